@@ -1,0 +1,122 @@
+"""From the bytes of a CRR file to a tree of values.
+
+Sites copy the examples in the specification, which are not strict JSON, so neither is this.
+"""
+
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from portal.core.errors import Refusal
+
+MAX_BYTES = 5_000_000
+MAX_LENIENT_BYTES = 100_000  # the JSON5 parser is a thousand times slower than the strict one
+MAX_NESTING = 32
+
+TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB, the limit for a CRR file"
+TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+
+# Each alternative also matches when it is never closed, so that no text is scanned twice.
+_COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
+_END_OF_VALUE = r"(?=[ \t]*(?:[:,}\]\r\n]|/[/*]|\Z))"
+_COMMENT_OR_STRING = re.compile(
+    rf"""{_COMMENT}
+    | "(?:[^"\\]|\\(?s:.))*+"?
+    | '(?:[^'\\]|\\(?s:.))*+'?
+    | [\u201c-\u201e] (?: (?P<double>.*?) [\u201c\u201d"] {_END_OF_VALUE} | .* )
+    | [\u2018-\u201a] (?: (?P<single>.*?) [\u2018\u2019'] {_END_OF_VALUE} | .* )
+    """,
+    re.VERBOSE,
+)
+_OUTER_BRACKET = re.compile(rf"(?:\s|{_COMMENT})*+[{{\[]")
+
+
+class Numeral(str):
+    """A number as it was written, so that a version given as 6.20 does not become 6.2."""
+
+
+class Object(dict[str, Any]):
+    """A JSON object that remembers which of its keys were given more than once."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        counts = Counter(key for key, _ in pairs) if len(pairs) > len(self) else {}
+        self.repeated = [key for key, count in counts.items() if count > 1]
+
+
+def _numeral(text: str, base: int = 10) -> Numeral:
+    return Numeral(text)
+
+
+_HOOKS: dict[str, Any] = {
+    "object_pairs_hook": Object,
+    "parse_int": _numeral,
+    "parse_float": _numeral,
+    "parse_constant": _numeral,
+}
+
+
+def parse(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise Refusal(TOO_LARGE)
+    text = _decode(data)
+    if not text.strip():
+        raise Refusal("the file is empty")
+    try:
+        try:
+            tree = json.loads(text, **_HOOKS)
+        except json.JSONDecodeError as error:
+            if len(data) > MAX_LENIENT_BYTES:
+                raise Refusal(
+                    f"line {error.lineno}: not JSON ({error.msg}); "
+                    f"a file over {MAX_LENIENT_BYTES // 1000} kB must be strict JSON"
+                ) from None
+            tree = _parse_leniently(text)
+    except RecursionError:
+        raise Refusal(TOO_DEEP) from None
+    check_nesting(tree, MAX_NESTING)
+    return tree
+
+
+def check_nesting(value: Any, levels: int) -> None:
+    if isinstance(value, dict | list):
+        if levels == 0:
+            raise Refusal(TOO_DEEP)
+        for member in value.values() if isinstance(value, dict) else value:
+            check_nesting(member, levels - 1)
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"line {line}: not {encoding.upper()} text; save the file as UTF-8") from None
+
+
+def _parse_leniently(text: str) -> Any:
+    import json5
+
+    source = _COMMENT_OR_STRING.sub(_straighten, text)
+    braced = _OUTER_BRACKET.match(source)
+    tree, error, position = json5.parse(source if braced else f"{{{source}\n}}", **_HOOKS)
+    if not error:
+        return tree
+    position -= 0 if braced else 1
+    before, after = source[:position], source[position:]
+    if not after.strip():
+        line = source.rstrip().count("\n") + 1
+        raise Refusal(f"line {line}: not JSON: the file ends before its last brace is closed")
+    line = before.count("\n") + 1
+    excerpt = before[-40:].rpartition("\n")[2] + after[:20].partition("\n")[0]
+    raise Refusal(f"line {line}: not JSON near {excerpt.strip()!r}")
+
+
+def _straighten(match: re.Match[str]) -> str:
+    """Put straight quotes around a string in curly ones, and leave all else as it is."""
+    if match.lastgroup is None:
+        return match[0]
+    escaped = re.sub(r'(\\.)|"', lambda found: found[1] or r"\"", match[match.lastgroup])
+    return f'"{escaped}"'

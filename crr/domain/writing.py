@@ -1,0 +1,96 @@
+"""Writes a CRR document strictly: one spelling, no empty keys, nothing said twice."""
+
+import json
+from dataclasses import replace
+
+from crr.domain import values
+from crr.domain.entries import (
+    ACCESS_POINT,
+    ACCESS_POINTS,
+    DEFAULT_VERSION,
+    PUBLICATION_TIME,
+    RESOURCE,
+    RESOURCES,
+    SHARE,
+    SHARES,
+    SITE,
+    Document,
+    Entry,
+    Json,
+    Kind,
+    ResourceEntry,
+    Version,
+)
+
+
+def write_document(
+    document: Document, version: Version = DEFAULT_VERSION, published_at: int | None = None
+) -> Json:
+    """Give the document's JSON. With no `published_at` it is undated, as revisions keep it."""
+    resources = {
+        resource.name: write_resource(resource, version, published_at)
+        for resource in document.resources
+    }
+    return {RESOURCES: resources} | values.any_json(document.own_keys)
+
+
+def write_resource(
+    resource: ResourceEntry, version: Version = DEFAULT_VERSION, published_at: int | None = None
+) -> Json:
+    shares = (_without_inherited_vos(share, resource) for share in resource.shares)
+    return _without_empty(
+        {SITE: resource.site}
+        | _write(RESOURCE, resource, version)
+        | {
+            PUBLICATION_TIME: published_at,
+            SHARES: {share.name: _write(SHARE, share, version) for share in shares},
+            ACCESS_POINTS: {
+                point.name: _write(ACCESS_POINT, point, version)
+                for point in _access_point_sets(resource)
+            },
+        }
+    )
+
+
+def to_text(document: Json) -> str:
+    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _write(kind: Kind, entry: Entry, version: Version) -> Json:
+    attributes = {
+        key: values.plain(entry.attributes[attribute.field])
+        for attribute in kind.attributes
+        if (key := attribute.key_in(version))
+    }
+    return _without_empty(attributes | values.any_json(entry.own_keys))
+
+
+def _without_empty(written: Json) -> Json:
+    return {key: value for key, value in written.items() if not values.is_empty(value)}
+
+
+def _without_inherited_vos(share: Entry, resource: ResourceEntry) -> Entry:
+    own, inherited = (
+        set(map(str.casefold, e.attributes["assigned_vos"])) for e in (share, resource)
+    )
+    return _with(share, assigned_vos=[]) if own == inherited else share
+
+
+def _access_point_sets(resource: ResourceEntry) -> list[Entry]:
+    """Group the access points that differ only in their URLs, each set under its first name."""
+    every_share = {share.name for share in resource.shares}
+    sets: dict[str, list[Entry]] = {}
+    for point in resource.access_points:
+        if set(point.attributes["shares"]) == every_share:
+            point = _with(point, shares=[])
+        likeness = _with(point, endpoint_urls=[], shares=sorted(point.attributes["shares"]))
+        sets.setdefault(repr(_write(ACCESS_POINT, likeness, DEFAULT_VERSION)), []).append(point)
+    return [_with(points[0], endpoint_urls=_endpoints(points)) for points in sets.values()]
+
+
+def _endpoints(points: list[Entry]) -> list[str]:
+    return values.distinct(url for point in points for url in point.attributes["endpoint_urls"])
+
+
+def _with(entry: Entry, **attributes: list[str]) -> Entry:
+    return replace(entry, attributes=entry.attributes | attributes)

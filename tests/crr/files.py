@@ -1,0 +1,23 @@
+"""CRR files for tests."""
+
+import json
+from pathlib import Path
+
+CASES = Path(__file__).parent / "cases"
+CLEAN = (CASES / "clean" / "input.json").read_bytes()
+CONDOR, GPU = "EXAMPLE-SITE-condor-arc", "EXAMPLE-SITE-lsf-gpu"
+
+
+def cases_with(key):
+    expected = {path.parent: json.loads(path.read_text()) for path in CASES.glob("*/expected.json")}
+    return {case.name: value[key] for case, value in sorted(expected.items()) if key in value}
+
+
+def file_of(**resources):
+    bodies = {name: {"site": "EXAMPLE-SITE"} | body for name, body in resources.items()}
+    return json.dumps({"computingresources": bodies}).encode()
+
+
+def one_resource(members):
+    """A file whose one resource has these members, written out as a person would type them."""
+    return f'{{"computingresources": {{"farm": {{"site": "EXAMPLE-SITE",\n{members}}}}}}}'.encode()
