@@ -1,0 +1,1 @@
+"""APEL's records and messages, as its 2.5 server reads them."""

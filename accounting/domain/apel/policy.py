@@ -1,0 +1,67 @@
+"""Which of a site's records go to APEL, and in what shape."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from accounting.domain.apel.messages import Format
+from accounting.domain.apel.rows import Kind, Row, add_up, job_row, normalised_row, summary_row
+from accounting.domain.apel.wire import wire_job, wire_row
+from accounting.domain.records import Infrastructure, JobRecord, SummaryKey, SummaryRecord
+
+WITHHELD = "withheld"
+
+
+class Hold(StrEnum):
+    """Why a job is not sent."""
+
+    LOCAL = "local jobs are not sent"
+    VO = "the VO is not sent"
+    NO_BENCHMARK = "no benchmark"
+    BENCHMARK_TYPE = "normalised v0.3 cannot carry HEPscore23"
+    GRACE = "waiting for a CE record"
+
+
+@dataclass(frozen=True)
+class Policy:
+    format: Format
+    # Local jobs that ended before this epoch are sent. With None, no local job is.
+    local_before: int | None = None
+    # In lower case. As in APEL's client, a list to include overrides a list to exclude.
+    include_vos: tuple[str, ...] = ()
+    exclude_vos: tuple[str, ...] = ()
+    withhold_dns: bool = False
+
+    def hold(self, record: JobRecord | SummaryKey) -> Hold | None:
+        """Leaves out the grace period, which goes by a job's end and so can split a summary."""
+        vo = record.vo.lower()
+        if record.infrastructure is Infrastructure.LOCAL and self.local_before is None:
+            return Hold.LOCAL
+        if vo not in self.include_vos if self.include_vos else vo in self.exclude_vos:
+            return Hold.VO
+        if record.service_level is None:
+            return Hold.NO_BENCHMARK
+        if not self.format.carries(record.service_level):
+            return Hold.BENCHMARK_TYPE
+        return None
+
+    def job_hold(self, job: JobRecord) -> Hold | None:
+        too_young = self.local_before is not None and job.end_time >= self.local_before
+        waiting = too_young and job.infrastructure is Infrastructure.LOCAL
+        return self.hold(job) or (Hold.GRACE if waiting else None)
+
+    def job_rows(self, jobs: Iterable[JobRecord]) -> Iterator[Row]:
+        return (wire_job(self._masked(job_row(job))) for job in jobs if not self.job_hold(job))
+
+    def summary_rows(self, summaries: Iterable[SummaryRecord]) -> list[Row]:
+        row = normalised_row if self.format.kind is Kind.NORMALISED else summary_row
+        sent = (summary for summary in summaries if not self.hold(summary.key))
+        return add_up(wire_row(self._masked(row(summary))) for summary in sent)
+
+    def _masked(self, row: Row) -> Row:
+        if not (self.withhold_dns and row["GlobalUserName"]):
+            return row
+        # A local job has the user's name in both fields.
+        name = row["GlobalUserName"]
+        users = (field for field in ("GlobalUserName", "LocalUserId") if row.get(field) == name)
+        return row | dict.fromkeys(users, WITHHELD)
