@@ -1,0 +1,95 @@
+"""Whether a cloud starts VMs for a job, how many, and why: for the plan and its explanation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from cloudsched.domain.capacity import UNITS, Capacity, Limit, Size, tightest
+from cloudsched.domain.demand import Shortfall
+from cloudsched.domain.rows import Cause
+from cloudsched.domain.snapshot import Flavor, VmState
+from cloudsched.domain.survey import Survey
+
+MAX_BATCH = 5
+MAX_BOOTING_AT_ENDPOINT = 5
+MIN_IDLE_TO_WAIT = 10  # or a tenth of the running VMs, if that is more
+
+
+class Verdict(NamedTuple):
+    cause: Cause
+    reason: str
+    vms: int = 0
+
+
+def no_room(limit: Limit, flavor: Flavor) -> Verdict:
+    each = Size.of(flavor).amount(limit.resource)
+    takes = "" if limit.resource == "instances" else f" ({each:,} {UNITS[limit.resource]})"
+    return Verdict(Cause(limit.kind), f"No room for {flavor.name}{takes}: {limit}.")
+
+
+class Cycle:
+    """One pass of the scheduler. A batch counts against its project and endpoint at once."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._booting = Counter(
+            {
+                authurl: states[VmState.STARTING] + states[VmState.UNREGISTERED]
+                for authurl, states in survey.contention.items()
+            }
+        )
+        self._added: dict[Hashable, Size] = defaultdict(Size)
+        # A later batch in a project must not push an earlier one over its own cloud's ceilings.
+        self._promised: dict[Hashable, list[Limit]] = defaultdict(list)
+
+    def judge(self, capacity: Capacity, flavor: Flavor, shortfall: Shortfall) -> Verdict:
+        """Decide on a batch of a flavor that suits a job with this shortfall."""
+        limit = tightest(self._limits(capacity), flavor)
+        if limit and limit.slots(flavor) < 1:
+            return no_room(limit, flavor)
+        if (need := shortfall.need(flavor)) < 1:
+            return Verdict(
+                Cause.COVERED,
+                f"There is room for {flavor.name}, but no need: the VMs that are up or starting "
+                f"have {_sizes(shortfall.active)}, and jobs ask for {_sizes(shortfall.requested)}.",
+            )
+        if pressure := self._back_pressure(capacity, shortfall):
+            return Verdict(Cause.BACK_PRESSURE, pressure)
+        count, bound = min(
+            (need, "that covers them"),
+            (MAX_BATCH, f"a batch is at most {MAX_BATCH}"),
+            *([(limit.slots(flavor), str(limit))] if limit else []),
+            key=lambda choice: choice[0],
+        )
+        lack = f"Jobs lack {_sizes(shortfall.missing)}"
+        return Verdict(Cause.CAN_START, f"{lack}. {count} of {flavor.name}: {bound}.", count)
+
+    def boot(self, capacity: Capacity, flavor: Flavor, count: int) -> None:
+        project = capacity.project
+        self._booting[capacity.cloud.authurl] += count
+        self._added[project] = Size.total([self._added[project], Size.of(flavor, count)])
+        self._promised[project] += [limit for limit in capacity.limits if limit.project_wide]
+
+    def _limits(self, capacity: Capacity) -> list[Limit]:
+        # A cloud boots once in a cycle at most, so its own controls are as the survey found them.
+        added = self._added[capacity.project]
+        limits = capacity.limits + self._promised[capacity.project]
+        return [limit.after(added) if limit.project_wide else limit for limit in limits]
+
+    def _back_pressure(self, capacity: Capacity, shortfall: Shortfall) -> str:
+        if (booting := self._booting[capacity.cloud.authurl]) >= MAX_BOOTING_AT_ENDPOINT:
+            return (
+                f"{booting:,} VMs are starting or unregistered at this endpoint; "
+                f"no more start until fewer than {MAX_BOOTING_AT_ENDPOINT} are."
+            )
+        most_idle = max(MIN_IDLE_TO_WAIT, shortfall.states[VmState.RUNNING] // 10)
+        if (idle := shortfall.states[VmState.IDLE]) >= most_idle:
+            return (
+                f"{idle:,} VMs for the same target alias are idle; "
+                f"no more start until fewer than {most_idle:,} are."
+            )
+        return ""
+
+
+def _sizes(size: Size) -> str:
+    amounts = (size.cores, "cores"), (size.ram, "MB of RAM"), (size.disk, "GB of disk")
+    return ", ".join(f"{n:,} {unit}" for n, unit in amounts if n > 0) or "nothing"

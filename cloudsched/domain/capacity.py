@@ -1,0 +1,201 @@
+"""How much of each cloud is used, by whom, and what limits the rest."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from cloudsched.domain.rules import endpoint
+from cloudsched.domain.snapshot import Cloud, Defaults, Flavor, Group, Vm
+
+Resource = Literal["cores", "ram", "instances"]
+UNITS: dict[Resource, str] = {"cores": "cores", "ram": "MB of RAM", "instances": "VMs"}
+
+
+class Size(NamedTuple):
+    """What one VM takes, or several together."""
+
+    cores: int = 0
+    ram: int = 0
+    disk: int = 0
+    swap: int = 0
+    instances: int = 0
+
+    @classmethod
+    def of(cls, flavor: Flavor, count: int = 1) -> "Size":
+        each = (flavor.cores, flavor.ram, flavor.disk, flavor.swap, 1)
+        return cls(*(amount * count for amount in each))
+
+    @classmethod
+    def total(cls, sizes: Iterable["Size"]) -> "Size":
+        return cls(*map(sum, zip(*sizes, strict=True)))
+
+    def amount(self, resource: Resource) -> int:
+        return getattr(self, resource)
+
+
+class Limit(NamedTuple):
+    """A control or quota, and the room left under it, which is negative once it is passed."""
+
+    name: str
+    kind: Literal["control", "quota"]
+    resource: Resource
+    value: int
+    room: int
+    project_wide: bool
+
+    def slots(self, flavor: Flavor) -> int:
+        return self.room // (1 if self.resource == "instances" else getattr(flavor, self.resource))
+
+    def after(self, added: Size) -> "Limit":
+        return self._replace(room=self.room - added.amount(self.resource))
+
+    def __str__(self) -> str:
+        state = f"has {self.room:,} left" if self.room >= 0 else f"is passed by {-self.room:,}"
+        return f"the {self.name} of {self.value:,} {UNITS[self.resource]} {state}"
+
+
+def tightest(limits: Iterable[Limit], flavor: Flavor) -> Limit | None:
+    """The limit that lets the fewest VMs of a flavor start."""
+    return min(limits, key=lambda limit: limit.slots(flavor), default=None)
+
+
+class Offer(NamedTuple):
+    """A flavor with room for `slots` more VMs; None is any number."""
+
+    flavor: Flavor
+    slots: int | None
+
+
+@dataclass
+class Capacity:
+    """One group's cloud, with its use and limits worked out."""
+
+    group: Group
+    cloud: Cloud
+    project: Hashable
+    vms: list[tuple[Vm, Size]]  # its own VMs
+    used: Size
+    foreign: Size
+
+    @cached_property
+    def defaults(self) -> Defaults:
+        return self.cloud.defaults.over(self.group.defaults)
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        cloud, quota = self.cloud, self.cloud.quota
+        settings: list[tuple[str, Literal["control", "quota"], Resource, int | None, bool]] = [
+            ("cores control", "control", "cores", cloud.cores_ctl, False),
+            ("RAM control", "control", "ram", cloud.ram_ctl, False),
+            ("soft maximum", "control", "cores", cloud.cores_softmax, True),
+            ("cores quota", "quota", "cores", quota.cores, True),
+            ("RAM quota", "quota", "ram", quota.ram, True),
+            ("instance quota", "quota", "instances", quota.instances, True),
+        ]
+        in_project = Size.total([self.used, self.foreign])
+        return [
+            Limit(name, kind, resource, value, value, project_wide).after(
+                in_project if project_wide else self.used
+            )
+            for name, kind, resource, value, project_wide in settings
+            if value is not None
+        ]
+
+    def limit_on(self, resource: Resource) -> Limit | None:
+        """The limit that leaves the least of a resource."""
+        limits = (limit for limit in self.limits if limit.resource == resource)
+        return min(limits, key=lambda limit: limit.room, default=None)
+
+    def ceiling(self, resource: Resource) -> int | None:
+        """The most that the cloud's own VMs may take together."""
+        limit = self.limit_on(resource)
+        return None if limit is None else self.used.amount(resource) + limit.room
+
+    @cached_property
+    def flavors(self) -> list[Flavor]:
+        """All of them, smallest first."""
+        return sorted(self.cloud.flavors, key=lambda f: (f.cores, f.ram, f.disk, f.swap, f.name))
+
+    @cached_property
+    def allowed(self) -> list[Flavor]:
+        """The flavors that may be started when there is room."""
+        excluded = set(self.cloud.excluded_flavors)
+        return [] if self.cloud.closed else [f for f in self.flavors if f.name not in excluded]
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """The flavors that can be started now."""
+        limits = [limit for resource in UNITS if (limit := self.limit_on(resource))]
+        offers = (
+            Offer(flavor, min([limit.slots(flavor) for limit in limits], default=None))
+            for flavor in self.allowed
+        )
+        return [offer for offer in offers if offer.slots is None or offer.slots > 0]
+
+    def qualified(self, flavor_name: str) -> str:
+        return f"{self.cloud.name}:{flavor_name}"
+
+
+def measure(groups: Iterable[Group]) -> list[Capacity]:
+    """Every cloud's capacity, by group, priority and name."""
+    projects: dict[Hashable, list[tuple[Group, Cloud]]] = defaultdict(list)
+    for group in groups:
+        for cloud in group.clouds:
+            projects[_project(group, cloud)].append((group, cloud))
+    capacities = [c for key, members in projects.items() for c in _measure_project(key, members)]
+    return sorted(capacities, key=lambda c: (c.group.name, c.cloud.priority, c.cloud.name))
+
+
+def core_ceiling(capacities: Iterable[Capacity]) -> int | None:
+    """The cores that enabled clouds can hold together, or None if nothing limits them.
+
+    Clouds that share a project add up only as far as the project's own limits go.
+    """
+    projects: dict[Hashable, list[Capacity]] = defaultdict(list)
+    for capacity in capacities:
+        if capacity.cloud.enabled:
+            projects[capacity.project].append(capacity)
+    total = sum(_project_core_ceiling(members) for members in projects.values())
+    return None if total == float("inf") else int(total)
+
+
+def _project_core_ceiling(members: list[Capacity]) -> float:
+    used = sum(member.used.cores for member in members)
+    in_project, alone = [], []
+    for member in members:
+        limits = [limit for limit in member.limits if limit.resource == "cores"]
+        shared = min((x.room + used for x in limits if x.project_wide), default=float("inf"))
+        in_project.append(max(shared, 0))
+        alone.append(min([in_project[-1], *(x.value for x in limits if not x.project_wide)]))
+    return min(max(in_project), sum(alone))
+
+
+def _project(group: Group, cloud: Cloud) -> Hashable:
+    if cloud.authurl and cloud.project:
+        return endpoint(cloud.authurl), cloud.region, cloud.project
+    return group.name, cloud.name
+
+
+def _measure_project(key: Hashable, members: list[tuple[Group, Cloud]]) -> Iterable[Capacity]:
+    listings = [_sized_vms(cloud) for _, cloud in members]
+    # An id counts once. Where its listings disagree, the owner's holds, and else the largest.
+    strangers: dict[str, Size] = {}
+    owned: dict[str, Size] = {}
+    for listing in listings:
+        for vm, size in listing:
+            known = strangers if vm.foreign else owned
+            known[vm.id] = max(size, known.get(vm.id, size))
+    everything = Size.total((strangers | owned).values())
+    for (group, cloud), listing in zip(members, listings, strict=True):
+        own = [(vm, size) for vm, size in listing if not vm.foreign]
+        not_foreign = Size.total(owned[vm.id] for vm, _ in own)
+        foreign = Size(*(a - b for a, b in zip(everything, not_foreign, strict=True)))
+        yield Capacity(group, cloud, key, own, Size.total(size for _, size in own), foreign)
+
+
+def _sized_vms(cloud: Cloud) -> list[tuple[Vm, Size]]:
+    named = {vm.flavor for vm in cloud.vms}
+    sizes = {flavor.name: Size.of(flavor) for flavor in cloud.flavors if flavor.name in named}
+    return [(vm, sizes.get(vm.flavor) or Size(vm.cores, vm.ram, instances=1)) for vm in cloud.vms]

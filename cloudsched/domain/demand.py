@@ -1,0 +1,139 @@
+"""What a group's jobs ask for, which flavors suit them, and how far its VMs cover them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+from cloudsched.domain.capacity import Capacity, Offer, Size
+from cloudsched.domain.snapshot import JOB_KEYS, Flavor, Group, Job, JobState, VmState
+
+ACTIVE_STATES = (VmState.STARTING, VmState.UNREGISTERED, VmState.IDLE, VmState.RUNNING)
+
+_job_key = attrgetter(*JOB_KEYS)
+
+
+def merge_jobs(jobs: Iterable[Job]) -> list[Job]:
+    """One row for all jobs that differ only in when they were queued."""
+    rows: dict[tuple[Any, ...], Job] = {}
+    for job in jobs:
+        key = (job.state, _job_key(job))
+        if row := rows.get(key):
+            row.count += job.count
+            row.queued = min(row.queued, job.queued) if job.count else row.queued
+        elif job.count:
+            rows[key] = replace(job)
+    return list(rows.values())
+
+
+def alias_allows(capacity: Capacity, job: Job) -> bool:
+    alias = job.target_alias
+    return not alias or capacity.cloud.name in capacity.group.aliases.get(alias, ())
+
+
+def required_flavor(capacity: Capacity, job: Job) -> str:
+    """The only flavor that the job may have on this cloud, as cloud:name, or "" for any."""
+    default = capacity.defaults.flavor
+    return job.instance_type or (default and capacity.qualified(default))
+
+
+def covers(flavor: Flavor, job: Job) -> bool:
+    return (
+        flavor.cores >= job.request_cpus
+        and flavor.ram >= job.request_ram
+        and flavor.swap >= job.request_swap
+        and (flavor.disk >= job.request_disk or not flavor.disk)  # no disk: it boots from a volume
+    )
+
+
+def suits(capacity: Capacity, flavor: Flavor, job: Job) -> bool:
+    """Whether a flavor is big enough, and is the required one if there is one."""
+    return covers(flavor, job) and required_flavor(capacity, job) in (
+        "",
+        capacity.qualified(flavor.name),
+    )
+
+
+def first_offer(capacity: Capacity, job: Job) -> Offer | None:
+    """The smallest flavor that suits the job and has room."""
+    return next((offer for offer in capacity.offers if suits(capacity, offer.flavor, job)), None)
+
+
+@dataclass(slots=True)
+class Waiting:
+    """A row of idle jobs, and the flavor that each cloud could start for it now."""
+
+    job: Job
+    choices: list[tuple[Capacity, Offer]]
+    fits: bool
+
+
+def waiting_jobs(group: Group, capacities: list[Capacity]) -> list[Waiting]:
+    """The group's idle jobs, most urgent first."""
+    rows = []
+    idle = merge_jobs(job for job in group.jobs if job.state == JobState.IDLE)
+    for job in sorted(idle, key=_urgency):
+        clouds = [capacity for capacity in capacities if alias_allows(capacity, job)]
+        choices = [(cloud, offer) for cloud in clouds if (offer := first_offer(cloud, job))]
+        fits = bool(choices) or any(suits(c, f, job) for c in clouds for f in c.allowed)
+        rows.append(Waiting(job, choices, fits))
+    return rows
+
+
+def _urgency(job: Job) -> tuple[Any, ...]:
+    return -job.job_priority, job.queued, *(-1 if v is None else v for v in _job_key(job))
+
+
+@dataclass(slots=True)
+class Shortfall:
+    """Demand against supply, for one target alias of a group."""
+
+    requested: Size
+    active: Size
+    unfit_jobs: int
+    states: Counter[VmState | None]
+
+    @property
+    def missing(self) -> Size:
+        """Negative for a surplus."""
+        return Size(*(a - b for a, b in zip(self.requested, self.active, strict=True)))
+
+    def need(self, flavor: Flavor) -> int:
+        """How many VMs of a flavor would cover it."""
+        missing = self.missing
+        pairs = (
+            (missing.cores, flavor.cores),
+            (missing.ram, flavor.ram),
+            (missing.disk, flavor.disk),
+        )
+        return max(-(-amount // each) for amount, each in pairs if each)
+
+
+def shortfalls(
+    group: Group, capacities: list[Capacity], waiting: list[Waiting]
+) -> dict[str, Shortfall]:
+    """A shortfall for each alias that has an idle or running job, in the aliases' order."""
+    requests: dict[str, list[Size]] = defaultdict(list)
+    unfit: Counter[str] = Counter()
+    running = [job for job in group.jobs if job.state == JobState.RUNNING and job.count]
+    for job in running + [row.job for row in waiting if row.fits]:
+        each = job.request_cpus, job.request_ram, job.request_disk
+        requests[job.target_alias].append(Size(*(amount * job.count for amount in each)))
+    for job in (row.job for row in waiting if not row.fits):
+        unfit[job.target_alias] += job.count
+
+    active = defaultdict(list)
+    for capacity in capacities:
+        for vm, size in capacity.vms:
+            if vm.state in ACTIVE_STATES:
+                active[vm.target_alias].append((vm.state, size))
+    return {
+        alias: Shortfall(
+            requested=Size.total(requests[alias]),
+            active=Size.total(size for _, size in active[alias]),
+            unfit_jobs=unfit[alias],
+            states=Counter(state for state, _ in active[alias]),
+        )
+        for alias in sorted({*requests, *unfit})
+    }

@@ -1,0 +1,89 @@
+"""Why no VM is starting for a job, and why a flavor is not available."""
+
+from cloudsched.domain import demand
+from cloudsched.domain.booting import Cycle, Verdict, no_room
+from cloudsched.domain.capacity import Capacity, tightest
+from cloudsched.domain.rows import Cause, Explanation, MissingFlavor
+from cloudsched.domain.snapshot import Flavor, Job
+from cloudsched.domain.survey import GroupSurvey, Survey
+
+
+def why_waiting(survey: Survey, group: GroupSurvey, job: Job) -> list[Explanation]:
+    """Each cloud's answer to one of the group's idle jobs, if that job were served first."""
+    cycle = Cycle(survey)
+    answers: list[Explanation] = []
+    for capacity in group.clouds:
+        if demand.alias_allows(capacity, job) and (offer := demand.first_offer(capacity, job)):
+            verdict = cycle.judge(capacity, offer.flavor, group.shortfalls[job.target_alias])
+        else:
+            verdict = _why_no_offer(capacity, job)
+        answers.append(
+            {"cloud_name": capacity.cloud.name, "cause": verdict.cause, "reason": verdict.reason}
+        )
+    return answers
+
+
+def missing_flavors(capacity: Capacity) -> list[MissingFlavor]:
+    """The cloud's flavors that `available_resources` leaves out."""
+    offered = {offer.flavor.name for offer in capacity.offers}
+    verdicts = ((f, _why_missing(capacity, f)) for f in capacity.flavors if f.name not in offered)
+    return [
+        {
+            "group_name": capacity.group.name,
+            "cloud_name": capacity.cloud.name,
+            "flavor": capacity.qualified(flavor.name),
+            "cause": verdict.cause,
+            "reason": verdict.reason,
+        }
+        for flavor, verdict in verdicts
+    ]
+
+
+def _why_missing(capacity: Capacity, flavor: Flavor) -> Verdict:
+    if capacity.cloud.closed:
+        return Verdict(Cause.CLOSED, capacity.cloud.closed)
+    limit = tightest(capacity.limits, flavor)
+    if limit is None or flavor.name in capacity.cloud.excluded_flavors:
+        return Verdict(Cause.EXCLUDED, f"{flavor.name} is excluded on this cloud.")
+    return no_room(limit, flavor)
+
+
+def _why_no_offer(capacity: Capacity, job: Job) -> Verdict:
+    if not demand.alias_allows(capacity, job):
+        defined = job.target_alias in capacity.group.aliases
+        fault = "does not list this cloud" if defined else "is not defined in this group"
+        return Verdict(Cause.ALIAS, f"The job's target alias, {job.target_alias}, {fault}.")
+    if capacity.cloud.closed:
+        return Verdict(Cause.CLOSED, capacity.cloud.closed)
+    # An allowed flavor says more than an excluded one: it lacks only room.
+    for flavor in capacity.allowed + capacity.flavors:
+        if demand.suits(capacity, flavor, job):
+            return _why_missing(capacity, flavor)
+    return _why_none_suits(capacity, job)
+
+
+def _why_none_suits(capacity: Capacity, job: Job) -> Verdict:
+    if required := demand.required_flavor(capacity, job):
+        whose = "The job's instance type" if job.instance_type else "The default flavor"
+        for flavor in capacity.flavors:
+            if capacity.qualified(flavor.name) == required:
+                return Verdict(Cause.TOO_SMALL, f"{whose}, {required}, {_lacks(flavor, job)}.")
+        return Verdict(Cause.NO_FLAVOR, f"{whose}, {required}, is no flavor of this cloud.")
+    if not capacity.flavors:
+        return Verdict(Cause.NO_FLAVOR, "The cloud has no flavors.")
+    largest = capacity.flavors[-1]
+    return Verdict(
+        Cause.TOO_SMALL,
+        f"No flavor is big enough. The largest, {largest.name}, {_lacks(largest, job)}.",
+    )
+
+
+def _lacks(flavor: Flavor, job: Job) -> str:
+    amounts = (
+        (flavor.cores, job.request_cpus, "cores"),
+        (flavor.ram, job.request_ram, "MB of RAM"),
+        (flavor.disk or job.request_disk, job.request_disk, "GB of disk"),
+        (flavor.swap, job.request_swap, "GB of swap"),
+    )
+    short = (f"{has:,} of the {asked:,} {unit}" for has, asked, unit in amounts if has < asked)
+    return f"has only {' and '.join(short)} asked for"

@@ -1,0 +1,127 @@
+"""What one cycle of a scheduler would boot and retire."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import TypeVar
+
+from cloudsched.domain.booting import Cycle
+from cloudsched.domain.capacity import Capacity, Size
+from cloudsched.domain.rows import PlanLine
+from cloudsched.domain.snapshot import Vm, VmState
+from cloudsched.domain.survey import GroupSurvey, Survey
+
+CYCLE_SECONDS = 10
+
+# Who goes first when a cloud is over a ceiling. Manual VMs never do.
+_EXPENDABLE = (VmState.ERROR, VmState.IDLE, VmState.UNREGISTERED, VmState.STARTING, VmState.RUNNING)
+
+T = TypeVar("T")
+
+
+def plan(survey: Survey, turn: int | None = None) -> list[PlanLine]:
+    """The boots, then the retirements. `turn` numbers the cycle, and decides who goes first."""
+    return [
+        *_boots(survey, survey.now // CYCLE_SECONDS if turn is None else turn),
+        *_retirements(survey),
+    ]
+
+
+def _boots(survey: Survey, turn: int) -> Iterator[PlanLine]:
+    cycle = Cycle(survey)
+    groups = [group for group in survey.groups.values() if group.waiting]
+    for group in _rotated(groups, turn):
+        # Rows advance once a round. In step with the groups, a row might lead only when its
+        # group comes last, and never find room.
+        if line := _batch(cycle, group, turn // len(groups)):
+            yield line
+
+
+def _rotated(items: list[T], turn: int) -> list[T]:
+    first = turn % len(items) if items else 0
+    return items[first:] + items[:first]
+
+
+def _batch(cycle: Cycle, group: GroupSurvey, turn: int) -> PlanLine | None:
+    for row in _rotated(group.waiting, turn):
+        job = row.job
+        for capacity, (flavor, _) in row.choices:
+            verdict = cycle.judge(capacity, flavor, group.shortfalls[job.target_alias])
+            if not verdict.vms:
+                continue
+            cycle.boot(capacity, flavor, verdict.vms)
+            defaults = capacity.defaults
+            return {
+                "action": "boot",
+                "group_name": capacity.group.name,
+                "cloud_name": capacity.cloud.name,
+                "flavor": capacity.qualified(flavor.name),
+                "count": verdict.vms,
+                "vmid": None,
+                "hostname": None,
+                "target_alias": job.target_alias or None,
+                "image": job.image or defaults.image or None,
+                "network": job.network or defaults.network or None,
+                "keep_alive": defaults.keep_alive if job.keep_alive is None else job.keep_alive,
+                "user_data": job.user_data or None,
+                "reason": verdict.reason,
+            }
+    return None
+
+
+def _retirements(survey: Survey) -> Iterator[PlanLine]:
+    # What is on its way out already is not asked for again, by its own cloud or by another.
+    leaving: dict[Hashable, dict[str, Size]] = defaultdict(dict)
+    for capacity in survey.clouds:
+        due = set()
+        for vm, age, timeout, allowed in survey.overdue(capacity):
+            if not _is_marked(vm):
+                due.add(vm.id)
+                reason = f"{vm.state} for {age:,} s; {timeout} allows {allowed:,} s."
+                yield _retirement(capacity, vm, reason.capitalize())
+        leaving[capacity.project].update(
+            (vm.id, size) for vm, size in capacity.vms if vm.id in due or _is_marked(vm)
+        )
+    for capacity in survey.clouds:
+        yield from _shed(capacity, leaving[capacity.project])
+
+
+def _shed(capacity: Capacity, leaving: dict[str, Size]) -> Iterator[PlanLine]:
+    """Retire enough VMs to bring a cloud back under its ceilings, and add them to `leaving`."""
+    for limit in (limit for limit in capacity.limits if limit.room < 0):
+        own = (size for vm, size in capacity.vms if vm.id in leaving)
+        freed = Size.total(leaving.values() if limit.project_wide else own)
+        excess = -limit.room - freed.amount(limit.resource)
+        candidates = [
+            (vm, size)
+            for vm, size in capacity.vms
+            if vm.state in _EXPENDABLE and vm.id not in leaving and size.amount(limit.resource)
+        ]
+        candidates.sort(key=lambda c: (_EXPENDABLE.index(c[0].state), -c[0].since, c[0].id))
+        for vm, size in candidates:
+            if excess <= 0:
+                break
+            excess -= size.amount(limit.resource)
+            leaving[vm.id] = size
+            yield _retirement(capacity, vm, f"Over a ceiling: {limit}.")
+
+
+def _is_marked(vm: Vm) -> bool:
+    return vm.state == VmState.RETIRING or (vm.state == VmState.ERROR and bool(vm.updater))
+
+
+def _retirement(capacity: Capacity, vm: Vm, reason: str) -> PlanLine:
+    return {
+        "action": "retire",
+        "group_name": capacity.group.name,
+        "cloud_name": capacity.cloud.name,
+        "flavor": capacity.qualified(vm.flavor) if vm.flavor else None,
+        "count": 1,
+        "vmid": vm.id,
+        "hostname": vm.name or None,
+        "target_alias": vm.target_alias or None,
+        "image": None,
+        "network": None,
+        "keep_alive": None,
+        "user_data": None,
+        "reason": reason,
+    }

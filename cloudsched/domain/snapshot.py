@@ -1,0 +1,213 @@
+"""Everything that the views and the plan are computed from.
+
+These classes are also the snapshot file's format: a field is a key, and its annotation is what the
+key may hold. RAM is in MB, disk and swap in GB, times in seconds. Empty text means "not set".
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated, Self
+
+from annotated_types import Interval, MaxLen, MinLen, Predicate
+
+MAX_TEXT = 255
+MAX_LONG_TEXT = 2000
+MAX_CONTENT = 1_000_000
+MAX_NUMBER = 2**31 - 1
+MAX_EPOCH = 32_503_680_000  # the year 3000, so that milliseconds are not taken for seconds
+
+_NO_NUL = Predicate(lambda text: "\0" not in text)
+Text = Annotated[str, MaxLen(MAX_TEXT), _NO_NUL]
+LongText = Annotated[str, MaxLen(MAX_LONG_TEXT), _NO_NUL]
+Name = Annotated[str, MinLen(1), MaxLen(MAX_TEXT), _NO_NUL]
+Amount = Annotated[int, Interval(ge=0, le=MAX_NUMBER)]
+Positive = Annotated[int, Interval(ge=1, le=MAX_NUMBER)]
+Priority = Annotated[int, Interval(ge=-MAX_NUMBER - 1, le=MAX_NUMBER)]
+Epoch = Annotated[int, Interval(ge=0, le=MAX_EPOCH)]
+
+
+class _State(StrEnum):
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return cls.__members__.get(str(value).strip().upper())
+
+
+class VmState(_State):
+    STARTING = "starting"
+    UNREGISTERED = "unregistered"
+    IDLE = "idle"
+    RUNNING = "running"
+    RETIRING = "retiring"
+    MANUAL = "manual"
+    ERROR = "error"
+
+
+class JobState(_State):
+    IDLE = "idle"
+    RUNNING = "running"
+    HELD = "held"
+    COMPLETED = "completed"
+    OTHER = "other"
+
+
+@dataclass(slots=True)
+class Flavor:
+    id: Name
+    name: Name
+    cores: Positive
+    ram: Positive
+    disk: Amount = 0
+    swap: Amount = 0
+
+
+@dataclass(slots=True)
+class Vm:
+    id: Name
+    name: Text = ""
+    flavor: Text = ""
+    state: VmState | None = None
+    foreign: bool = False
+    target_alias: Text = ""
+    keep_alive: Amount | None = None
+    since: Epoch = 0
+    ran_job: bool = False
+    updater: Text = ""
+    cores: Amount = 0
+    ram: Amount = 0
+
+
+# Jobs that agree on these share a row, and rows that tie are ordered by them.
+JOB_KEYS = (
+    "target_alias",
+    "user",
+    "job_priority",
+    "instance_type",
+    "image",
+    "network",
+    "keep_alive",
+    "user_data",
+    "request_cpus",
+    "request_ram",
+    "request_disk",
+    "request_swap",
+)
+
+
+@dataclass(slots=True)
+class Job:
+    """`count` identical jobs, the oldest of which was queued at `queued`."""
+
+    count: Amount = 1
+    state: JobState = JobState.IDLE
+    queued: Epoch = 0
+    target_alias: Text = ""
+    user: Text = ""
+    job_priority: Priority = 0
+    instance_type: Text = ""
+    image: Text = ""
+    network: Text = ""
+    keep_alive: Amount | None = None
+    user_data: LongText = ""
+    request_cpus: Amount = 1
+    request_ram: Amount = 0
+    request_disk: Amount = 0
+    request_swap: Amount = 0
+
+
+@dataclass(slots=True)
+class Metadata:
+    name: Name
+    priority: Priority = 0
+    enabled: bool = True
+    mime_type: Name = "cloud-config"
+    content: Annotated[str, MaxLen(MAX_CONTENT), _NO_NUL] = ""
+
+
+@dataclass(slots=True)
+class Defaults:
+    flavor: Text = ""
+    image: Text = ""
+    keep_alive: Amount | None = None
+    keyname: Text = ""
+    network: Text = ""
+    security_groups: LongText = ""
+
+    def over(self, group: "Defaults") -> "Defaults":
+        """A cloud's defaults, completed from its group's. The text "None" switches one off."""
+
+        def choose(own: str, inherited: str) -> str:
+            return "" if own == "None" else own or inherited
+
+        return Defaults(
+            flavor=choose(self.flavor, group.flavor),
+            image=choose(self.image, group.image),
+            keep_alive=group.keep_alive if self.keep_alive is None else self.keep_alive,
+            keyname=choose(self.keyname, group.keyname),
+            network=choose(self.network, group.network),
+            security_groups=choose(self.security_groups, group.security_groups),
+        )
+
+
+@dataclass(slots=True)
+class Quota:
+    cores: Amount | None = None
+    ram: Amount | None = None
+    instances: Amount | None = None
+
+
+@dataclass(slots=True)
+class Cloud:
+    name: Name
+    priority: Priority = 0
+    enabled: bool = True
+    cloud_type: Name = "openstack"
+    region: Text = ""
+    authurl: LongText = ""
+    project: Text = ""
+    username: Text = ""
+    cacertificate: LongText = ""
+    project_domain_name: Text = ""
+    project_domain_id: Text = ""
+    user_domain_name: Text = ""
+    user_domain_id: Text = ""
+    vm_boot_volume: Text = ""
+    spot_price: Annotated[float, Interval(ge=0, le=MAX_NUMBER)] | None = None
+    cores_ctl: Amount | None = None
+    cores_softmax: Amount | None = None
+    ram_ctl: Amount | None = None
+    quota: Quota = field(default_factory=Quota)
+    defaults: Defaults = field(default_factory=Defaults)
+    excluded_flavors: list[Name] = field(default_factory=list)
+    excluded_metadata: list[Name] = field(default_factory=list)
+    metadata: list[Metadata] = field(default_factory=list)
+    flavors: list[Flavor] = field(default_factory=list)
+    vms: list[Vm] = field(default_factory=list)
+    # Why the portal cannot trust its data on this cloud, if it cannot. No key of the file.
+    outage: str = field(default="", init=False)
+
+    @property
+    def closed(self) -> str:
+        """Why the cloud offers no flavor at all, or "" if it is usable."""
+        return self.outage if self.enabled else "The cloud is disabled."
+
+
+@dataclass(slots=True)
+class Group:
+    name: Name
+    htcondor_fqdn: Text = ""
+    htcondor_container_hostname: Text = ""
+    htcondor_other_submitters: LongText = ""
+    defaults: Defaults = field(default_factory=Defaults)
+    aliases: dict[Name, list[Name]] = field(default_factory=dict)
+    metadata: list[Metadata] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
+    clouds: list[Cloud] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Snapshot:
+    groups: list[Group]
+    now: Epoch
+
+    # Read by pydantic, which only the file's reader imports.
+    __pydantic_config__ = {"extra": "forbid", "coerce_numbers_to_str": True}

@@ -1,0 +1,42 @@
+"""Small snapshots, written as the files are."""
+
+import json
+from pathlib import Path
+
+from cloudsched.domain.snapshot_file import read_snapshot
+from cloudsched.domain.survey import Survey, Timeouts
+
+NOW = 1_800_000_000
+TIMEOUTS = Timeouts(error_delay=300, come_alive=7200, job_alive=1800, keep_alive=120)
+CASES = sorted((Path(__file__).parent / "cases").iterdir())
+
+SMALL = {"id": "1", "name": "small", "cores": 2, "ram": 4096, "disk": 20}
+LARGE = {"id": "2", "name": "large", "cores": 8, "ram": 16384, "disk": 80}
+SHARED = {"authurl": "http://127.0.0.1:18401/v3", "project": "grid"}
+
+
+def cloud(name="north", **keys):
+    return {"name": name, "flavors": [SMALL, LARGE], **keys}
+
+
+def group(name="atlas", *clouds, **keys):
+    return {"name": name, "clouds": list(clouds), **keys}
+
+
+def vms(count, state="running", flavor="small", **keys):
+    return [{"id": f"{state}-{n}", "flavor": flavor, "state": state, **keys} for n in range(count)]
+
+
+def file_of(*groups):
+    return json.dumps({"now": NOW, "groups": groups}).encode()
+
+
+def survey_of(*groups):
+    return Survey.of(read_snapshot(file_of(*groups), "example.json", NOW), TIMEOUTS)
+
+
+def assert_rows_match(rows, expected):
+    """Compare the columns that a case names."""
+    assert [{key: row[key] for key in want} for row, want in zip(rows, expected, strict=True)] == (
+        expected
+    )
