@@ -1,0 +1,91 @@
+"""What a log says, before the CE join, mapping rules and benchmarks are applied.
+
+Times are epoch seconds, durations are seconds and memory is in KB.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+MAX_ID_LENGTH = 255
+MAX_TEXT_LENGTH = 2000
+
+
+class Malformed(ValueError):
+    """A record that cannot be read. It costs only itself."""
+
+
+class BatchAccount(NamedTuple):
+    """What many jobs have in common on the batch side."""
+
+    user: str
+    uid: str
+    queue: str
+    charged_group: str
+    host_factor: float  # 0 where the log has none
+
+
+class GridIdentity(NamedTuple):
+    """What many jobs have in common on the CE side."""
+
+    ce_id: str
+    dn: str
+    fqan: str
+    local_user: str  # a uid or a name, as the CE logs it
+
+
+class LoggedJob(NamedTuple):
+    job_id: str
+    array_index: int  # 0 for a job that is no array element, or whose id says which it is
+    submit_time: int
+    start_time: int
+    end_time: int
+    wall_duration: int
+    cpu_duration: int
+    processors: int
+    node_count: int
+    memory_real: int
+    memory_virtual: int
+    account: BatchAccount
+
+
+class Step(NamedTuple):
+    """A part of the job logged before it, which tells only how much memory that job used."""
+
+    job_id: str
+    memory_real: int
+    memory_virtual: int
+
+
+class Submission(NamedTuple):
+    """A CE's record that it handed a job to the batch system."""
+
+    job_id: str
+    timestamp: int
+    identity: GridIdentity
+
+
+# Equal values come back as one object, so each is checked and sent between processes once.
+@lru_cache(maxsize=10_000)
+def batch_account(
+    user: str, queue: str, uid: str = "", charged_group: str = "", host_factor: float = 0.0
+) -> BatchAccount:
+    _check_lengths(user=user, queue=queue, uid=uid, CHARGEDSAAP=charged_group)
+    if not host_factor < 1e6:
+        raise Malformed(f"The host factor {host_factor:g} is not under a million.")
+    return BatchAccount(user, uid, queue, charged_group, max(host_factor, 0.0))
+
+
+@lru_cache(maxsize=10_000)
+def grid_identity(ce_id: str, dn: str, fqan: str, local_user: str) -> GridIdentity:
+    _check_lengths(ceID=ce_id, userDN=dn, userFQAN=fqan, localUser=local_user)
+    return GridIdentity(ce_id, dn, fqan, local_user)
+
+
+def _check_lengths(**texts: str) -> None:
+    for name, text in texts.items():
+        if len(text) > MAX_TEXT_LENGTH:
+            raise Malformed(f"{name} is longer than {MAX_TEXT_LENGTH} characters.")
+
+
+def local_job_id(job_id: str, array_index: int) -> str:
+    return f"{job_id}[{array_index}]" if array_index else job_id

@@ -1,0 +1,179 @@
+"""Reading a log from where the last run stopped, whatever has become of its name.
+
+A log is known by its content: a digest of its first line, and one of the bytes just before the
+position reached. So a log that was renamed, copied or compressed is carried on with, and one that
+was truncated or replaced is read from its start.
+"""
+
+import bz2
+import gzip
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from hashlib import blake2b
+from io import BufferedIOBase
+from pathlib import Path
+from typing import NamedTuple
+
+from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, decode, is_whole
+from accounting.domain.readers import READERS, Reader, ce
+from portal.core.errors import Refusal
+
+READ_BYTES = 6 << 20
+MAX_CHUNK_BYTES = 2 * READ_BYTES
+HEAD_BYTES = 256
+TAIL_BYTES = 64 << 10
+SAMPLE_BYTES = 16 << 10
+# Real logs shrink 10 to 50 times.
+MAX_EXPANSION = 250
+FREE_EXPANSION_BYTES = 64 << 20
+UNSUPPORTED_MAGIC = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"PK\x03\x04": "zip"}
+
+
+class Position(NamedTuple):
+    offset: int = 0  # in the decompressed content
+    tail: str = ""
+
+
+def digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+@contextmanager
+def open_log(path: Path) -> Iterator["LogStream"]:
+    """Open a plain, gzip or bzip2 log. What goes wrong in reading it becomes a Refusal."""
+    try:
+        with path.open("rb") as file:
+            yield LogStream(file)
+    except (OSError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal(f"The file cannot be read: {cause}.") from error
+
+
+class LogStream:
+    def __init__(self, file: BufferedIOBase) -> None:
+        self._file = self._content = file
+        magic = file.read(6)
+        file.seek(0)
+        if magic.startswith(b"\x1f\x8b"):
+            self._content = gzip.GzipFile(fileobj=file)
+        elif magic.startswith(b"BZh"):
+            self._content = bz2.BZ2File(file)
+        for start, name in UNSUPPORTED_MAGIC.items():
+            if magic.startswith(start):
+                raise Refusal(f"This is a {name} file. Use plain text, gzip or bzip2.")
+        self.compressed = self._content is not file
+        self._cut_short = False
+        self._sample = self._read(SAMPLE_BYTES)
+        if self._sample[257:262] == b"ustar":
+            raise Refusal("This is a tar archive. Unpack it first.")
+        self.head = digest(self._sample[:HEAD_BYTES].partition(b"\n")[0])
+        self.waiting_bytes = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._sample
+
+    @property
+    def is_ce_log(self) -> bool:
+        return any(line.startswith(ce.LINE_STARTS) for line in self._first_lines())
+
+    @property
+    def bytes_done(self) -> int:
+        """How far into the file on disk reading has come."""
+        return self._file.tell()
+
+    def check_format(self, reader: Reader) -> None:
+        """Refuse the log of another batch system, rather than reject each of its lines."""
+        lines = self._first_lines()
+        if any(map(reader.signature.match, lines)):
+            return
+        for name, other in READERS.items():
+            if any(map(other.signature.match, lines)):
+                raise Refusal(
+                    f"This is a log of {other.title}, not {reader.title}. "
+                    f"Read it with the format {name}."
+                )
+
+    def furthest(self, positions: Iterable[Position]) -> Position:
+        """The furthest of these positions that this log has passed through, or else its start."""
+        passed = [at for at in sorted(positions) if digest(self._tail(at.offset)) == at.tail]
+        return passed[-1] if passed else Position()
+
+    def chunks(self, reader: Reader, start: Position) -> Iterator[tuple[Chunk, Position]]:
+        """Give what follows `start`, each chunk with the position after it."""
+        if self.compressed and self._checked_size() == start.offset and not self._cut_short:
+            return
+        offset, tail, data = start.offset, self._tail(start.offset), b""
+        at_end = False
+        while not at_end:
+            wanted = min(READ_BYTES, MAX_CHUNK_BYTES - len(data))
+            more = self._read(wanted)
+            at_end, data = len(more) < wanted, data + more
+            mid_line = tail[-1:] not in b"\n\0"
+            end, ends_cut = self._last_end(reader, data) if at_end else (_end(reader, data), False)
+            if end:
+                offset += end
+                tail = (tail + data[max(end - TAIL_BYTES, 0) : end])[-TAIL_BYTES:]
+                yield Chunk(data[:end], mid_line, ends_cut), Position(offset, digest(tail))
+                data = data[end:]
+        self.waiting_bytes = len(data)
+        if self._cut_short:
+            raise Refusal("The compressed data stops early. What it holds was read.")
+
+    def _last_end(self, reader: Reader, data: bytes) -> tuple[int, bool]:
+        """Where the last chunk ends, and whether it ends in a record that is cut for good."""
+        start = reader.last_record_start(data)
+        last = data[start:]
+        if not last or len(last) > MAX_RECORD_LENGTH or is_whole(reader, last):
+            return len(data), False
+        if self.compressed and not self._cut_short:
+            return len(data), not last.isspace()
+        return start, False
+
+    def _checked_size(self) -> int:
+        """Decompress all of it first, as only the checksum at its end can show damage."""
+        limit = max(FREE_EXPANSION_BYTES, MAX_EXPANSION * os.fstat(self._file.fileno()).st_size)
+        self._content.seek(0)
+        size = 0
+        while block := self._read(1 << 20):
+            size += len(block)
+            if size > limit:
+                raise Refusal(
+                    f"The file expands to more than {MAX_EXPANSION} times its size, as no log does."
+                )
+        return size
+
+    def _tail(self, offset: int) -> bytes:
+        """Move to `offset`, and give the bytes before it."""
+        start = max(offset - TAIL_BYTES, 0)
+        try:
+            self._content.seek(start)
+        except EOFError:
+            return b""
+        return self._read(offset - start)
+
+    def _read(self, size: int) -> bytes:
+        if not self.compressed:
+            return self._content.read(size)
+        # read() would lose what it had gathered on meeting the end of a file that is cut short.
+        blocks = []
+        try:
+            while size and (block := self._content.read1(size)):
+                blocks.append(block)
+                size -= len(block)
+        except EOFError:
+            self._cut_short = True
+        return b"".join(blocks)
+
+    def _first_lines(self) -> list[str]:
+        return [line[:1000] for line in decode(self._sample).split("\n")]
+
+
+def _end(reader: Reader, data: bytes) -> int:
+    """Where to end a chunk that more follows. A record past the limit is cut, to be rejected."""
+    end = reader.chunk_end(data)
+    if end or len(data) <= MAX_RECORD_LENGTH:
+        return end
+    return data.rfind(b"\n") + 1 or len(data)

@@ -1,0 +1,36 @@
+"""Which CE record, if any, belongs to a job."""
+
+from collections.abc import Iterable
+
+from accounting.domain.entries import BatchAccount, GridIdentity
+from accounting.domain.periods import DAY
+
+# A CE record lies at most this long before its job's end, or after it.
+MAX_LEAD = 28 * DAY
+MAX_LAG = DAY
+
+
+def best_match(
+    submit_time: int,
+    end_time: int,
+    account: BatchAccount,
+    candidates: Iterable[tuple[int, GridIdentity]],
+) -> GridIdentity | None:
+    """Choose among the timestamps and identities of the CE records that have the job's id.
+
+    The choice depends on their content alone, and so never on the order in which they were read.
+    """
+    best = None
+    for timestamp, identity in candidates:
+        if -MAX_LAG <= end_time - timestamp <= MAX_LEAD and _same_user(account, identity):
+            rank = (abs(timestamp - submit_time), timestamp, identity)
+            if best is None or rank < best:
+                best = rank
+    return best[2] if best else None
+
+
+def _same_user(account: BatchAccount, identity: GridIdentity) -> bool:
+    """Job ids wrap, so users are compared too, where both logs give a uid or both a name."""
+    theirs = identity.local_user
+    ours = account.uid if theirs.isdigit() else account.user
+    return theirs == ours or not (theirs and ours)

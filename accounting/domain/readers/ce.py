@@ -1,0 +1,50 @@
+"""The accounting log of a CE (blahp.log): one line a job, of quoted "key=value" fields."""
+
+import re
+from datetime import datetime
+
+from accounting.domain.entries import Malformed, Submission, grid_identity
+from accounting.domain.readers.base import unreadable
+
+KEYS = ("timestamp", "userDN", "userFQAN", "ceID", "jobID", "lrmsID", "localUser", "clientID")
+LINE_STARTS = tuple(f'"{key}=' for key in KEYS)
+SEPARATOR = re.compile(r'" ++"(?=\w+=)')
+# CEs write their fields in this order, which one match reads twice as fast as a split.
+USUAL_LINE = re.compile(
+    r'"timestamp=([^"]*+)" (?:"userDN=([^"]*+)" )?(?:"userFQAN=([^"]*+)" )?'
+    r'(?:"userFQAN=[^"]*+" )*"ceID=([^"]++)" "jobID=[^"]*+" "lrmsID=([^"]++)" '
+    r'"localUser=([^"]*+)"(?: "clientID=[^"]*+")?$'
+)
+
+
+def parse(record: str) -> Submission:
+    usual = USUAL_LINE.match(record)
+    timestamp, dn, fqan, ce_id, job_id, local_user = usual.groups("") if usual else _fields(record)
+    try:
+        moment = datetime.fromisoformat(timestamp.removesuffix("Z") + "Z")
+    except ValueError:
+        moment = None
+    if not (moment and moment.tzinfo):
+        raise unreadable("timestamp", timestamp, "a time such as 2026-09-14 10:58:00")
+    return Submission(job_id, int(moment.timestamp()), grid_identity(ce_id, dn, fqan, local_user))
+
+
+def is_whole(record: str) -> bool:
+    """Whether a line that may still be being written has reached the last field that we read."""
+    return USUAL_LINE.match(record) is not None
+
+
+def _fields(record: str) -> tuple[str, ...]:
+    record = record.rstrip()
+    if not record.endswith('"'):
+        raise Malformed("The record ends within a field.")
+    if record.count('"timestamp=') > 1:
+        raise Malformed("The line holds parts of two records.")
+    values: dict[str, str] = {}
+    for field in SEPARATOR.split(record[1:-1]):
+        key, _, value = field.partition("=")
+        values.setdefault(key, value)  # the first FQAN is the one that counts
+    if missing := [key for key in ("timestamp", "ceID", "lrmsID") if not values.get(key)]:
+        raise Malformed(f"The record has no {missing[0]}.")
+    wanted = ("timestamp", "userDN", "userFQAN", "ceID", "lrmsID", "localUser")
+    return tuple(values.get(key, "") for key in wanted)
