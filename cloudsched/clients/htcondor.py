@@ -1,0 +1,73 @@
+"""Reads the job and slot ads of an HTCondor pool.
+
+The bindings take their settings and credentials from the process's environment, once, and cannot
+be interrupted. So each query runs in a process of its own, with an environment made for it.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cloudsched.domain.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolReading, read_ads
+from portal.core.errors import Refusal
+
+
+def environment(token_folder: str, timeout_seconds: float) -> dict[str, str]:
+    settings = {
+        "SEC_CLIENT_AUTHENTICATION_METHODS": "IDTOKENS, ANONYMOUS",
+        "SEC_TOKEN_DIRECTORY": token_folder,
+        "SEC_TOKEN_SYSTEM_DIRECTORY": token_folder,
+        "SEC_PASSWORD_DIRECTORY": os.devnull,
+        "SEC_TOKEN_POOL_SIGNING_KEY_FILE": os.devnull,
+        "QUERY_TIMEOUT": math.ceil(timeout_seconds),
+        "Q_QUERY_TIMEOUT": math.ceil(timeout_seconds),
+    }
+    return {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),  # some Pythons need it to start
+        "CONDOR_CONFIG": "ONLY_ENV",
+        **{f"_CONDOR_{name}": str(value) for name, value in settings.items()},
+    }
+
+
+def read_pool(
+    address: str, token: str, *, timeout_seconds: float, deadline_seconds: float
+) -> PoolReading:
+    """Give the jobs of every schedd and the slots of every VM, or raise `Refusal`."""
+    if not find_spec("htcondor2"):
+        raise Refusal("HTCondor's Python bindings are not available on this platform.")
+    request = {
+        "address": address,
+        "job_attributes": JOB_ATTRIBUTES,
+        "slot_attributes": SLOT_ATTRIBUTES,
+    }
+    with TemporaryDirectory() as folder:
+        token_file = Path(folder, "token")
+        token_file.touch(mode=0o600)
+        token_file.write_text(token.strip() + "\n")
+        try:
+            child = subprocess.run(
+                [sys.executable, "-P", "-m", "cloudsched.clients.htcondor_query"],
+                input=json.dumps(request),
+                env=environment(folder, timeout_seconds),
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=deadline_seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise Refusal(
+                f"The pool at {address} had not answered after {deadline_seconds:g} seconds."
+            ) from None
+    if child.returncode:
+        last_words = child.stderr.strip().rpartition("\n")[2]
+        raise Refusal(f"The query of {address} ended with status {child.returncode}. {last_words}")
+    reply = json.loads(child.stdout)
+    if "error" in reply:
+        raise Refusal(reply["error"])
+    return read_ads(reply["jobs"], reply["slots"])

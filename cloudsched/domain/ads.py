@@ -1,0 +1,156 @@
+"""From HTCondor's ads to the jobs that a group has and the slots that its VMs offer."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from cloudsched.domain.readings import Listing
+from cloudsched.domain.replies import sift
+from cloudsched.domain.snapshot import (
+    MAX_NUMBER,
+    Amount,
+    Epoch,
+    Job,
+    JobState,
+    LongText,
+    Name,
+    Priority,
+    Text,
+)
+
+JOB_STATES = {1: JobState.IDLE, 2: JobState.RUNNING, 4: JobState.COMPLETED, 5: JobState.HELD}
+KIB_PER_GB = 1024 * 1024
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_OPERAND = rf"(?:toLower\s*\(\s*)?({_STRING}|[\w.]+)(?:\s*\))?"
+# The last two alternatives step over whole strings and words, so nothing matches inside one.
+_COMPARISON = re.compile(
+    rf"{_OPERAND}\s*(?:==|=\?=|\bis\b)\s*{_OPERAND}|{_STRING}|[\w.]+", re.IGNORECASE
+)
+
+
+def required_value(requirements: str, attribute: str) -> str:
+    """The first string that the expression compares a machine attribute with, in lower case."""
+    for match in _COMPARISON.finditer(requirements.lower()):
+        left, right = match.groups("")
+        for name, text in ((left, right), (right, left)):
+            if name.removeprefix("target.") == attribute and text.startswith('"'):
+                return text[1:-1]
+    return ""
+
+
+def _round_up(value: Any) -> Any:
+    return math.ceil(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+Request = Annotated[Amount, BeforeValidator(_round_up)]
+RequestKiB = Annotated[int, Field(ge=0, le=MAX_NUMBER * KIB_PER_GB), BeforeValidator(_round_up)]
+
+
+class JobAd(BaseModel):
+    """The evaluated attributes of `count` jobs that are alike."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    count: int = 1
+    user: Text = Field("", alias="User")
+    status: int = Field(alias="JobStatus")
+    priority: Priority = Field(0, alias="JobPrio")
+    queued: Epoch = Field(0, alias="QDate")
+    cpus: Request = Field(1, alias="RequestCpus")
+    cpus_provisioned: Request | None = Field(None, alias="CpusProvisioned")
+    memory_mb: Request = Field(0, alias="RequestMemory")
+    disk_kib: RequestKiB = Field(0, alias="RequestDisk")
+    swap_kib: RequestKiB = Field(0, alias="RequestSwap")
+    instance_type: Text = Field("", alias="VMInstanceType")
+    image: Text = Field("", alias="VMImage")
+    network: Text = Field("", alias="VMNetwork")
+    keep_alive: int = Field(-1, alias="VMKeepAlive", ge=-1, le=MAX_NUMBER)
+    user_data: LongText = Field("", alias="VMUserData")
+    target_alias: Text = ""
+
+    def as_job(self) -> Job:
+        return Job(
+            count=self.count,
+            state=JOB_STATES.get(self.status, JobState.OTHER),
+            queued=self.queued,
+            user=self.user,
+            job_priority=self.priority,
+            request_cpus=self.cpus_provisioned or self.cpus,
+            request_ram=self.memory_mb,
+            request_disk=math.ceil(self.disk_kib / KIB_PER_GB),
+            request_swap=math.ceil(self.swap_kib / KIB_PER_GB),
+            target_alias=self.target_alias,
+            instance_type=self.instance_type,
+            image=self.image,
+            network=self.network,
+            keep_alive=None if self.keep_alive == -1 else self.keep_alive,
+            user_data=self.user_data,
+        )
+
+
+class SlotAd(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    machine: Name = Field(alias="Machine")
+    slot_type: str = Field("", alias="SlotType")
+    cloud_name: str = Field("", alias="cloud_name")
+
+
+def _attributes(ad: type[BaseModel]) -> list[str]:
+    return [field.alias for field in ad.model_fields.values() if field.alias]
+
+
+JOB_ATTRIBUTES = ["GlobalJobId", "Requirements", "Owner", *_attributes(JobAd)]
+SLOT_ATTRIBUTES = ["Name", "group_name", "cs_host_id", *_attributes(SlotAd)]
+
+
+@dataclass(frozen=True)
+class PoolReading:
+    """A pool's ads, unchecked, by the lower-case name of the group that they name."""
+
+    job_ads: Mapping[str, list[dict[str, Any]]]
+    slot_ads: Mapping[str, list[dict[str, Any]]]
+
+    def jobs(self, group: str, submitters: Collection[str] | None) -> Listing[Job]:
+        """The group's jobs. `submitters` are the accounts whose jobs count; None is anyone."""
+        ads = self.job_ads.get(group.lower(), [])
+        ours = (ad for ad in ads if submitters is None or str(ad.get("Owner")) in submitters)
+        return sift("job", ours, "GlobalJobId", lambda ad: JobAd.model_validate(ad).as_job())
+
+    def slots(self, group: str, host_id: str) -> Listing[SlotAd]:
+        """The slots of the group's VMs. An empty `host_id` stands for any."""
+        ads = self.slot_ads.get(group.lower(), [])
+        ours = (ad for ad in ads if not host_id or str(ad.get("cs_host_id")) == host_id)
+        return sift("slot", ours, "Name", SlotAd.model_validate)
+
+
+def read_ads(jobs: Iterable[dict[str, Any]], slots: Iterable[dict[str, Any]]) -> PoolReading:
+    job_ads, slot_ads = defaultdict(list), defaultdict(list)
+    for job in jobs:
+        requirements = job.get("Requirements", "")
+        if group := required_value(requirements, "group_name"):
+            alias = required_value(requirements, "target_alias")
+            job_ads[group].append(job | {"target_alias": alias})
+    for slot in slots:
+        slot_ads[str(slot.get("group_name")).lower()].append(slot)
+    return PoolReading(job_ads, slot_ads)
+
+
+def machine_key(cloud: str, name: str) -> tuple[str, str]:
+    """What a VM and its slots agree on: a host name is in lower case and has no underscore."""
+    return cloud.lower(), name.partition(".")[0].lower().replace("_", "-")
+
+
+def jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:
+    """The number of jobs on each registered VM."""
+    jobs: dict[tuple[str, str], int] = defaultdict(int)
+    for slot in slots:
+        if slot.slot_type in ("Partitionable", "Dynamic"):
+            jobs[machine_key(slot.cloud_name, slot.machine)] += slot.slot_type == "Dynamic"
+    return dict(jobs)
