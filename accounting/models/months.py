@@ -1,0 +1,27 @@
+from django.db import models
+
+from portal.core.models import PortalModel, Site
+
+
+class Month(PortalModel):
+    """A site's UTC month: the unit in which jobs are summarised, published and removed."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.PROTECT, related_name="months")
+    month = models.DateField(help_text="Its first day.")
+    frozen = models.BooleanField(
+        default=False, help_text="Its jobs have been removed, so its summaries are final."
+    )
+    revision = models.PositiveBigIntegerField(
+        default=0, help_text="Goes up whenever its jobs or summaries change."
+    )
+
+    class Meta:
+        ordering = ["-month", "site_id"]
+        constraints = [
+            models.UniqueConstraint(fields=["site", "month"], name="month_unique"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.site} {self.month:%Y-%m}"

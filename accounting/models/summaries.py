@@ -1,0 +1,75 @@
+"""What the jobs add up to. Both tables outlive the jobs when retention removes those."""
+
+from django.db import models
+
+from accounting.domain.records import BenchmarkType, Infrastructure
+from accounting.models.months import Month
+from portal.core.models import PortalModel, Site
+
+BENCHMARK_TYPES = [(kind.value, kind.value) for kind in BenchmarkType]
+INFRASTRUCTURES = [(kind.value, kind.value) for kind in Infrastructure]
+
+
+class Summary(PortalModel):
+    """The jobs of one month that agree in every column of APEL's summary key."""
+
+    owner_path = "month__site"
+
+    month = models.ForeignKey(Month, models.CASCADE, related_name="summaries")
+    global_user_name = models.TextField(blank=True, help_text="A DN, or a local user name.")
+    vo = models.TextField("VO", blank=True)
+    vo_group = models.TextField("VO group", blank=True)
+    vo_role = models.TextField("VO role", blank=True)
+    submit_host = models.TextField()
+    infrastructure = models.CharField(max_length=5, choices=INFRASTRUCTURES)
+    benchmark_type = models.CharField(max_length=10, choices=BENCHMARK_TYPES, blank=True)
+    benchmark_level = models.DecimalField(
+        max_digits=15, decimal_places=6, null=True, help_text="For one core."
+    )
+    node_count = models.PositiveIntegerField()
+    processors = models.PositiveIntegerField()
+    earliest_end_time = models.BigIntegerField(help_text="Epoch seconds.")
+    latest_end_time = models.BigIntegerField(help_text="Epoch seconds.")
+    wall_duration = models.BigIntegerField(help_text="Seconds, not multiplied by processors.")
+    cpu_duration = models.BigIntegerField(help_text="Seconds.")
+    number_of_jobs = models.BigIntegerField()
+
+    class Meta:
+        verbose_name_plural = "summaries"
+
+    def __str__(self) -> str:
+        return f"{self.month} {self.vo or 'no VO'}"
+
+
+class DailyUsage(PortalModel):
+    """The jobs that ended on one UTC day, with no personal data: what reports and findings read."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.PROTECT, related_name="daily_usage")
+    day = models.DateField()
+    # A plain id: usage stays when its source is deleted, and `accounting_ingest` has no source.
+    source_id = models.BigIntegerField(null=True, help_text="The log source that gave the jobs.")
+    vo = models.TextField("VO", blank=True)
+    queue = models.TextField(blank=True)
+    submit_host = models.TextField()
+    infrastructure = models.CharField(max_length=5, choices=INFRASTRUCTURES)
+    benchmark_type = models.CharField(
+        max_length=10,
+        choices=BENCHMARK_TYPES,
+        blank=True,
+        help_text="What `work` is in: Si2k counts as HEPSPEC. Empty for jobs with no benchmark.",
+    )
+    jobs = models.BigIntegerField()
+    wall_seconds = models.BigIntegerField()
+    core_seconds = models.BigIntegerField(help_text="Wall time times processors.")
+    cpu_seconds = models.BigIntegerField()
+    work = models.FloatField(help_text="Core-seconds times the benchmark's level.")
+    longest_wall_seconds = models.BigIntegerField(help_text="Of any one job.")
+
+    class Meta:
+        verbose_name_plural = "daily usage"
+        indexes = [models.Index(fields=["site", "day"], name="dailyusage_site_day")]
+
+    def __str__(self) -> str:
+        return f"{self.site} {self.day} {self.vo or 'no VO'}"

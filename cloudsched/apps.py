@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class CloudschedConfig(AppConfig):
+    name = "cloudsched"
+    verbose_name = "Clouds"

@@ -1,0 +1,126 @@
+"""What every admin class derives from: scoping, personal data, and the link to the change log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.admin.checks import ModelAdminChecks
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
+from unfold import admin as unfold
+
+from portal.core.admin.filters import visible_filter
+from portal.core.admin.pages import AdminPage
+from portal.core.errors import Refusal
+from portal.core.models import visible_to
+from portal.core.personal_data import withheld_names
+
+
+class _Guarded:
+    """Rows and choices are those that the user may see, less any personal data."""
+
+    personal_fields: Sequence[str] = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return visible_to(request.user, super().get_queryset(request))  # type: ignore[misc]
+
+    def get_field_queryset(self, db: str | None, db_field: Any, request: HttpRequest) -> Any:
+        # With their own relations, which their names may be made from.
+        rows = db_field.related_model._default_manager.select_related()
+        return visible_to(request.user, rows)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Model | None = None) -> list[Any]:
+        withheld = withheld_names(request.user, self)
+
+        def shown(line: str | Sequence[str]) -> Any:
+            if isinstance(line, str):
+                return None if line in withheld else line
+            return tuple(name for name in line if name not in withheld)
+
+        return [
+            (title, {**options, "fields": list(filter(None, map(shown, options["fields"])))})
+            for title, options in super().get_fieldsets(request, obj)  # type: ignore[misc]
+        ]
+
+
+class PortalTabularInline(_Guarded, unfold.TabularInline):
+    extra = 0
+
+
+class PortalStackedInline(_Guarded, unfold.StackedInline):
+    extra = 0
+
+
+class PortalAdmin(_Guarded, unfold.ModelAdmin):
+    # Pages of this model's own. One named "import" is `admin:<app>_<model>_import`.
+    pages: Sequence[type[AdminPage]] = ()
+    checks_class = ModelAdminChecks  # Unfold's own query the database, even before `migrate`
+    list_per_page = 50
+    warn_unsaved_form = True
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        own = [
+            path(
+                page.route,
+                self.admin_site.admin_view(page.as_view(model_admin=self)),
+                name=f"{prefix}_{page.name}",
+            )
+            for page in self.pages
+        ]
+        return own + super().get_urls()
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        withheld = withheld_names(request.user, self)
+        return [name for name in super().get_list_display(request) if name not in withheld]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        withheld = withheld_names(request.user, self)
+        return [name for name in super().get_search_fields(request) if name not in withheld]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        withheld = withheld_names(request.user, self)
+        entries = [entry for entry in super().get_list_filter(request) if entry not in withheld]
+        return [visible_filter(self.model, entry) for entry in entries]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        is_withheld = lookup in withheld_names(request.user, self)
+        return not is_withheld and super().lookup_allowed(lookup, value, request)
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+        """A bulk action that is refused says why, like any other."""
+        try:
+            return super().response_action(request, queryset)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect(request.get_full_path())
+
+    def history_view(self, request: HttpRequest, object_id: str, **_: Any) -> HttpResponse:
+        query = {
+            "content_type": ContentType.objects.get_for_model(self.model).pk,
+            "object_pk": object_id,
+        }
+        return redirect(reverse("admin:core_change_changelist", query=query))
+
+    def _log_nothing(self, *_: object) -> None:
+        """The change log has it already; Django's own would be a second, partial one."""
+
+    log_addition = log_change = log_deletions = _log_nothing
+
+
+class ReadOnlyAdmin(PortalAdmin):
+    """For what the portal works out or reads by itself. Rows still go with their owner."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # Django asks this too when another model's delete page would cascade to ours.
+        view_name = request.resolver_match.url_name if request.resolver_match else ""
+        return not str(view_name).startswith(f"{self.opts.app_label}_{self.opts.model_name}_")

@@ -1,0 +1,70 @@
+import json
+
+from django.contrib import admin
+from django.template.defaultfilters import truncatechars
+from django.template.loader import render_to_string
+from unfold.decorators import display
+
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.models import Change
+
+_ACTION_COLOURS = {"create": "success", "update": "info", "delete": "danger", "access": "warning"}
+
+admin.site.unregister(Change)  # django-auditlog's own page knows neither scopes nor Unfold
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin):
+    list_display = ["when", "who", "channel", "what", "kind", "name", "summary"]
+    list_filter = ["action", "channel", "actor_name", "timestamp"]
+    list_select_related = ["content_type"]
+    search_fields = ["object_repr", "actor_name"]
+    show_full_result_count = False
+    fields = [("when", "who"), ("what", "channel"), ("kind", "name"), "before_and_after"]
+
+    @display(ordering="timestamp")
+    def when(self, change: Change) -> str:
+        return f"{change.timestamp:%Y-%m-%d %H:%M:%S}"
+
+    def who(self, change: Change) -> str | None:
+        return change.actor_name or None
+
+    @display(description="action", label=_ACTION_COLOURS)
+    def what(self, change: Change) -> str:
+        return str(change.get_action_display())
+
+    def kind(self, change: Change) -> str:
+        return change.content_type.name
+
+    @display(description="object")
+    def name(self, change: Change) -> str:
+        return truncatechars(change.object_repr, 60)
+
+    @display(description="changes")
+    def summary(self, change: Change) -> str:
+        if change.action in (Change.Action.CREATE, Change.Action.DELETE):
+            return ""
+        parts = (f"{name}: {old or '-'} → {new or '-'}" for name, old, new in _differences(change))
+        return truncatechars("; ".join(parts), 80)
+
+    @display(description="changes")
+    def before_and_after(self, change: Change) -> str:
+        return render_to_string("core/differences.html", {"rows": _differences(change)})
+
+
+def _differences(change: Change) -> list[tuple[str, str, str]]:
+    rows = []
+    for name, values in sorted((change.changes or {}).items()):
+        if isinstance(values, dict):  # a many-to-many field lists what was added or taken away
+            members = ", ".join(values["objects"])
+            values = (None, members) if values["operation"] == "add" else (members, None)
+        before, after = map(_text, values)
+        if before or after:
+            rows.append((name, before, after))
+    return rows
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)

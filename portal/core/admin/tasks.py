@@ -1,0 +1,118 @@
+from datetime import timedelta
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize, truncatechars
+from django.urls import reverse
+from django.utils.html import format_html
+from unfold.decorators import display
+
+from portal.core.admin.base import PortalAdmin, ReadOnlyAdmin
+from portal.core.admin.buttons import button
+from portal.core.background import tasks
+from portal.core.models import Schedule, TaskRun
+from portal.core.services.tasks import run_again, run_now
+
+_STATUS_COLOURS = {"running": "info", "succeeded": "success", "failed": "danger"}
+
+
+def run_url(run: TaskRun) -> str:
+    """The page on which an operator can follow a run."""
+    return reverse("admin:core_taskrun_change", args=[run.pk])
+
+
+@admin.register(TaskRun)
+class TaskRunAdmin(ReadOnlyAdmin):
+    list_display = ["task", "subject", "state", "done", "outcome", "requested_at", "duration"]
+    list_filter = ["status", "task"]
+    search_fields = ["task", "subject", "result"]
+    fields = [
+        ("task", "subject"),
+        ("state", "done"),
+        "result",
+        ("requested_by", "requested_at"),
+        ("started_at", "duration"),
+        ("attempts", "next_time"),
+        "log_lines",
+    ]
+    actions_detail = actions_row = ["retry"]
+    change_form_after_template = "core/follow_run.html"
+
+    @display(description="status", ordering="status", label=_STATUS_COLOURS)
+    def state(self, run: TaskRun) -> str:
+        return run.status
+
+    @display(description="progress")
+    def done(self, run: TaskRun) -> str | None:
+        if run.progress is None:
+            return None
+        return format_html('<progress max="100" value="{0}"></progress> {0}%', run.progress)
+
+    @display(description="result")
+    def outcome(self, run: TaskRun) -> str:
+        return truncatechars(run.result, 80)
+
+    @display(description="took")
+    def duration(self, run: TaskRun) -> str | None:
+        if not (run.started_at and run.finished_at):
+            return None
+        return f"{(run.finished_at - run.started_at).total_seconds():.1f} s"
+
+    @display(description="next run")
+    def next_time(self, run: TaskRun) -> str:
+        schedule = Schedule.objects.filter(task=run.task, enabled=True).first()
+        moment = run.due_at if run.status == run.Status.WAITING else None
+        moment = moment or (schedule.next_run_at if schedule else None)
+        return f"{moment:%Y-%m-%d %H:%M:%S}" if moment else "When it is asked for"
+
+    @display(description="log")
+    def log_lines(self, run: TaskRun) -> str:
+        return format_html('<pre class="portal-code">{}</pre>', run.log) if run.log else "-"
+
+    @button(
+        "Run again",
+        question="The task runs on the same subject again.",
+        permission="core.run_task",
+        icon="replay",
+    )
+    def retry(self, request: HttpRequest, run: TaskRun) -> str:
+        return run_url(run_again(run))
+
+
+@admin.register(Schedule)
+class ScheduleAdmin(PortalAdmin):
+    list_display = ["task", "purpose", "enabled", "every", "next_run_at", "runs"]
+    list_filter = ["enabled"]
+    search_fields = ["task"]
+    fields = ["task", "purpose", "enabled", "interval_seconds", "next_run_at", "last_run_at"]
+    readonly_fields = ["task", "purpose", "last_run_at"]
+    actions_detail = actions_row = ["start"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Schedule | None = None) -> bool:
+        return False
+
+    def purpose(self, schedule: Schedule) -> str | None:
+        task = tasks().get(schedule.task)
+        return task.description if task else None
+
+    @display(ordering="interval_seconds")
+    def every(self, schedule: Schedule) -> str:
+        return str(timedelta(seconds=schedule.interval_seconds)).removesuffix(", 0:00:00")
+
+    def runs(self, schedule: Schedule) -> str:
+        url = reverse("admin:core_taskrun_changelist", query={"task": schedule.task})
+        return format_html('<a class="portal-link" href="{}">Runs</a>', url)
+
+    @button(
+        "Run now",
+        question="The task runs once now. Its schedule stays as it is.",
+        permission="core.run_task",
+        icon="play_arrow",
+    )
+    def start(self, request: HttpRequest, schedule: Schedule) -> str:
+        count = len(run_now(schedule))
+        messages.success(request, f"Asked for {count} run{pluralize(count)} of {schedule}.")
+        return reverse("admin:core_taskrun_changelist", query={"task": schedule.task})

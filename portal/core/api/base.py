@@ -1,0 +1,100 @@
+"""What every serializer and viewset derives from, so that the API keeps the admin's rules."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from django.db import models, transaction
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from portal.core.fields import MAX_SECRET_LENGTH, EncryptedField
+from portal.core.models import visible_to
+from portal.core.personal_data import withheld_names
+
+ModelT = TypeVar("ModelT", bound=models.Model)
+
+
+class PortalSerializer(serializers.ModelSerializer[ModelT]):
+    """Runs the model's `full_clean`, scopes choices, and withholds secrets and personal data."""
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> Any:
+        if isinstance(model_field, EncryptedField):
+            return serializers.CharField, {
+                "write_only": True,
+                "required": False,
+                "allow_blank": True,
+                "trim_whitespace": False,
+                "max_length": MAX_SECRET_LENGTH,
+                "help_text": model_field.help_text,
+            }
+        return super().build_standard_field(field_name, model_field)
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        view = self.context.get("view")
+        if view is None or getattr(view, "swagger_fake_view", False):
+            return fields
+        user = self.context["request"].user
+        for field in fields.values():
+            relation = getattr(field, "child_relation", field)
+            if getattr(relation, "queryset", None) is not None:
+                relation.queryset = visible_to(user, relation.queryset.all())
+        withheld = withheld_names(user, view)
+        return {name: field for name, field in fields.items() if name not in withheld}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        row = copy.copy(self.instance) if self.instance else self.Meta.model()
+        columns = {field.name: field for field in row._meta.fields}
+        for name in attrs.keys() & columns.keys():
+            setattr(row, name, attrs[name])
+        offered = {field.source for field in self.fields.values() if not field.read_only}
+        # What the client cannot set and has no value yet is the view's to fill in.
+        unset = [
+            name
+            for name, field in columns.items()
+            if name not in offered and field.value_from_object(row) in field.empty_values
+        ]
+        before = {name: field.value_from_object(row) for name, field in columns.items()}
+        row.full_clean(exclude=unset)
+        # `clean` may tidy a value, as it does for the admin.
+        tidied = [name for name in columns if columns[name].value_from_object(row) != before[name]]
+        return attrs | {name: getattr(row, name) for name in tidied}
+
+
+class PortalGenericViewSet(viewsets.GenericViewSet[ModelT]):
+    # Replaces the model permission; `@action(permission=...)` sets it for one route.
+    permission: str | None = None
+    personal_fields: Sequence[str] = ()
+    lookup_value_regex = "[0-9]{1,18}"
+
+    def get_queryset(self) -> models.QuerySet[ModelT]:
+        return visible_to(self.request.user, super().get_queryset())
+
+
+class ReadOnlyViewSet(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, PortalGenericViewSet[ModelT]
+):
+    pass
+
+
+class EditableViewSet(
+    mixins.CreateModelMixin,
+    mixins.UpdateModelMixin,
+    mixins.DestroyModelMixin,
+    ReadOnlyViewSet[ModelT],
+):
+    """Each write is one transaction, with its change-log entry and the work that it causes."""
+
+    @transaction.atomic
+    def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return super().create(request, *args, **kwargs)
+
+    @transaction.atomic
+    def update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return super().update(request, *args, **kwargs)
+
+    @transaction.atomic
+    def destroy(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        return super().destroy(request, *args, **kwargs)

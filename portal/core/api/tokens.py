@@ -1,0 +1,18 @@
+from rest_framework import mixins
+
+from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
+from portal.core.models import Token
+
+
+class TokenSerializer(PortalSerializer[Token]):
+    class Meta:
+        model = Token
+        exclude = ["digest"]
+
+
+class TokenViewSet(mixins.DestroyModelMixin, ReadOnlyViewSet[Token]):
+    """Tokens are listed and revoked here but not made, so that one cannot outlive its expiry."""
+
+    queryset = Token.objects.all()
+    serializer_class = TokenSerializer
+    filterset_fields = ["label", "is_read_only"]

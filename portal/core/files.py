@@ -1,0 +1,32 @@
+"""The data folder, and files that are never seen half written."""
+
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from django.conf import settings
+
+
+def data_folder(name: str, *, public: bool = False) -> Path:
+    """A folder inside PORTAL_DATA_DIR, made on first use and private unless it is `public`."""
+    folder: Path = settings.DATA_DIR / name
+    if not folder.is_dir():
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if public:
+            folder.chmod(0o755)  # whatever the umask
+    return folder
+
+
+def write_atomically(path: Path, content: bytes, *, public: bool = False) -> None:
+    """Replace the file in one step. If that fails, as on a full disk, the old file is untouched."""
+    draft = NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False)  # noqa: SIM115
+    try:
+        with draft:
+            draft.write(content)
+            draft.flush()
+            os.fchmod(draft.fileno(), 0o644 if public else 0o600)
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(path)
+    except BaseException:
+        Path(draft.name).unlink(missing_ok=True)
+        raise

@@ -1,0 +1,65 @@
+"""Named locks that end with the process that holds them, so a crash never leaves one behind."""
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from django.db import Error, connection
+
+from portal.core.files import data_folder
+
+_open_lock_files: set[int] = set()
+
+
+def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
+    """Hold the lock `name` across all of the portal's processes; yields whether it is held.
+
+    Take it before a transaction begins, not inside one, and never twice in one call chain.
+    """
+    digest = hashlib.blake2b(name.encode(), digest_size=8).digest()
+    key = int.from_bytes(digest, signed=True)
+    return _advisory_lock(key, wait) if connection.vendor == "postgresql" else _file_lock(key, wait)
+
+
+@contextmanager
+def _advisory_lock(key: int, wait: bool) -> Iterator[bool]:
+    query = "SELECT true FROM pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)"
+    with connection.cursor() as cursor:
+        cursor.execute(query, [key])
+        (held,) = cursor.fetchone()
+    try:
+        yield held
+    finally:
+        if held:
+            try:
+                with connection.cursor() as cursor:
+                    cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+            except Error:
+                connection.close()  # the lock goes with the session
+
+
+@contextmanager
+def _file_lock(key: int, wait: bool) -> Iterator[bool]:
+    descriptor = os.open(data_folder("locks") / str(key), os.O_CREAT | os.O_RDWR, 0o600)
+    _open_lock_files.add(descriptor)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        held = False
+    else:
+        held = True
+    try:
+        yield held
+    finally:
+        _open_lock_files.discard(descriptor)
+        os.close(descriptor)
+
+
+def _leave_locks_to_parent() -> None:
+    while _open_lock_files:
+        os.close(_open_lock_files.pop())
+
+
+os.register_at_fork(after_in_child=_leave_locks_to_parent)

@@ -1,0 +1,45 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from portal.core.errors import Refusal
+from portal.core.tables import printable
+
+
+class PortalCommand(BaseCommand):
+    """Ends with a message and no traceback for a refusal, a bad path or a database fault."""
+
+    requires_system_checks = []  # they load every view, which takes longer than most commands
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError("\n".join(map(printable, refusal.faults))) from refusal
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            raise SystemExit(141) from None
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise CommandError(f"{place}{error.strerror or error}") from error
+        except DatabaseError as error:
+            raise CommandError(_explain(error)) from error
+
+    def stream(self, chunks: Iterable[str]) -> None:
+        for chunk in chunks:
+            self.stdout.write(chunk, ending="")
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(printable(message), style_func=self.style.WARNING)
+
+
+def _explain(error: DatabaseError) -> str:
+    try:
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return "The database is not set up for this version. Run the migrate command first."
+    except DatabaseError:
+        pass
+    return f"The database failed: {str(error).strip()}"

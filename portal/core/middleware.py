@@ -1,0 +1,35 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from portal.core.actor import Channel, acting
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def note_actor(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        channel = Channel.API if request.path_info.startswith("/api/") else Channel.ADMIN
+        with acting(channel, lambda: request.user if request.user.is_authenticated else None):
+            return get_response(request)
+
+    return middleware
+
+
+def refuse_null_characters(get_response: Handler) -> Handler:
+    """PostgreSQL cannot compare text with a null in it, so no view is handed any."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"detail": "The address holds a null character."}, status=400)
+        return get_response(request)
+
+    return middleware
+
+
+def client_address(request: HttpRequest) -> str:
+    """The nearest address that none of our own proxies has."""
+    forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
+    hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
+    return hops[-min(settings.PROXY_COUNT + 1, len(hops))]

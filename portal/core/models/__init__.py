@@ -1,0 +1,23 @@
+from portal.core.models.base import Owner, PortalModel, ScopedRecord, visible_to
+from portal.core.models.changes import Change, track_changes
+from portal.core.models.sites import VO, Site
+from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
+from portal.core.models.tokens import Token
+from portal.core.models.users import VIEW_PERSONAL_DATA, User
+
+__all__ = [
+    "VIEW_PERSONAL_DATA",
+    "VO",
+    "Change",
+    "Heartbeat",
+    "Owner",
+    "PortalModel",
+    "Schedule",
+    "ScopedRecord",
+    "Site",
+    "TaskRun",
+    "Token",
+    "User",
+    "track_changes",
+    "visible_to",
+]

@@ -1,0 +1,31 @@
+"""Whether the parts that the portal runs on are up."""
+
+from datetime import timedelta
+
+from django.db import Error
+from django.utils import timezone
+
+from portal.core.background import Queue, broker, tasks
+from portal.core.background.runner import is_abandoned
+from portal.core.models import Heartbeat, TaskRun
+
+SILENT_AFTER = timedelta(seconds=60)
+
+
+def queues_without_worker() -> list[Queue]:
+    heard = Heartbeat.objects.filter(seen_at__gte=timezone.now() - SILENT_AFTER)
+    alive = set(heard.values_list("queue", flat=True))
+    # A worker whose every slot is busy cannot answer, but it holds its runs' locks.
+    for run in TaskRun.objects.filter(status=TaskRun.Status.RUNNING, task__in=tasks()):
+        queue = tasks()[run.task].queue
+        if queue not in alive and not is_abandoned(run):
+            alive.add(queue)
+    return [queue for queue in Queue if queue not in alive]
+
+
+def check_health() -> dict[str, bool]:
+    try:
+        database, worker = True, not queues_without_worker()
+    except Error:
+        database, worker = False, False
+    return {"database": database, "queue": broker.is_up(), "worker": worker}

@@ -1,0 +1,28 @@
+"""Finding the site that a command, a file or a request means."""
+
+from portal.core.actor import current_user
+from portal.core.errors import Refusal
+from portal.core.models import Site, visible_to
+from portal.core.validation import validate
+
+
+def find_site(name: str | None) -> Site:
+    """The site of this name, in any letter case; with no name, the only site."""
+    sites = list(Site.objects.all())
+    matches = [site for site in sites if not name or site.name.lower() == name.lower()]
+    if len(matches) == 1:
+        return matches[0]
+    if not sites:
+        raise Refusal("There is no site yet. Import a CRR file or read some logs first.")
+    problem = f'There is no site "{name}"' if name else "There are several sites"
+    raise Refusal(f"{problem}. Name one with --site: {', '.join(site.name for site in sites)}.")
+
+
+def find_or_add_site(name: str) -> Site:
+    """The site of this name, made if it is new, as far as the acting user may have either."""
+    validate(Site(name=name), f'Site "{name}"', constraints=False)
+    user = current_user()
+    sites = visible_to(user, Site.objects.all()) if user else Site.objects.all()
+    if user and not user.has_perm("core.add_site") and not sites.filter(name__iexact=name):
+        raise Refusal(f'Site "{name}" is not one of your sites, and you may not add one.')
+    return sites.get_or_create(name__iexact=name, defaults={"name": name})[0]

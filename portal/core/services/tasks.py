@@ -1,0 +1,33 @@
+"""Starting background work by hand."""
+
+from portal.core.actor import current_user
+from portal.core.background import Task, tasks
+from portal.core.errors import Refusal
+from portal.core.models import Schedule, TaskRun, visible_to
+
+
+def run_now(schedule: Schedule) -> list[TaskRun]:
+    task = _declared(schedule.task)
+    subjects = task.scheduled_subjects()
+    user = current_user()
+    if subjects is None:
+        if user and user.is_limited:
+            raise Refusal(f"{task.name} works on every site, so a limited user cannot start it.")
+        return [task.request()]
+    return [task.request(row) for row in (visible_to(user, subjects) if user else subjects)]
+
+
+def run_again(run: TaskRun) -> TaskRun:
+    task = _declared(run.task)
+    if task.subject_model is None:
+        return task.request()
+    subject = task.subject_model._default_manager.filter(pk=run.subject_id).first()
+    if subject is None:
+        raise Refusal(f"{run.subject} no longer exists.")
+    return task.request(subject)
+
+
+def _declared(name: str) -> Task:
+    if name not in tasks():
+        raise Refusal(f"This version of the portal has no task {name}.")
+    return tasks()[name]

@@ -1,0 +1,239 @@
+"""Settings come from the environment. `NAME_FILE` reads the value of `NAME` from a file."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+from environ import FileAwareEnv
+
+from portal.first_start import make_data_folder, private_file, stored_key
+
+django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
+
+env = FileAwareEnv()
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+# The portal's own
+
+DATA_DIR = make_data_folder(Path(env.str("PORTAL_DATA_DIR", "var")))
+# The first key encrypts stored secrets; any of them decrypts.
+ENCRYPTION_KEYS = (
+    (env.str("PORTAL_ENCRYPTION_KEYS", "") or stored_key(DATA_DIR / "keys" / "encryption"))
+    .replace(",", " ")
+    .split()
+)
+# The address at which operators reach the portal, for links in e-mail and webhooks.
+PUBLIC_URL = env.str("PORTAL_PUBLIC_URL", "http://127.0.0.1:8000").strip().rstrip("/")
+# How many reverse proxies stand in front; X-Forwarded-For is believed that far and no further.
+PROXY_COUNT = env.int("PORTAL_PROXY_COUNT", 0)
+
+# Django
+
+DEBUG = env.bool("PORTAL_DEBUG", False)
+# A generated key has 256 random bits; the prefix brings it to the length that Django asks for.
+SECRET_KEY = env.str("PORTAL_SECRET_KEY", "").strip() or (
+    "site-portal:" + stored_key(DATA_DIR / "keys" / "secret")
+)
+ALLOWED_HOSTS = env.list("PORTAL_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+ROOT_URLCONF = "portal.urls"
+WSGI_APPLICATION = "portal.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"  # APEL's months are UTC months
+USE_I18N = False
+FORMAT_MODULE_PATH = "portal.formats"
+
+INSTALLED_APPS = [
+    "unfold",
+    "unfold.contrib.filters",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "auditlog",
+    "axes",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "portal.core",
+    "crr",
+    "accounting",
+    "cloudsched",
+    "portal.console",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.core.middleware.refuse_null_characters",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.core.middleware.note_actor",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # Inside the package in a wheel, beside it in a checkout.
+        "DIRS": [next(p for d in (PACKAGE_DIR, PACKAGE_DIR.parent) for p in d.glob("templates"))],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # served from the packages, so there is nothing to collect
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "level": env.str("PORTAL_LOG_LEVEL", "WARNING").upper(),
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Only our own packages go below WARNING: cloud clients log credentials down there.
+    "loggers": {name: {"level": "INFO"} for name in ("portal", "crr", "accounting", "cloudsched")},
+}
+
+# Database
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(database_url)
+    if (database_url := env.str("DATABASE_URL", "").strip())
+    else {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": private_file(DATA_DIR / "portal.sqlite3"),
+    }
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # With Django's defaults, a transaction that reads and then writes fails if another writes.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+
+# Queue and cache
+
+REDIS_URL = env.str("REDIS_URL", "").strip()
+if REDIS_URL:
+    # Short waits and no retries: an edit must not hang while Redis is down.
+    _redis_timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {**_redis_timeouts, "max_retries": 0}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": _redis_timeouts,
+        }
+    }
+else:
+    CELERY_BROKER_URL = "filesystem://localhost//"
+    CELERY_BROKER_TRANSPORT = "portal.core.background.transport:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": DATA_DIR / "queue",
+        "data_folder_out": DATA_DIR / "queue",
+        "polling_interval": 0.2,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers wait for the broker for as long as it takes
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: schedules are in the database
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+# Who may do what
+
+AUTH_USER_MODEL = "core.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "portal.core.backends.PasswordBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can lock out another
+AXES_CLIENT_IP_CALLABLE = "portal.core.middleware.client_address"
+AXES_LOCKOUT_TEMPLATE = "core/locked_out.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_ADMIN = False
+
+AUDITLOG_LOGENTRY_MODEL = "core.Change"
+AUDITLOG_STORE_JSON_CHANGES = True
+AUDITLOG_DISABLE_ON_RAW_SAVE = True
+AUDITLOG_USE_FK_STRING_REPRESENTATION = True
+AUDITLOG_MASK_CALLABLE = "portal.core.secrets.mask"
+
+# Admin
+
+UNFOLD = {
+    "SITE_TITLE": "Site Portal",
+    "SITE_HEADER": "Site Portal",
+    "SITE_SYMBOL": "hub",
+    "STYLES": [f"{STATIC_URL}core/portal.css"],
+}
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "portal.core.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["portal.core.api.permissions.PortalPermission"],
+    "DEFAULT_THROTTLE_CLASSES": ["portal.core.api.throttling.Throttle"],
+    "DEFAULT_THROTTLE_RATES": {"user": env.str("PORTAL_API_RATE", "1200/minute")},
+    "NUM_PROXIES": PROXY_COUNT,
+    "DEFAULT_PARSER_CLASSES": ["portal.core.api.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": [
+        "portal.core.api.filters.FieldFilter",
+        "portal.core.api.filters.SearchFilter",
+    ],
+    "DEFAULT_PAGINATION_CLASS": "portal.core.api.pagination.NumberedPages",
+    "DEFAULT_SCHEMA_CLASS": "portal.core.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "portal.core.api.errors.handle_exception",
+    "COERCE_DECIMAL_TO_STRING": False,
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Site Portal",
+    "DESCRIPTION": "CRR publishing, APEL accounting and cloud capacity for a WLCG grid site.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "none", "validatorUrl": None},
+}

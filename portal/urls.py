@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
+
+from portal.core.views import healthz
+
+api_v1 = [
+    path("", include("portal.core.api.urls")),
+    path("", include("portal.console.api.urls")),
+    path("crr/", include("crr.api.urls")),
+    path("accounting/", include("accounting.api.urls")),
+    path("cloud/", include("cloudsched.api.urls")),
+]
+
+urlpatterns = [
+    path("", include("crr.urls")),
+    path("healthz", healthz, name="healthz"),
+    path("api/v1/", include((api_v1, "api"))),
+    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
+    path("admin/", admin.site.urls),
+]

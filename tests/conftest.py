@@ -1,0 +1,81 @@
+import itertools
+
+import pytest
+from django.contrib.auth.models import Group
+from django.core.cache import cache
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from portal.core.background.runner import carry_out
+from portal.core.models import Site, TaskRun, Token, User
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data_dir(settings, tmp_path_factory):
+    """Each test has a data folder, and so published files and an outbox, of its own."""
+    settings.DATA_DIR = tmp_path_factory.mktemp("data")
+    cache.clear()
+    return settings.DATA_DIR
+
+
+@pytest.fixture
+def site(db):
+    return Site.objects.create(name="EXAMPLE-SITE")
+
+
+@pytest.fixture
+def make_user(db):
+    """A user with these roles, limited to the sites and cloud groups in `only` if it is given."""
+    numbers = itertools.count(1)
+
+    def make(*roles, only=None):
+        user = User.objects.create(username=f"operator{next(numbers)}", is_limited=only is not None)
+        user.groups.set(Group.objects.get(name=role) for role in roles)
+        for owner in only or ():
+            owner.operators.add(user)
+        return user
+
+    return make
+
+
+@pytest.fixture
+def api_as(db):
+    """An API client that sends a new token of this user's."""
+
+    def connect(user, **options):
+        token = Token(user=user, label="test", **options)
+        key = token.generate_key()
+        token.save()
+        return APIClient(headers={"Authorization": f"Bearer {key}"})
+
+    return connect
+
+
+@pytest.fixture
+def api(api_as, admin_user):
+    return api_as(admin_user)
+
+
+@pytest.fixture
+def run_tasks(db):
+    """Do what a worker would with every waiting run, and with those that they cause."""
+
+    def run():
+        done = []
+        waiting = TaskRun.objects.filter(status=TaskRun.Status.WAITING)
+        while next_run := waiting.exclude(pk__in=done).last():
+            carry_out(next_run.pk)
+            done.append(next_run.pk)
+        return list(TaskRun.objects.filter(pk__in=done).reverse())
+
+    return run
