@@ -1,8 +1,8 @@
 import itertools
+import uuid
 
 import pytest
 from django.contrib.auth.models import Group
-from django.core.cache import cache
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -22,9 +22,9 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def data_dir(settings, tmp_path_factory):
-    """Each test has a data folder, and so published files and an outbox, of its own."""
+    """Each test has its own data folder, with its published files and outbox, and cache keys."""
     settings.DATA_DIR = tmp_path_factory.mktemp("data")
-    cache.clear()
+    settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": uuid.uuid4().hex}}
     return settings.DATA_DIR
 
 
