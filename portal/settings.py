@@ -27,6 +27,13 @@ ENCRYPTION_KEYS = (
 PUBLIC_URL = env.str("PORTAL_PUBLIC_URL", "http://127.0.0.1:8000").strip().rstrip("/")
 # How many reverse proxies stand in front; X-Forwarded-For is believed that far and no further.
 PROXY_COUNT = env.int("PORTAL_PROXY_COUNT", 0)
+# Seconds that a VM may do no work before it is due to retire; see docs/scheduler.md.
+CLOUD_VM_TIMEOUTS = {
+    "error_delay": env.int("PORTAL_CLOUD_ERROR_DELAY", 300),
+    "come_alive": env.int("PORTAL_CLOUD_COME_ALIVE", 7200),
+    "job_alive": env.int("PORTAL_CLOUD_JOB_ALIVE", 1800),
+    "keep_alive": env.int("PORTAL_CLOUD_KEEP_ALIVE", 120),
+}
 
 # Django
 

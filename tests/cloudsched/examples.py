@@ -1,10 +1,12 @@
 """Small snapshots, written as the files are."""
 
+import io
 import json
 from pathlib import Path
 
 from cloudsched.domain.snapshot_file import read_snapshot
 from cloudsched.domain.survey import Survey, Timeouts
+from cloudsched.services.importing import import_snapshot
 
 NOW = 1_800_000_000
 TIMEOUTS = Timeouts(error_delay=300, come_alive=7200, job_alive=1800, keep_alive=120)
@@ -40,3 +42,8 @@ def assert_rows_match(rows, expected):
     assert [{key: row[key] for key in want} for row, want in zip(rows, expected, strict=True)] == (
         expected
     )
+
+
+def store(*groups):
+    """Import these groups into the database."""
+    return import_snapshot(io.BytesIO(file_of(*groups)), "example.json")

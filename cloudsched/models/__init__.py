@@ -1,0 +1,8 @@
+from cloudsched.models.aliases import Alias
+from cloudsched.models.clouds import Cloud, Flavor
+from cloudsched.models.groups import Group
+from cloudsched.models.jobs import JobRow
+from cloudsched.models.metadata import MetadataFile
+from cloudsched.models.vms import VM
+
+__all__ = ["VM", "Alias", "Cloud", "Flavor", "Group", "JobRow", "MetadataFile"]

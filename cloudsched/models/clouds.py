@@ -1,0 +1,168 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.db.models import Q
+
+from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
+from cloudsched.models import fields
+from cloudsched.models.fields import AT_MOST, amount, optional_amount, optional_text
+from cloudsched.models.groups import Group, VmDefaults
+from portal.core.fields import EncryptedField
+from portal.core.models import PortalModel, track_changes
+
+
+@track_changes(exclude=["polled_at"])
+class Cloud(VmDefaults, PortalModel):
+    """One group's access to a project on a cloud, and its limits there."""
+
+    owner_path = "group"
+    SECRETS = ("password", "application_credential_secret")
+    # What decides who receives those secrets.
+    DESTINATION = ("cloud_type", "authurl", "cacertificate")
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="clouds")
+    name = models.CharField(max_length=MAX_TEXT, help_text="Unique in its group.")
+    enabled = models.BooleanField(
+        default=True, help_text="A disabled cloud offers no flavors. Its VMs still count."
+    )
+    priority = fields.priority("Clouds with lower numbers are tried first.")
+    is_polled = models.BooleanField(
+        "poll this cloud",
+        default=True,
+        help_text="Off for a cloud whose quotas and flavors are imported or typed in, and never "
+        "go stale. An import turns it off.",
+    )
+    polled_at = models.DateTimeField(
+        "data from", null=True, editable=False, help_text="The last good poll or import."
+    )
+
+    cloud_type = models.CharField(
+        "type", max_length=MAX_TEXT, default="openstack", help_text="openstack or amazon."
+    )
+    authurl = models.CharField(
+        "address",
+        max_length=MAX_LONG_TEXT,
+        blank=True,
+        validators=[fields.validate_authurl],
+        help_text="Keystone's URL, or an EC2 endpoint. To change it, enter the secret again.",
+    )
+    region = optional_text()
+    project = optional_text("Clouds with one host, port, region and project share its quota.")
+    project_domain_name = optional_text()
+    project_domain_id = optional_text(label="project domain ID")
+    username = optional_text("On EC2, the access key's ID.")
+    user_domain_name = optional_text()
+    user_domain_id = optional_text(label="user domain ID")
+    password = EncryptedField(help_text="On EC2, the secret access key.")
+    application_credential_id = optional_text(
+        "OpenStack's alternative to a user name and password.", "application credential ID"
+    )
+    application_credential_secret = EncryptedField()
+    cacertificate = optional_text(
+        "The path of the CA bundle that the cloud's certificate is checked with.",
+        "CA bundle",
+        MAX_LONG_TEXT,
+    )
+
+    cores_ctl = optional_amount(
+        "The most cores for this group's own VMs. 0 closes the cloud; empty is no limit.",
+        "cores control",
+    )
+    ram_ctl = optional_amount(
+        "The most RAM, in MB, for this group's own VMs. Empty is no limit.", "RAM control"
+    )
+    cores_softmax = optional_amount(
+        "The most cores for the whole project, foreign VMs included. Empty is no limit.",
+        "soft maximum",
+    )
+    quota_cores = optional_amount("The project's. Empty is no limit.", "cores quota")
+    quota_ram = optional_amount("The project's, in MB. Empty is no limit.", "RAM quota")
+    quota_instances = optional_amount("The project's. Empty is no limit.", "instance quota")
+
+    vm_boot_volume = models.CharField(
+        "boot volume",
+        max_length=MAX_TEXT,
+        blank=True,
+        validators=[fields.validate_boot_volume],
+        help_text='Such as {"GBs": 20, "GBs_per_core": 5}. Empty boots from local disk.',
+    )
+    spot_price = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), AT_MOST],
+        help_text="The highest bid, per hour. Empty starts VMs on demand.",
+    )
+    # Names and not relations, so that an exclusion outlasts a flavor's absence from one poll.
+    excluded_flavors = models.JSONField(
+        default=list,
+        blank=True,
+        validators=[fields.validate_names],
+        help_text="Flavors that are never started here.",
+    )
+    excluded_metadata = models.JSONField(
+        default=list,
+        blank=True,
+        validators=[fields.validate_names],
+        help_text="The group's metadata files that VMs here do without.",
+    )
+
+    class Meta:
+        ordering = ["group__name", "priority", "name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["group", "name"],
+                name="cloud_name_unique",
+                violation_error_message="The group has a cloud of this name already.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.group}/{self.name}"
+
+    def clean(self) -> None:
+        if not (stored := Cloud.objects.filter(pk=self.pk).first()):
+            return
+        if self.group_id != stored.group_id:
+            raise ValidationError("A cloud stays in its group. Add a cloud to the other instead.")
+        if secrets := self.redirected_secrets(stored):
+            message = "The type, address or CA bundle has changed. Enter this again, or remove it."
+            raise ValidationError(dict.fromkeys(secrets, message))
+
+    def redirected_secrets(self, stored: "Cloud") -> list[str]:
+        """The stored secrets that would go somewhere new, without whoever knows them agreeing."""
+        if all(getattr(self, name) == getattr(stored, name) for name in self.DESTINATION):
+            return []
+        # The same text entered again gives another ciphertext.
+        kept = (name for name in self.SECRETS if getattr(self, name) == getattr(stored, name))
+        return [name for name in kept if getattr(self, name)]
+
+
+@track_changes()
+class Flavor(PortalModel):
+    """A size of VM that a cloud offers."""
+
+    owner_path = "cloud__group"
+
+    cloud = models.ForeignKey(Cloud, models.CASCADE, related_name="flavors")
+    name = models.CharField(max_length=MAX_TEXT, help_text="Unique on its cloud.")
+    flavor_id = models.CharField("flavor ID", max_length=MAX_TEXT, help_text="The cloud's own.")
+    cores = models.PositiveIntegerField(validators=[MinValueValidator(1), AT_MOST])
+    ram = models.PositiveIntegerField(
+        "RAM", validators=[MinValueValidator(1), AT_MOST], help_text="In MB."
+    )
+    disk = amount("In GB. 0 boots from a volume, which suits any request for disk.")
+    swap = amount("In GB.")
+
+    class Meta:
+        ordering = ["cloud_id", "cores", "ram", "name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["cloud", "name"],
+                name="flavor_name_unique",
+                violation_error_message="The cloud has a flavor of this name already.",
+            ),
+            models.CheckConstraint(condition=Q(cores__gte=1, ram__gte=1), name="flavor_has_a_size"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.cloud.name}:{self.name}"

@@ -1,0 +1,59 @@
+"""The kinds of field that the cloud models repeat, with the limits of the snapshot format."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from cloudsched.domain import rules
+from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
+from portal.core.errors import Refusal
+
+AT_MOST = MaxValueValidator(MAX_NUMBER)  # PostgreSQL's limit, which SQLite lacks
+
+
+def optional_text(
+    help_text: str = "", label: str | None = None, max_length: int = MAX_TEXT
+) -> models.CharField[str, str]:
+    return models.CharField(label, max_length=max_length, blank=True, help_text=help_text)
+
+
+def optional_amount(
+    help_text: str, label: str | None = None
+) -> models.PositiveIntegerField[int | None, int | None]:
+    return models.PositiveIntegerField(
+        label, null=True, blank=True, validators=[AT_MOST], help_text=help_text
+    )
+
+
+def amount(
+    help_text: str = "", label: str | None = None, default: int = 0
+) -> models.PositiveIntegerField[int, int]:
+    return models.PositiveIntegerField(
+        label, default=default, validators=[AT_MOST], help_text=help_text
+    )
+
+
+def priority(help_text: str) -> models.IntegerField[int, int]:
+    limits = [MinValueValidator(-MAX_NUMBER - 1), AT_MOST]
+    return models.IntegerField(default=0, validators=limits, help_text=help_text)
+
+
+def validate_authurl(value: str) -> None:
+    try:
+        rules.endpoint(value)
+    except Refusal as refusal:
+        raise ValidationError(str(refusal)) from None
+
+
+def validate_boot_volume(value: str) -> None:
+    try:
+        rules.check_boot_volume(value)
+    except Refusal as refusal:
+        raise ValidationError(str(refusal)) from None
+
+
+def validate_names(value: object) -> None:
+    if not isinstance(value, list) or not all(
+        isinstance(name, str) and 0 < len(name) <= MAX_TEXT for name in value
+    ):
+        raise ValidationError(f"Enter a list of names, each of 1 to {MAX_TEXT} characters.")

@@ -1,0 +1,64 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.db.models import Q
+
+from cloudsched.domain.snapshot import MAX_CONTENT, MAX_TEXT
+from cloudsched.models import fields
+from cloudsched.models.clouds import Cloud
+from cloudsched.models.groups import Group
+from portal.core.models import PortalModel, track_changes
+
+
+@track_changes()
+class MetadataFile(PortalModel):
+    """A file that contextualises new VMs, on all of a group's clouds or on one."""
+
+    owner_path = "group"
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="metadata_files")
+    cloud = models.ForeignKey(
+        Cloud,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="metadata_files",
+        help_text="Empty for all of the group's clouds.",
+    )
+    name = models.CharField(max_length=MAX_TEXT, help_text="Such as cvmfs.yaml.")
+    enabled = models.BooleanField(default=True)
+    priority = fields.priority("Files with lower numbers come first.")
+    mime_type = models.CharField(
+        "MIME type",
+        max_length=MAX_TEXT,
+        default="cloud-config",
+        help_text="Such as cloud-config or ucernvm-config.",
+    )
+    content = models.TextField(
+        blank=True,
+        validators=[MaxLengthValidator(MAX_CONTENT)],
+        help_text="Handed to the scheduler as it is. Viewers can read it: keep secrets out.",
+    )
+
+    class Meta:
+        ordering = ["group__name", "priority", "name", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["group", "name"],
+                condition=Q(cloud=None),
+                name="group_metadata_name_unique",
+                violation_error_message="The group has a file of this name already.",
+            ),
+            models.UniqueConstraint(
+                fields=["cloud", "name"],
+                name="cloud_metadata_name_unique",
+                violation_error_message="The cloud has a file of this name already.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.cloud and self.group_id and self.cloud.group_id != self.group_id:
+            raise ValidationError({"cloud": f"{self.cloud} is not in the group {self.group}."})
