@@ -38,14 +38,15 @@ class PortalSerializer(serializers.ModelSerializer[ModelT]):
             return fields
         user = self.context["request"].user
         for field in fields.values():
-            relation = getattr(field, "child_relation", field)
+            relation: Any = getattr(field, "child_relation", field)
             if getattr(relation, "queryset", None) is not None:
                 relation.queryset = visible_to(user, relation.queryset.all())
         withheld = withheld_names(user, view)
         return {name: field for name, field in fields.items() if name not in withheld}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        row = copy.copy(self.instance) if self.instance else self.Meta.model()
+        model: Any = self.Meta.model
+        row: models.Model = copy.copy(self.instance) or model()
         columns = {field.name: field for field in row._meta.fields}
         for name in attrs.keys() & columns.keys():
             setattr(row, name, attrs[name])
