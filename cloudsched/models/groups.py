@@ -57,6 +57,7 @@ class Group(VmDefaults, Owner):
     class Meta:
         verbose_name = "cloud group"
         ordering = ["name"]
+        permissions = [("import_snapshot", "Can import a snapshot of cloud groups")]
 
     def __str__(self) -> str:
         return self.name

@@ -63,7 +63,7 @@ def test_a_group_in_the_file_is_replaced_and_others_are_left_alone():
     groups = {each.name: each for each in load_snapshot(NOW).groups}
     [north] = groups["a"].clouds
     assert [(flavor.name, flavor.cores) for flavor in north.flavors] == [("large", 16)]
-    assert not (north.vms or north.metadata or groups["a"].jobs or groups["a"].aliases)
+    assert not any([north.vms, north.metadata, groups["a"].jobs, groups["a"].aliases])
     assert len(groups["b"].clouds[0].vms) == 3
     assert (groups["c"].clouds, result.warnings) == ([], ["c/old is not in the file: removed."])
 
