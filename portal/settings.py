@@ -34,6 +34,8 @@ CLOUD_VM_TIMEOUTS = {
     "job_alive": env.int("PORTAL_CLOUD_JOB_ALIVE", 1800),
     "keep_alive": env.int("PORTAL_CLOUD_KEEP_ALIVE", 120),
 }
+# Where log sources may read, besides `logs` in the data folder.
+LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
 
 # Django
 

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
+from functools import cache, partial
+from hashlib import blake2b
+from itertools import pairwise
 from typing import NamedTuple
 
 from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.records import BenchmarkType, Infrastructure, ServiceLevel
 
 LOCAL_SUBMIT_HOST = "local-batch"
-LEVEL_STEP = Decimal("0.001")  # APEL's server keeps three decimals
+LEVEL_DECIMALS = 6
 ATTRIBUTE = re.compile(r"(role|capability)=", re.IGNORECASE)
 
 
@@ -38,6 +41,39 @@ class Owner(NamedTuple):
     vo: str
     vo_group: str
     vo_role: str
+
+
+class Attribution:
+    """A site's rules and benchmarks, with each answer worked out once."""
+
+    def __init__(self, rules: Sequence[Rule], benchmarks: Sequence[BenchmarkPeriod]) -> None:
+        self._rules, self._benchmarks = rules, benchmarks
+        self.owner = cache(partial(owner_of, rules=rules))
+        self.level = cache(self._level)
+
+    def _level(self, submit_host: str, day: date, host_factor: float) -> ServiceLevel | None:
+        return service_level(benchmark_for(submit_host, day, self._benchmarks), host_factor)
+
+    def steady_spans(self, start: date, stop: date) -> list[tuple[date, date]]:
+        """Cut the days from `start` up to `stop` wherever a benchmark begins or ends."""
+        cuts = {start, stop}
+        for period in self._valid_within(start, stop):
+            cuts.add(max(period.valid_from or start, start))
+            if period.valid_until and period.valid_until < stop:
+                cuts.add(period.valid_until + timedelta(1))
+        return list(pairwise(sorted(cuts)))
+
+    def digest(self, start: date, stop: date) -> str:
+        """Changes with anything that bears on the jobs of the days from `start` up to `stop`."""
+        basis = repr((self._rules, self._valid_within(start, stop)))
+        return blake2b(basis.encode(), digest_size=16).hexdigest()
+
+    def _valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
+        return [
+            period
+            for period in self._benchmarks
+            if (period.valid_from or start) < stop and (period.valid_until or stop) >= start
+        ]
 
 
 def owner_of(account: BatchAccount, identity: GridIdentity | None, rules: Sequence[Rule]) -> Owner:
@@ -93,5 +129,5 @@ def service_level(benchmark: BenchmarkPeriod | None, host_factor: float) -> Serv
         level = factor
     else:
         level = benchmark.level * (factor if benchmark.scale_by_host_factor and factor else 1)
-    level = level.quantize(LEVEL_STEP)
+    level = round(level, LEVEL_DECIMALS)
     return ServiceLevel(benchmark.type, level) if level else None

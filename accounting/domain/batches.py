@@ -35,13 +35,10 @@ class Batch:
     jobs: list[LoggedJob] = field(default_factory=list)
     submissions: list[Submission] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)
+    read: int = 0
     rejected: int = 0
     skipped: int = 0
     line_feeds: int = 0
-
-    @property
-    def read(self) -> int:
-        return len(self.jobs) + len(self.submissions) + self.rejected + self.skipped
 
     # A batch travels between processes, and plain tuples pickle five times as fast as named ones.
     def __getstate__(self) -> dict[str, Any]:
@@ -79,6 +76,7 @@ def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Batch:
         lines = [cleaned(line) for line in lines]
     first = int(chunk.starts_mid_line)
     records = list(reader.records(lines[first:]))
+    batch.read = len(records)
     if chunk.ends_cut and records:
         index, record = records.pop()
         _reject(batch, first + index, record, "The file ends within this record.")

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from io import BufferedIOBase
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, decode, is_whole
@@ -36,15 +37,24 @@ class Position(NamedTuple):
     tail: str = ""
 
 
+def stamp_of(status: os.stat_result) -> str:
+    """Stays the same for as long as a file is not written to, even if it is renamed."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
 def digest(data: bytes) -> str:
     return blake2b(data, digest_size=16).hexdigest()
 
 
 @contextmanager
 def open_log(path: Path) -> Iterator["LogStream"]:
-    """Open a plain, gzip or bzip2 log. What goes wrong in reading it becomes a Refusal."""
+    """Open a plain, gzip or bzip2 log. What goes wrong in reading it becomes a Refusal.
+
+    `path` has been resolved and checked, so a link that has taken its place is not followed.
+    """
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
-        with path.open("rb") as file:
+        with open(descriptor, "rb") as file:  # noqa: PTH123
             yield LogStream(file)
     except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -54,6 +64,9 @@ def open_log(path: Path) -> Iterator["LogStream"]:
 class LogStream:
     def __init__(self, file: BufferedIOBase) -> None:
         self._file = self._content = file
+        self.status = os.fstat(file.fileno())
+        if not S_ISREG(self.status.st_mode):
+            raise Refusal("This is not an ordinary file.")
         magic = file.read(6)
         file.seek(0)
         if magic.startswith(b"\x1f\x8b"):
@@ -134,7 +147,7 @@ class LogStream:
 
     def _checked_size(self) -> int:
         """Decompress all of it first, as only the checksum at its end can show damage."""
-        limit = max(FREE_EXPANSION_BYTES, MAX_EXPANSION * os.fstat(self._file.fileno()).st_size)
+        limit = max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.status.st_size)
         self._content.seek(0)
         size = 0
         while block := self._read(1 << 20):

@@ -1,4 +1,25 @@
+from accounting.models.jobs import Account, CeRecord, Identity, Job, Tally, job_record
 from accounting.models.months import Month
+from accounting.models.policies import Benchmark, MappingRule, Retention, attribution_for
+from accounting.models.sources import LogFile, LogSource, RejectedRecord, log_folders
 from accounting.models.summaries import DailyUsage, Summary
 
-__all__ = ["DailyUsage", "Month", "Summary"]
+__all__ = [
+    "Account",
+    "Benchmark",
+    "CeRecord",
+    "DailyUsage",
+    "Identity",
+    "Job",
+    "LogFile",
+    "LogSource",
+    "MappingRule",
+    "Month",
+    "RejectedRecord",
+    "Retention",
+    "Summary",
+    "Tally",
+    "attribution_for",
+    "job_record",
+    "log_folders",
+]

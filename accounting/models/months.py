@@ -1,5 +1,8 @@
+from datetime import date
+
 from django.db import models
 
+from accounting.domain.periods import add_months
 from portal.core.models import PortalModel, Site
 
 
@@ -16,6 +19,10 @@ class Month(PortalModel):
     revision = models.PositiveBigIntegerField(
         default=0, help_text="Goes up whenever its jobs or summaries change."
     )
+    # What summarising still owes: the days, counted from 1970, whose jobs have changed, and all of
+    # them if the rules and benchmarks no longer have this digest.
+    stale_days = models.JSONField(default=list, editable=False)
+    basis = models.CharField(max_length=32, blank=True, editable=False)
 
     class Meta:
         ordering = ["-month", "site_id"]
@@ -25,3 +32,8 @@ class Month(PortalModel):
 
     def __str__(self) -> str:
         return f"{self.site} {self.month:%Y-%m}"
+
+    @property
+    def span(self) -> tuple[date, date]:
+        """Its first day, and that of the next month."""
+        return self.month, add_months(self.month, 1)

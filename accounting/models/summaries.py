@@ -2,12 +2,34 @@
 
 from django.db import models
 
-from accounting.domain.records import BenchmarkType, Infrastructure
+from accounting.domain.records import (
+    BenchmarkType,
+    Infrastructure,
+    ServiceLevel,
+    SummaryKey,
+    SummaryRecord,
+)
 from accounting.models.months import Month
 from portal.core.models import PortalModel, Site
 
 BENCHMARK_TYPES = [(kind.value, kind.value) for kind in BenchmarkType]
 INFRASTRUCTURES = [(kind.value, kind.value) for kind in Infrastructure]
+PLAIN_KEY_COLUMNS = (
+    "global_user_name",
+    "vo",
+    "vo_group",
+    "vo_role",
+    "submit_host",
+    "node_count",
+    "processors",
+)
+VALUE_COLUMNS = (
+    "earliest_end_time",
+    "latest_end_time",
+    "wall_duration",
+    "cpu_duration",
+    "number_of_jobs",
+)
 
 
 class Summary(PortalModel):
@@ -24,7 +46,7 @@ class Summary(PortalModel):
     infrastructure = models.CharField(max_length=5, choices=INFRASTRUCTURES)
     benchmark_type = models.CharField(max_length=10, choices=BENCHMARK_TYPES, blank=True)
     benchmark_level = models.DecimalField(
-        max_digits=15, decimal_places=6, null=True, help_text="For one core."
+        max_digits=18, decimal_places=6, null=True, help_text="For one core."
     )
     node_count = models.PositiveIntegerField()
     processors = models.PositiveIntegerField()
@@ -40,6 +62,34 @@ class Summary(PortalModel):
     def __str__(self) -> str:
         return f"{self.month} {self.vo or 'no VO'}"
 
+    @property
+    def record(self) -> SummaryRecord:
+        level = None
+        if self.benchmark_level is not None:
+            level = ServiceLevel(BenchmarkType(self.benchmark_type), self.benchmark_level)
+        key = SummaryKey(
+            site=self.month.site.name,
+            year=self.month.month.year,
+            month=self.month.month.month,
+            infrastructure=Infrastructure(self.infrastructure),
+            service_level=level,
+            **{name: getattr(self, name) for name in PLAIN_KEY_COLUMNS},
+        )
+        return SummaryRecord(key, **{name: getattr(self, name) for name in VALUE_COLUMNS})
+
+    @classmethod
+    def of(cls, month: Month, record: SummaryRecord, pk: int | None) -> "Summary":
+        level = record.key.service_level
+        return cls(
+            pk=pk,
+            month=month,
+            infrastructure=record.key.infrastructure.value,
+            benchmark_type=level.type.value if level else "",
+            benchmark_level=level.level if level else None,
+            **{name: getattr(record.key, name) for name in PLAIN_KEY_COLUMNS},
+            **{name: getattr(record, name) for name in VALUE_COLUMNS},
+        )
+
 
 class DailyUsage(PortalModel):
     """The jobs that ended on one UTC day, with no personal data: what reports and findings read."""
@@ -48,7 +98,7 @@ class DailyUsage(PortalModel):
 
     site = models.ForeignKey(Site, models.PROTECT, related_name="daily_usage")
     day = models.DateField()
-    # A plain id: usage stays when its source is deleted, and `accounting_ingest` has no source.
+    # A plain id: usage stays when its source is deleted.
     source_id = models.BigIntegerField(null=True, help_text="The log source that gave the jobs.")
     vo = models.TextField("VO", blank=True)
     queue = models.TextField(blank=True)

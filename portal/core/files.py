@@ -1,6 +1,7 @@
 """The data folder, and files that are never seen half written."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -17,12 +18,12 @@ def data_folder(name: str, *, public: bool = False) -> Path:
     return folder
 
 
-def write_atomically(path: Path, content: bytes, *, public: bool = False) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes], *, public: bool = False) -> None:
     """Replace the file in one step. If that fails, as on a full disk, the old file is untouched."""
     draft = NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False)  # noqa: SIM115
     try:
         with draft:
-            draft.write(content)
+            draft.writelines([content] if isinstance(content, bytes) else content)
             draft.flush()
             os.fchmod(draft.fileno(), 0o644 if public else 0o600)
             os.fsync(draft.fileno())

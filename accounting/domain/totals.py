@@ -1,0 +1,105 @@
+"""Adding up groups of jobs into APEL's summaries and into a day's usage."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from accounting.domain.attribution import Owner
+from accounting.domain.records import ServiceLevel, SummaryKey, SummaryRecord
+
+
+class JobGroup(NamedTuple):
+    """Jobs that agree in all that a summary or a report tells apart."""
+
+    owner: Owner
+    service_level: ServiceLevel | None
+    source_id: int | None
+    queue: str
+    node_count: int
+    processors: int
+    jobs: int
+    wall: int
+    cpu: int
+    longest_wall: int
+    earliest_end: int
+    latest_end: int
+
+
+class Usage(NamedTuple):
+    source_id: int | None
+    vo: str
+    queue: str
+    submit_host: str
+    infrastructure: str
+    benchmark_type: str
+    jobs: int
+    wall_seconds: int
+    core_seconds: int
+    cpu_seconds: int
+    work: float
+    longest_wall_seconds: int
+
+
+def summaries_of(site: str, month: date, groups: Iterable[JobGroup]) -> list[SummaryRecord]:
+    by_key = defaultdict(list)
+    for group in groups:
+        owner = group.owner
+        key = SummaryKey(
+            site,
+            month.year,
+            month.month,
+            owner.global_user_name,
+            owner.vo,
+            owner.vo_group,
+            owner.vo_role,
+            owner.submit_host,
+            owner.infrastructure,
+            group.service_level,
+            group.node_count,
+            group.processors,
+        )
+        by_key[key].append(group)
+    return [
+        SummaryRecord(
+            key,
+            earliest_end_time=min(group.earliest_end for group in alike),
+            latest_end_time=max(group.latest_end for group in alike),
+            wall_duration=sum(group.wall for group in alike),
+            cpu_duration=sum(group.cpu for group in alike),
+            number_of_jobs=sum(group.jobs for group in alike),
+        )
+        for key, alike in by_key.items()
+    ]
+
+
+def usage_of(groups: Iterable[JobGroup]) -> list[Usage]:
+    by_key = defaultdict(list)
+    for group in groups:
+        owner, level = group.owner, group.service_level
+        by_key[
+            group.source_id,
+            owner.vo,
+            group.queue,
+            owner.submit_host,
+            owner.infrastructure.value,
+            level.normalised().type.value if level else "",
+        ].append(group)
+    return [
+        Usage(
+            *key,
+            jobs=sum(group.jobs for group in alike),
+            wall_seconds=sum(group.wall for group in alike),
+            core_seconds=sum(group.wall * group.processors for group in alike),
+            cpu_seconds=sum(group.cpu for group in alike),
+            work=float(
+                sum(
+                    group.wall * group.processors * group.service_level.normalised().level
+                    for group in alike
+                    if group.service_level
+                )
+            ),
+            longest_wall_seconds=max(group.longest_wall for group in alike),
+        )
+        for key, alike in by_key.items()
+    ]

@@ -1,0 +1,206 @@
+"""Jobs and CE records. There are millions, so a row holds numbers and points to its text.
+
+They are written in bulk by one service, which keeps the references sound: foreign-key constraints
+and their indexes would double the time and the space.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+from django.db.models import Q
+
+from accounting.domain.attribution import Attribution
+from accounting.domain.entries import MAX_ID_LENGTH, BatchAccount, GridIdentity, local_job_id
+from accounting.domain.periods import day_of
+from accounting.domain.records import JobRecord
+from accounting.models.policies import attribution_for
+from accounting.models.sources import FORMATS, LogSource
+from portal.core.models import PortalModel, Site
+
+if TYPE_CHECKING:
+    from portal.core.models import User
+
+UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False, "related_name": "+"}
+
+
+class JobIdField(models.CharField[str, str]):
+    def db_type(self, connection: Any) -> str:
+        # An index that compares bytes is several times faster than one that follows a locale.
+        collation = ' COLLATE "C"' if connection.vendor == "postgresql" else ""
+        return f"{super().db_type(connection)}{collation}"
+
+
+class Account(PortalModel):
+    """What many jobs have in common on the batch side."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.PROTECT, related_name="accounts")
+    source = models.ForeignKey(LogSource, models.SET_NULL, null=True, related_name="accounts")
+    batch_system = models.CharField(max_length=10, choices=FORMATS)
+    is_virtual = models.BooleanField("virtual")
+    user = models.TextField(blank=True)
+    uid = models.TextField(blank=True)
+    queue = models.TextField(blank=True)
+    charged_group = models.TextField(blank=True, help_text="LSF's CHARGEDSAAP.")
+    host_factor = models.FloatField(help_text="0 where the log has none.")
+
+    class Meta:
+        verbose_name = "batch account"
+        ordering = ["id"]
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"Batch account {self.pk}"  # shown to those who may not see personal data too
+
+    @cached_property
+    def logged(self) -> BatchAccount:
+        return BatchAccount._make(getattr(self, name) for name in BatchAccount._fields)
+
+
+class Identity(PortalModel):
+    """What many jobs have in common on the CE side."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.PROTECT, related_name="identities")
+    ce_id = models.TextField("CE")
+    dn = models.TextField("DN", blank=True)
+    fqan = models.TextField("FQAN", blank=True)
+    local_user = models.TextField(blank=True, help_text="A uid or a name, as the CE logs it.")
+
+    class Meta:
+        verbose_name = "grid identity"
+        verbose_name_plural = "grid identities"
+        ordering = ["id"]
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"Grid identity {self.pk}"
+
+    @cached_property
+    def logged(self) -> GridIdentity:
+        return GridIdentity._make(getattr(self, name) for name in GridIdentity._fields)
+
+
+class BulkRow(PortalModel):
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.DO_NOTHING, **UNCHECKED)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def visible_rows(cls, user: "User") -> Q:
+        # With a join here, the database would sort the whole table to show one page of it.
+        sites = Site.objects.filter(operators=user)
+        return Q(site__in=list(sites.values_list("pk", flat=True))) if user.is_limited else Q()
+
+
+class Job(BulkRow):
+    """A job that ran. Rules and benchmarks are applied on reading, so they never rewrite it."""
+
+    job_id = JobIdField(max_length=MAX_ID_LENGTH)
+    array_index = models.IntegerField(help_text="0 for a job that is no array element.")
+    submit_time = models.BigIntegerField(help_text="Epoch seconds.")
+    start_time = models.BigIntegerField(help_text="Epoch seconds.")
+    end_time = models.BigIntegerField(help_text="Epoch seconds.")
+    wall_duration = models.BigIntegerField(help_text="Seconds, not multiplied by processors.")
+    cpu_duration = models.BigIntegerField(help_text="Seconds.")
+    processors = models.IntegerField()
+    node_count = models.IntegerField(help_text="0 where the log does not say.")
+    memory_real = models.BigIntegerField(help_text="KB.")
+    memory_virtual = models.BigIntegerField(help_text="KB.")
+    account = models.ForeignKey(Account, models.DO_NOTHING, **UNCHECKED)
+    identity = models.ForeignKey(Identity, models.DO_NOTHING, null=True, **UNCHECKED)
+
+    class Meta:
+        default_permissions = ["view"]
+        constraints = [
+            # The id comes first, so that the CE join and search use this index too.
+            models.UniqueConstraint(
+                fields=["job_id", "site", "end_time", "array_index"], name="job_counted_once"
+            )
+        ]
+        indexes = [models.Index(fields=["end_time", "site"], name="job_end_time")]
+
+    def __str__(self) -> str:
+        return local_job_id(self.job_id, self.array_index)
+
+    @cached_property
+    def record(self) -> JobRecord:
+        return job_record(self, self.site, self.account, self.identity, attribution_for(self.site))
+
+
+def job_record(
+    job: Any, site: Site, account: Account, identity: Identity | None, attribution: Attribution
+) -> JobRecord:
+    """`job` is a Job, or a named row of its columns."""
+    owner = attribution.owner(account.logged, identity.logged if identity else None)
+    machine = "virtual" if account.is_virtual else "physical"
+    return JobRecord(
+        site=site.name,
+        submit_host_type=f"{owner.infrastructure}-{account.batch_system}-{machine}",
+        queue=account.queue,
+        local_job_id=local_job_id(job.job_id, job.array_index),
+        local_user_id=account.user,
+        start_time=job.start_time,
+        end_time=job.end_time,
+        wall_duration=job.wall_duration,
+        cpu_duration=job.cpu_duration,
+        processors=job.processors,
+        node_count=job.node_count,
+        memory_real=job.memory_real,
+        memory_virtual=job.memory_virtual,
+        service_level=attribution.level(
+            owner.submit_host, day_of(job.end_time), account.host_factor
+        ),
+        **owner._asdict(),
+    )
+
+
+class CeRecord(BulkRow):
+    """A CE's record that it handed a job to the batch system. It makes that job a grid job."""
+
+    job_id = JobIdField(max_length=MAX_ID_LENGTH, help_text="The batch system's: lrmsID.")
+    timestamp = models.BigIntegerField(help_text="Epoch seconds.")
+    identity = models.ForeignKey(Identity, models.DO_NOTHING, **UNCHECKED)
+
+    class Meta:
+        verbose_name = "CE record"
+        default_permissions = ["view"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["job_id", "site", "timestamp", "identity"], name="cerecord_stored_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.job_id
+
+
+class Tally(BulkRow):
+    """The jobs of one UTC day that agree in account, identity and size.
+
+    Summaries are added up from these, so new jobs cost a pass over their own days only.
+    """
+
+    account = models.ForeignKey(Account, models.DO_NOTHING, **UNCHECKED)
+    identity = models.ForeignKey(Identity, models.DO_NOTHING, null=True, **UNCHECKED)
+    node_count = models.IntegerField()
+    processors = models.IntegerField()
+    jobs = models.BigIntegerField()
+    wall = models.BigIntegerField()
+    cpu = models.BigIntegerField()
+    longest_wall = models.BigIntegerField()
+    earliest_end = models.BigIntegerField()
+    latest_end = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["site", "latest_end"], name="tally_day")]
+
+    def __str__(self) -> str:
+        return f"{self.jobs} jobs of {day_of(self.latest_end)}"

@@ -1,0 +1,155 @@
+"""What a site decides about its jobs: what a core counts for, whose a job is, and what is kept."""
+
+from decimal import Decimal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.db.models import F, Q
+
+from accounting.domain.attribution import LEVEL_DECIMALS, Attribution, BenchmarkPeriod, Rule
+from accounting.domain.records import BenchmarkType
+from accounting.models.summaries import BENCHMARK_TYPES
+from portal.core.models import PortalModel, Site, track_changes
+
+SAME_START = "Another benchmark for this submit host starts on the same day. Change that one."
+
+
+@track_changes()
+class Benchmark(PortalModel):
+    """The power of one core, for the jobs that end within a period."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="benchmarks")
+    submit_host = models.CharField(
+        max_length=255,
+        blank=True,
+        default="",
+        help_text="A CE's host name, a whole ceID, or local-batch. Empty for all the site's jobs.",
+    )
+    type = models.CharField(max_length=10, choices=BENCHMARK_TYPES)
+    level = models.DecimalField(
+        max_digits=12,
+        decimal_places=LEVEL_DECIMALS,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal("0.001"))],
+        help_text="For one core. Empty means the host factor that the log gives for each job.",
+    )
+    scale_by_host_factor = models.BooleanField(
+        default=False, help_text="Multiply the level by the job's host factor, where it has one."
+    )
+    valid_from = models.DateField(
+        null=True,
+        blank=True,
+        help_text="The first UTC day; empty for always. Of two benchmarks, the later start wins.",
+    )
+    valid_until = models.DateField(
+        null=True, blank=True, help_text="The last UTC day; empty for no end."
+    )
+
+    class Meta:
+        ordering = ["site_id", "submit_host", "valid_from", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["site", "submit_host", "valid_from"],
+                name="benchmark_start_unique",
+                violation_error_message=SAME_START,
+            ),
+            models.UniqueConstraint(
+                fields=["site", "submit_host"],
+                condition=Q(valid_from=None),
+                name="benchmark_open_start_unique",
+                violation_error_message=SAME_START,
+            ),
+            models.CheckConstraint(
+                condition=Q(valid_from__lte=F("valid_until")),
+                name="benchmark_period_in_order",
+                violation_error_message="The period ends before it starts.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.level.normalize():f}" if self.level else self.type
+
+    def clean(self) -> None:
+        if self.scale_by_host_factor and self.level is None:
+            raise ValidationError({"level": "Give the level that the host factor multiplies."})
+
+    @property
+    def period(self) -> BenchmarkPeriod:
+        return BenchmarkPeriod(
+            self.submit_host,
+            self.valid_from,
+            self.valid_until,
+            BenchmarkType(self.type),
+            self.level,
+            self.scale_by_host_factor,
+        )
+
+
+@track_changes()
+class MappingRule(PortalModel):
+    """Gives an FQAN, and so a VO, to local jobs and to grid jobs that were sent with a token."""
+
+    class Subject(models.TextChoices):
+        CHARGED_GROUP = "charged_group", "CHARGEDSAAP"
+        USER = "user", "User name"
+        QUEUE = "queue", "Queue"
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="mapping_rules")
+    priority = models.PositiveSmallIntegerField(
+        default=100, help_text="Of the rules that match a job, the lowest number wins."
+    )
+    field = models.CharField("match on", max_length=20, choices=Subject)
+    pattern = models.CharField(
+        max_length=255,
+        help_text="The whole value, in the same letter case. * is any text and ? any character.",
+    )
+    fqan = models.CharField(
+        "FQAN",
+        max_length=255,
+        validators=[
+            RegexValidator(
+                r"\A/[\w.-]+(/[\w.=-]+)*\Z", "Give an FQAN such as /atlas or /atlas/Role=pilot."
+            )
+        ],
+        help_text="Such as /atlas/Role=pilot. The VO, group and role come from it.",
+    )
+
+    class Meta:
+        ordering = ["site_id", "priority", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_field_display()} rule for {self.fqan}"
+
+
+@track_changes()
+class Retention(PortalModel):
+    """How long a site's jobs, which are personal data, are kept. With none, they are all kept."""
+
+    owner_path = "site"
+
+    site = models.OneToOneField(Site, models.CASCADE, related_name="retention")
+    months = models.PositiveSmallIntegerField(
+        validators=[MinValueValidator(1), MaxValueValidator(600)],
+        help_text="Whole months kept before the current one. Older jobs are removed for good, "
+        "and their summaries are frozen.",
+    )
+
+    class Meta:
+        verbose_name = "retention period"
+        ordering = ["site_id"]
+
+    def __str__(self) -> str:
+        return f"{self.site}: {self.months} months"
+
+
+def attribution_for(site: Site) -> Attribution:
+    return Attribution(
+        [Rule(rule.field, rule.pattern, rule.fqan) for rule in site.mapping_rules.all()],
+        [benchmark.period for benchmark in site.benchmarks.all()],
+    )

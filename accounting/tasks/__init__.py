@@ -1,0 +1,3 @@
+from accounting.tasks import ingest
+
+__all__ = ["ingest"]
