@@ -36,6 +36,11 @@ CLOUD_VM_TIMEOUTS = {
 }
 # Where log sources may read, besides `logs` in the data folder.
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
+# How many processes `serve` runs for each part. A cloud that hangs holds one of poll's.
+PROCESSES = {
+    part: env.int(f"PORTAL_{part.upper()}_PROCESSES", default)
+    for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 6}.items()
+}
 
 # Django
 

@@ -1,0 +1,58 @@
+import os
+from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.db import connections
+
+from portal.core.background import Queue
+from portal.core.files import data_folder, write_atomically
+from portal.core.management.base import PortalCommand
+from portal.core.services import setup
+from portal.core.serving import parts
+from portal.core.serving.supervisor import supervise
+
+PARTS = ["web", *(queue.value for queue in Queue), "beat"]
+
+
+class Command(PortalCommand):
+    help = "Migrate, then run the web server, the workers and beat until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"
+        )
+        parser.add_argument(
+            "--only", action="append", choices=PARTS, help="run just this part; may be repeated"
+        )
+
+    def handle(self, *, bind: str, only: list[str] | None, **_: Any) -> None:
+        wanted = only or PARTS
+        runners: dict[str, Callable[[], None]] = {
+            **{queue.value: partial(parts.run_worker, queue) for queue in Queue},
+            "beat": parts.run_beat,
+        }
+        listener = parts.listen(bind) if "web" in wanted else None
+        if os.geteuid() == 0:
+            self.warn("Running as root. On a real host, give the portal a user of its own.")
+        self.check()
+        setup.migrate()
+        if listener:
+            runners["web"] = partial(parts.run_web, listener)
+            if password := setup.create_first_administrator():
+                self.hand_over(password)
+            url = parts.url_of(listener)
+            self.stdout.write(f"Site Portal is at {url} and its admin at {url}admin/")
+        self.stdout.flush()
+        connections.close_all()  # a connection cannot be shared with a child
+        supervise({name: runners[name] for name in wanted})
+
+    def hand_over(self, password: str) -> None:
+        login = f"Log in as {setup.FIRST_USERNAME} with the password"
+        if self.stdout.isatty():
+            self.stdout.write(f"{login} {password} (it is not shown again).")
+        else:  # the output may well be a log
+            path = data_folder("keys") / "first-password"
+            write_atomically(path, f"{password}\n".encode())
+            self.stdout.write(f"{login} in {path}, then delete that file.")

@@ -1,0 +1,1 @@
+"""What `serve` runs: the `parts` of a portal, and the `supervisor` that keeps them up."""

@@ -1,0 +1,84 @@
+"""The processes of a running portal. Each `run_` function returns when its part has stopped."""
+
+import os
+import re
+import socket
+import warnings
+from typing import Any
+
+from celery.exceptions import SecurityWarning
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from gunicorn.app.base import BaseApplication
+
+from portal.celery import app
+from portal.core.background import Queue
+from portal.core.errors import Refusal
+from portal.core.serving.supervisor import GRACE_SECONDS
+
+THREADS_PER_WEB_PROCESS = 4
+
+
+def listen(address: str) -> socket.socket:
+    """Take the port now, and keep it, so that requests wait while the web server restarts."""
+    match = re.fullmatch(r"(?:\[(.+)\]|([^:]+)):([0-9]{1,5})", address)
+    if not match or int(match[3]) > 65_535:
+        raise Refusal(f'--bind takes HOST:PORT, such as 127.0.0.1:8000, not "{address}".')
+    family = socket.AF_INET6 if match[1] else socket.AF_INET
+    try:
+        return socket.create_server((match[1] or match[2], int(match[3])), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise Refusal(f"Cannot listen on {address}: {cause}. Give --bind another.") from error
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+class WebServer(BaseApplication):
+    def __init__(self, **options: object) -> None:
+        self.options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        return get_wsgi_application()
+
+
+def run_web(listener: socket.socket) -> None:
+    WebServer(
+        bind=f"fd://{os.dup(listener.fileno())}",
+        workers=settings.PROCESSES["web"],
+        worker_class="gthread",
+        threads=THREADS_PER_WEB_PROCESS,
+        preload_app=True,
+        graceful_timeout=GRACE_SECONDS - 2,
+        limit_request_line=8190,  # the admin keeps its filters in the address
+        secure_scheme_headers={},  # the settings say when a proxy is believed
+        control_socket_disable=True,
+        loglevel="warning",
+    ).run()
+
+
+def run_worker(queue: Queue) -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
+    warnings.simplefilter("ignore", SecurityWarning)  # about root, of which `serve` has warned
+    app.Worker(
+        hostname=f"{queue}@{socket.gethostname()}",
+        queues=[queue.value],
+        concurrency=settings.PROCESSES[queue],
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+
+
+def run_beat() -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    app.Beat(quiet=True).run()
