@@ -41,6 +41,8 @@ PROCESSES = {
     part: env.int(f"PORTAL_{part.upper()}_PROCESSES", default)
     for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 6}.items()
 }
+# Where the admin and the API may download CRR files from: host, host:port or .domain.
+CRR_IMPORT_HOSTS = env.str("PORTAL_CRR_IMPORT_HOSTS", "").replace(",", " ").split()
 
 # Django
 
@@ -55,6 +57,7 @@ WSGI_APPLICATION = "portal.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"  # APEL's months are UTC months
 USE_I18N = False
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # a resource's page sends 11 for each of up to 1,000 shares
 FORMAT_MODULE_PATH = "portal.formats"
 
 INSTALLED_APPS = [

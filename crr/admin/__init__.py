@@ -1,0 +1,1 @@
+from crr.admin import parts, publications, resources  # noqa: F401

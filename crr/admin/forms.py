@@ -1,0 +1,149 @@
+"""The forms of the page on which a resource is edited with its shares and access points."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import capfirst
+from unfold import widgets
+from unfold.forms import PaginationInlineFormSet
+
+from crr.domain import rules, values
+from crr.models import Publication, Resource
+from portal.core.errors import Conflict, Refusal
+
+
+class ListField(forms.CharField):
+    """Shows a list as text. The model's own rules split the text again."""
+
+    def __init__(self, *, separator: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.separator = separator
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.separator.join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> str:
+        return str(super().to_python(value)).replace("\r\n", "\n")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+
+class NumberField(forms.FloatField):
+    def prepare_value(self, value: Any) -> Any:
+        return values.plain(value)
+
+
+class OwnKeysField(forms.JSONField):
+    def prepare_value(self, value: Any) -> str:
+        return "" if values.is_empty(value) else super().prepare_value(value)
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return super().to_python(value) or {}
+        except (RecursionError, ValueError):
+            raise ValidationError(self.error_messages["invalid"]) from None
+
+
+class EntryFields:
+    """Gives the admin and its inlines fields that show values as the document has them."""
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        common = {
+            "label": capfirst(db_field.verbose_name),
+            "help_text": db_field.help_text,
+            "required": False,
+        }
+        lines = widgets.UnfoldAdminTextareaWidget({"rows": 2, "spellcheck": "false"})
+        match db_field.name:
+            case "assigned_vos":
+                return ListField(
+                    separator=", ", widget=widgets.UnfoldAdminTextInputWidget, **common
+                )
+            case "endpoint_urls" | "shares":
+                common["help_text"] += " One a line."
+                return ListField(separator="\n", widget=lines, **common)
+            case "own_keys":
+                return OwnKeysField(widget=widgets.UnfoldAdminTextInputWidget, **common)
+            case "comment":
+                options["widget"] = widgets.UnfoldAdminTextareaWidget({"rows": 2})
+        if isinstance(db_field, models.FloatField):
+            options["form_class"] = NumberField
+        return super().formfield_for_dbfield(db_field, request, **options)  # type: ignore[misc]
+
+
+class ResourceForm(forms.ModelForm[Resource]):
+    version_read = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["version_read"] = self.instance.version
+
+    def clean_comment(self) -> str:
+        return self.cleaned_data["comment"].replace("\r\n", "\n")
+
+    def clean(self) -> None:
+        super().clean()
+        if self.instance.pk:
+            Publication.objects.lock(self.instance.site_id)  # until the page is saved or refused
+            try:
+                self.instance.expect_version(self.cleaned_data.get("version_read") or 0)
+            except Conflict:
+                raise ValidationError(
+                    format_html(
+                        "Someone else changed this resource after you opened it, so nothing was "
+                        'saved. Your entries are still below. <a class="underline" href="{}" '
+                        'target="_blank">Open the current version</a> and repeat them there.',
+                        reverse("admin:crr_resource_change", args=[self.instance.pk]),
+                    )
+                ) from None
+
+
+class PartFormSet(PaginationInlineFormSet):
+    def clean(self) -> None:
+        super().clean()
+        stored = {form.initial.get("name") for form in self.initial_forms}
+        for form in self.kept_forms():
+            name = form.instance.name
+            if name in stored and name != form.initial.get("name"):
+                form.add_error("name", "Another row has this name until you save. Save that first.")
+
+    def kept_forms(self) -> list[Any]:
+        filled = (form for form in self.forms if form.instance.pk or form.has_changed())
+        return [form for form in filled if not self._should_delete_form(form)]
+
+
+class ShareFormSet(PartFormSet):
+    def clean(self) -> None:
+        kept = self.kept_forms()
+        # The access points are checked next, against the shares as they are about to be.
+        self.instance.share_fates = {
+            **{form.initial.get("name"): None for form in self.initial_forms},
+            **{form.initial.get("name"): form.instance.name for form in kept if form.instance.pk},
+            **{form.instance.name: form.instance.name for form in kept},
+        }
+        super().clean()
+
+
+class AccessPointFormSet(PartFormSet):
+    def clean(self) -> None:
+        super().clean()
+        fates = self.instance.share_fates
+        for form in self.kept_forms():
+            point = form.instance
+            if "shares" in form.errors:
+                continue
+            try:
+                rules.check_shares_exist(point.shares, fates)
+                shares = rules.shares_after(point.name, point.shares, fates)
+            except Refusal as refusal:
+                form.add_error("shares", list(refusal.faults))
+                continue
+            if shares != point.shares:
+                point.shares = shares
+                form.changed_data.append("shares")

@@ -1,0 +1,70 @@
+"""Lists of all shares and access points. They are edited on their resource's page."""
+
+from django.contrib import admin
+from django.template.defaultfilters import floatformat
+from django.urls import reverse
+from django.utils.html import format_html
+from unfold.decorators import display
+
+from crr.models import AccessPoint, Part, Share
+from portal.core.admin.base import ReadOnlyAdmin
+
+SHOWN_IN_A_LIST = 5
+
+
+def abridged(names: list[str]) -> str:
+    shown, rest = names[:SHOWN_IN_A_LIST], names[SHOWN_IN_A_LIST:]
+    return ", ".join(shown) + (f" and {len(rest)} more" if rest else "")
+
+
+class PartAdmin(ReadOnlyAdmin):
+    list_select_related = ["resource__site"]
+    list_display_links = None
+
+    @display(description="name", ordering="name")
+    def edit_link(self, part: Part) -> str:
+        url = reverse("admin:crr_resource_change", args=[part.resource_id])
+        section = part._meta.get_field("resource").remote_field.related_name
+        return format_html('<a class="portal-link" href="{}#{}-group">{}</a>', url, section, part)
+
+
+@admin.register(Share)
+class ShareAdmin(PartAdmin):
+    list_display = ["edit_link", "resource", "resource__site", "type", "wall_time", "memory", "vos"]
+    list_filter = ["resource__site", "resource", "type"]
+    search_fields = ["name", "resource__name", "assigned_vos"]
+
+    @display(description="wall time (minutes)", ordering="max_walltime_minutes")
+    def wall_time(self, share: Share) -> str:
+        return floatformat(share.max_walltime_minutes, "g")
+
+    @display(description="memory (GB)", ordering="max_main_memory_gb")
+    def memory(self, share: Share) -> str:
+        return floatformat(share.max_main_memory_gb, "-2g")
+
+    @display(description="VOs")
+    def vos(self, share: Share) -> str:
+        return abridged(share.assigned_vos) or "the resource's"
+
+
+@admin.register(AccessPoint)
+class AccessPointAdmin(PartAdmin):
+    list_display = [
+        "edit_link",
+        "resource",
+        "resource__site",
+        "flavour",
+        "version",
+        "endpoints",
+        "reach",
+    ]
+    list_filter = ["resource__site", "resource", "flavour"]
+    search_fields = ["name", "resource__name", "endpoint_urls"]
+
+    @display(description="endpoints")
+    def endpoints(self, point: AccessPoint) -> str:
+        return abridged(point.endpoint_urls)
+
+    @display(description="shares")
+    def reach(self, point: AccessPoint) -> str:
+        return abridged(point.shares) or "all"

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from crr.api.serializers import AccessPointSerializer, ResourceSerializer, ShareSerializer
+from crr.models import AccessPoint, Publication, Resource, Share
+from crr.services import editing
+from portal.core.api.base import EditableViewSet
+
+
+class EntryViewSet(EditableViewSet[Any]):
+    def get_object(self) -> Any:
+        """For a write, wait for the site's other editors and then read the row again."""
+        if self.request.method not in SAFE_METHODS:
+            Publication.objects.lock(super().get_object().site_id)
+        return super().get_object()
+
+
+class ResourceViewSet(EntryViewSet):
+    """Computing resources, each with its shares and access points."""
+
+    queryset = Resource.objects.with_parts()
+    serializer_class = ResourceSerializer
+    filterset_fields = ["site", "site__name", "name", "is_draft", "status", "type", "jobmanager"]
+    search_fields = ["name", "jobmanager", "os", "comment"]
+
+    @extend_schema(request=None, responses={201: ResourceSerializer})
+    @action(detail=True, methods=["post"])
+    @transaction.atomic
+    def clone(self, request: Request, **_: Any) -> Response:
+        """Copy the resource with its shares and access points, as a draft."""
+        return Response(self.get_serializer(editing.clone(self.get_object())).data, 201)
+
+
+class ShareViewSet(EntryViewSet):
+    """Shares. One that is the only share of an access point cannot be deleted."""
+
+    queryset = Share.objects.select_related("resource")
+    serializer_class = ShareSerializer
+    filterset_fields = ["resource", "resource__name", "resource__site", "name", "type"]
+    search_fields = ["name", "resource__name"]
+
+    def perform_destroy(self, instance: Share) -> None:
+        editing.follow_shares(instance.resource, {instance.name: None})
+        instance.delete()
+
+
+class AccessPointViewSet(EntryViewSet):
+    """Access points: the compute elements through which a resource is reached."""
+
+    queryset = AccessPoint.objects.select_related("resource")
+    serializer_class = AccessPointSerializer
+    filterset_fields = ["resource", "resource__name", "resource__site", "name", "flavour"]
+    search_fields = ["name", "resource__name", "endpoint_urls"]

@@ -1,0 +1,109 @@
+"""Shares and access points, which exist only within their resource."""
+
+from typing import Any
+
+from django.db import models
+
+from crr.domain.entries import ACCESS_POINT, SHARE
+from crr.models.base import EntryModel, not_negative
+from crr.models.resources import Resource
+from portal.core.models import track_changes
+
+
+class Part(EntryModel):
+    owner_path = "resource__site"
+
+    resource: Any
+    resource_id: int
+
+    class Meta:
+        abstract = True
+        ordering = ["resource_id", "position", "id"]
+        constraints: list[models.BaseConstraint] = [
+            models.UniqueConstraint(fields=["resource", "name"], name="%(class)s_name_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def siblings(self) -> models.QuerySet[Any]:
+        return type(self)._default_manager.filter(resource=self.resource_id)
+
+    def note_change(self) -> None:
+        self.resource.note_change()
+
+    @property
+    def site_id(self) -> int:
+        return self.resource.site_id
+
+    @property
+    def resource_version(self) -> int:
+        return self.resource.version
+
+
+@track_changes()
+class Share(Part):
+    """A part of a resource with limits and VOs of its own; most often a batch queue."""
+
+    kind = SHARE
+
+    resource = models.ForeignKey(Resource, models.CASCADE, related_name="shares")
+    type = models.CharField(blank=True, help_text="Most often queue.")
+    max_walltime_minutes = models.FloatField(
+        "wall time (minutes)",
+        null=True,
+        blank=True,
+        help_text="The longest wall-clock time of a single-core job, in minutes.",
+    )
+    max_cputime_minutes = models.FloatField(
+        "CPU time (minutes)",
+        null=True,
+        blank=True,
+        help_text="The most CPU time for a single-core job, in minutes.",
+    )
+    max_main_memory_gb = models.FloatField(
+        "memory (GB)",
+        null=True,
+        blank=True,
+        help_text="The most physical memory per processor, in GB.",
+    )
+    assigned_vos = models.JSONField(
+        "VOs",
+        default=list,
+        blank=True,
+        help_text="The VOs that may use it. With none, the resource's may.",
+    )
+
+    class Meta(Part.Meta):
+        constraints = [
+            *Part.Meta.constraints,
+            not_negative(
+                "share_numbers_not_negative",
+                "max_walltime_minutes",
+                "max_cputime_minutes",
+                "max_main_memory_gb",
+            ),
+        ]
+
+
+@track_changes()
+class AccessPoint(Part):
+    """A set of compute elements that differ only in their URLs."""
+
+    kind = ACCESS_POINT
+
+    resource = models.ForeignKey(Resource, models.CASCADE, related_name="access_points")
+    endpoint_urls = models.JSONField(
+        "endpoint URLs",
+        default=list,
+        blank=True,
+        help_text="One for each compute element, such as condor://ce01.example.org:9619.",
+    )
+    flavour = models.CharField(blank=True, help_text="Such as ARC-CE or HTCondor-CE.")
+    version = models.CharField(blank=True, help_text="Of the compute element, such as 6.20.")
+    # Names, not a relation, so that one page or request can add a share and limit access to it.
+    shares = models.JSONField(
+        default=list,
+        blank=True,
+        help_text="The names of the shares that it reaches. With none, it reaches them all.",
+    )

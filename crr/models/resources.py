@@ -1,0 +1,127 @@
+from django.db import models
+from django.db.models import F, Q
+
+from crr.domain.entries import RESOURCE, ResourceEntry
+from crr.domain.values import STATUSES
+from crr.models.base import EntryModel, not_negative
+from crr.models.publications import Publication
+from portal.core.errors import Conflict
+from portal.core.models import Site, track_changes
+
+
+class ResourceQuerySet(models.QuerySet["Resource"]):
+    def published(self) -> "ResourceQuerySet":
+        return self.filter(is_draft=False)
+
+    def with_parts(self) -> "ResourceQuerySet":
+        return self.select_related("site").prefetch_related("shares", "access_points")
+
+
+@track_changes(exclude=["version"])
+class Resource(EntryModel):
+    """Computers of one kind, under one batch system or other manager."""
+
+    kind = RESOURCE
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="resources")
+    is_draft = models.BooleanField("draft", default=False, help_text="A draft is not published.")
+    version = models.PositiveIntegerField(
+        default=1,
+        editable=False,
+        help_text="Grows with each change to the resource, its shares or its access points.",
+    )
+
+    type = models.CharField(blank=True, help_text="How it is managed, such as batch or vacuum.")
+    jobmanager = models.CharField(
+        "job manager", blank=True, help_text="The batch system, such as condor, lsf or slurm."
+    )
+    jobmanager_version = models.CharField(
+        "job manager version", blank=True, help_text="Such as 24.0.3."
+    )
+    coprocessor = models.CharField(blank=True, help_text="GPU if the nodes have any; else empty.")
+    status = models.CharField(
+        blank=True,
+        choices=[(status, status) for status in STATUSES],
+        help_text="How mature the service is.",
+    )
+    number_logical_cpus = models.BigIntegerField(
+        "logical CPUs", null=True, blank=True, help_text="Hardware threads, over all nodes."
+    )
+    capacity_hs06 = models.FloatField(
+        "capacity (HS06)", null=True, blank=True, help_text="HEP-SPEC06, over all nodes."
+    )
+    os = models.CharField(
+        "operating system", blank=True, help_text="Of the worker nodes, such as AlmaLinux9.4."
+    )
+    default_walltime_minutes = models.FloatField(
+        "wall time (minutes)",
+        null=True,
+        blank=True,
+        help_text="A job's default limit on wall-clock time, in minutes.",
+    )
+    default_cputime_minutes = models.FloatField(
+        "CPU time (minutes)",
+        null=True,
+        blank=True,
+        help_text="A job's default limit on CPU time, in minutes.",
+    )
+    memory_gb = models.FloatField(
+        "memory (GB)", null=True, blank=True, help_text="Default memory per processor, in GB."
+    )
+    assigned_vos = models.JSONField(
+        "VOs", default=list, blank=True, help_text="The VOs that may use it, such as atlas, cms."
+    )
+    comment = models.TextField(blank=True, help_text="Free text, which is published too.")
+
+    objects = ResourceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["site", "position", "id"]
+        permissions = [("import_resource", "Can import CRR files and restore revisions")]
+        constraints = [
+            models.UniqueConstraint(fields=["site", "name"], name="resource_name_unique"),
+            models.CheckConstraint(
+                condition=Q(status__in=["", *STATUSES]), name="resource_status_known"
+            ),
+            not_negative(
+                "resource_numbers_not_negative",
+                "number_logical_cpus",
+                "capacity_hs06",
+                "default_walltime_minutes",
+                "default_cputime_minutes",
+                "memory_gb",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def siblings(self) -> ResourceQuerySet:
+        return Resource.objects.filter(site=self.site_id)
+
+    def note_change(self) -> None:
+        """Mark the site for publication and move the version on, unless this copy is stale."""
+        stored = Resource.objects.filter(pk=self.pk)
+        for site_id in sorted({self.site_id, *stored.values_list("site", flat=True)}):
+            Publication.objects.lock(site_id).note_change()
+        if not self._state.adding:
+            self.expect_version(self.version)
+            stored.update(version=F("version") + 1)
+            self.version += 1
+
+    def expect_version(self, version: int) -> None:
+        """Refuse an edit that was made to any version but the stored one."""
+        if not Resource.objects.filter(pk=self.pk, version=version).exists():
+            raise Conflict(
+                f"Someone else changed {self.name} after you read it, so nothing was saved. "
+                "Read it again and repeat your change."
+            )
+
+    def as_entry(self) -> ResourceEntry:
+        return ResourceEntry(
+            **vars(super().as_entry()),
+            site=self.site.name,
+            shares=[share.as_entry() for share in self.shares.all()],
+            access_points=[point.as_entry() for point in self.access_points.all()],
+        )

@@ -1,0 +1,39 @@
+"""Turns every change, whatever its route, into a request to publish."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models.signals import post_delete, post_save, pre_delete
+from django.dispatch import receiver
+
+from crr import tasks
+from crr.models import AccessPoint, Publication, Resource, Share
+from crr.models.base import EntryModel
+from portal.core.models import Site
+
+
+@receiver(post_save, sender=Publication)
+def request_publication(instance: Publication, raw: bool, **_: Any) -> None:
+    if instance.unpublished_since and not raw:
+        tasks.publish.request(instance.site)
+
+
+@receiver(pre_delete, sender=Resource)
+@receiver(pre_delete, sender=Share)
+@receiver(pre_delete, sender=AccessPoint)
+def note_deletion(sender: type[EntryModel], instance: EntryModel, origin: Any, **_: Any) -> None:
+    in_cascade = getattr(origin, "model", type(origin)) is not sender
+    if not in_cascade:
+        instance.note_change()
+
+
+@receiver(post_save, sender=Site)
+def note_site_change(instance: Site, raw: bool, **_: Any) -> None:
+    if not raw:
+        with transaction.atomic():
+            Publication.objects.lock(instance.pk).note_change()
+
+
+@receiver(post_delete, sender=Site)
+def withdraw_document(**_: Any) -> None:
+    tasks.tidy.request()
