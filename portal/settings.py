@@ -27,6 +27,13 @@ ENCRYPTION_KEYS = (
 PUBLIC_URL = env.str("PORTAL_PUBLIC_URL", "http://127.0.0.1:8000").strip().rstrip("/")
 # How many reverse proxies stand in front; X-Forwarded-For is believed that far and no further.
 PROXY_COUNT = env.int("PORTAL_PROXY_COUNT", 0)
+# Sets this portal's VMs apart from another's in the same project; empty accepts any.
+CLOUD_HOST_ID = env.str("PORTAL_CLOUD_HOST_ID", "").strip()
+# Seconds that a poll may wait for one reply, and that it may take in all.
+POLL_TIMEOUT_SECONDS = env.int("PORTAL_POLL_TIMEOUT", 30)
+POLL_DEADLINE_SECONDS = env.int("PORTAL_POLL_DEADLINE", 120)
+# Seconds without a good poll after which a cloud's flavors, or a pool's jobs, no longer count.
+POLL_STALE_SECONDS = env.int("PORTAL_POLL_STALE_AFTER", 600)
 # Seconds that a VM may do no work before it is due to retire; see docs/scheduler.md.
 CLOUD_VM_TIMEOUTS = {
     "error_delay": env.int("PORTAL_CLOUD_ERROR_DELAY", 300),

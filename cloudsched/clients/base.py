@@ -1,5 +1,6 @@
 """What all clients share: the interface of a cloud, the credentials, and the time limits."""
 
+import json
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import Protocol, TypeVar
 from cloudsched.domain.readings import Listing, VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
+
+MAX_MESSAGE = 500
 
 Result = TypeVar("Result")
 
@@ -56,19 +59,32 @@ def cloud_client(account: Account) -> CloudClient:
     return EC2Client(account)
 
 
-def within(seconds: float, read: Callable[[], Result]) -> Result:
-    """Give up on `read` after a time. Socket time-outs alone miss a reply that trickles in."""
+def in_thread(work: Callable[[], Result]) -> Future[Result]:
     outcome = Future[Result]()
 
     def run() -> None:
         try:
-            outcome.set_result(read())
+            outcome.set_result(work())
         except Exception as error:
             outcome.set_exception(error)
 
-    # Not an executor: the interpreter would wait for its thread at exit.
+    # Not an executor: the interpreter would wait for its threads at exit.
     Thread(target=run, daemon=True).start()
+    return outcome
+
+
+def guarded(read: Callable[[], Result], *, seconds: float, secret: str) -> Result:
+    """Give the result of `read` in time, or raise a short `Refusal` that does not hold `secret`."""
     try:
-        return outcome.result(seconds)
+        # Socket time-outs alone would miss a reply that trickles in.
+        return in_thread(read).result(seconds)
     except TimeoutError:
-        raise Refusal(f"The reply was not complete after {seconds:g} seconds.") from None
+        message = f"The reply was not complete after {seconds:g} seconds."
+    except Refusal as refusal:
+        message = str(refusal)
+    except Exception as error:  # the libraries fail in many ways on a reply that makes no sense
+        message = f"The reply could not be read. {type(error).__name__}: {error}"
+    if secret:  # an error page may quote the request
+        for spelling in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1]):
+            message = message.replace(spelling, "[secret]")
+    raise Refusal(message[:MAX_MESSAGE])

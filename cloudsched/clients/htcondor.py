@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cloudsched.domain.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolReading, read_ads
+from cloudsched.domain.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolAds
 from portal.core.errors import Refusal
 
 
@@ -37,7 +37,7 @@ def environment(token_folder: str, timeout_seconds: float) -> dict[str, str]:
 
 def read_pool(
     address: str, token: str, *, timeout_seconds: float, deadline_seconds: float
-) -> PoolReading:
+) -> PoolAds:
     """Give the jobs of every schedd and the slots of every VM, or raise `Refusal`."""
     if not find_spec("htcondor2"):
         raise Refusal("HTCondor's Python bindings are not available on this platform.")
@@ -70,4 +70,4 @@ def read_pool(
     reply = json.loads(child.stdout)
     if "error" in reply:
         raise Refusal(reply["error"])
-    return read_ads(reply["jobs"], reply["slots"])
+    return PoolAds(reply["jobs"], reply["slots"])

@@ -3,13 +3,13 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from cloudsched.domain.readings import Listing
+from cloudsched.domain.demand import merge_jobs
+from cloudsched.domain.readings import PoolReading
 from cloudsched.domain.replies import sift
 from cloudsched.domain.snapshot import (
     MAX_NUMBER,
@@ -22,6 +22,7 @@ from cloudsched.domain.snapshot import (
     Priority,
     Text,
 )
+from cloudsched.domain.vm_states import machine_key
 
 JOB_STATES = {1: JobState.IDLE, 2: JobState.RUNNING, 4: JobState.COMPLETED, 5: JobState.HELD}
 KIB_PER_GB = 1024 * 1024
@@ -110,45 +111,39 @@ JOB_ATTRIBUTES = ["GlobalJobId", "Requirements", "Owner", *_attributes(JobAd)]
 SLOT_ATTRIBUTES = ["Name", "group_name", "cs_host_id", *_attributes(SlotAd)]
 
 
-@dataclass(frozen=True)
-class PoolReading:
-    """A pool's ads, unchecked, by the lower-case name of the group that they name."""
+class PoolAds:
+    """A pool's ads, sorted by the group that they name."""
 
-    job_ads: Mapping[str, list[dict[str, Any]]]
-    slot_ads: Mapping[str, list[dict[str, Any]]]
-
-    def jobs(self, group: str, submitters: Collection[str] | None) -> Listing[Job]:
-        """The group's jobs. `submitters` are the accounts whose jobs count; None is anyone."""
-        ads = self.job_ads.get(group.lower(), [])
-        ours = (ad for ad in ads if submitters is None or str(ad.get("Owner")) in submitters)
-        return sift("job", ours, "GlobalJobId", lambda ad: JobAd.model_validate(ad).as_job())
-
-    def slots(self, group: str, host_id: str) -> Listing[SlotAd]:
-        """The slots of the group's VMs. An empty `host_id` stands for any."""
-        ads = self.slot_ads.get(group.lower(), [])
-        ours = (ad for ad in ads if not host_id or str(ad.get("cs_host_id")) == host_id)
-        return sift("slot", ours, "Name", SlotAd.model_validate)
-
-
-def read_ads(jobs: Iterable[dict[str, Any]], slots: Iterable[dict[str, Any]]) -> PoolReading:
-    job_ads, slot_ads = defaultdict(list), defaultdict(list)
-    for job in jobs:
-        requirements = job.get("Requirements", "")
-        if group := required_value(requirements, "group_name"):
+    def __init__(self, jobs: Iterable[dict[str, Any]], slots: Iterable[dict[str, Any]]) -> None:
+        self._jobs, self._slots = defaultdict(list), defaultdict(list)
+        for job in jobs:
+            requirements = job.get("Requirements", "")
             alias = required_value(requirements, "target_alias")
-            job_ads[group].append(job | {"target_alias": alias})
-    for slot in slots:
-        slot_ads[str(slot.get("group_name")).lower()].append(slot)
-    return PoolReading(job_ads, slot_ads)
+            group = required_value(requirements, "group_name")
+            self._jobs[group].append(job | {"target_alias": alias})
+        for slot in slots:
+            self._slots[str(slot.get("group_name")).lower()].append(slot)
+
+    def read(self, group: str, submitters: str = "", host_id: str = "") -> PoolReading:
+        """`submitters` are accounts between commas. None, ALL or no `host_id` stands for any."""
+        owners = set(submitters.replace(",", " ").split())
+        anyone = not owners or "ALL" in owners
+        job_ads = (
+            ad for ad in self._jobs[group.lower()] if anyone or str(ad.get("Owner")) in owners
+        )
+        slot_ads = (
+            ad for ad in self._slots[group.lower()] if host_id in ("", str(ad.get("cs_host_id")))
+        )
+        jobs = sift("job", job_ads, "GlobalJobId", JobAd.model_validate)
+        slots = sift("slot", slot_ads, "Name", SlotAd.model_validate)
+        return PoolReading(
+            jobs=merge_jobs(ad.as_job() for ad in jobs.items.values()),
+            machines=_jobs_by_machine(slots.items.values()),
+            faults={"jobs": jobs.faults, "slots": slots.faults},
+        )
 
 
-def machine_key(cloud: str, name: str) -> tuple[str, str]:
-    """What a VM and its slots agree on: a host name is in lower case and has no underscore."""
-    return cloud.lower(), name.partition(".")[0].lower().replace("_", "-")
-
-
-def jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:
-    """The number of jobs on each registered VM."""
+def _jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:
     jobs: dict[tuple[str, str], int] = defaultdict(int)
     for slot in slots:
         if slot.slot_type in ("Partitionable", "Dynamic"):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from cloudsched.domain.snapshot import Flavor, Job, Quota
+
 Item = TypeVar("Item")
 
 
@@ -32,3 +34,41 @@ class VmReading:
     cores: int = 0
     ram: int = 0
     former_id: str | None = None  # of the spot request that became this instance
+
+
+@dataclass(frozen=True)
+class CloudReading:
+    """A part that was not due is None."""
+
+    flavors: Listing[Flavor] | None = None
+    quota: Quota | None = None
+    vms: Listing[VmReading] | None = None
+
+    def __str__(self) -> str:
+        listings = {"flavor": self.flavors, "VM": self.vms}
+        found = [_counted(len(part.items), noun) for noun, part in listings.items() if part]
+        return ", ".join([*(["the quota"] if self.quota else []), *found])
+
+    @property
+    def faults(self) -> dict[str, list[str]]:
+        """What was set aside, for each part that was read."""
+        parts = vars(self).items()
+        return {name: getattr(part, "faults", []) for name, part in parts if part is not None}
+
+
+@dataclass(frozen=True)
+class PoolReading:
+    """One group's share of a pool."""
+
+    jobs: list[Job]
+    # The number of jobs on each VM that is registered, by `vm_states.machine_key`.
+    machines: dict[tuple[str, str], int]
+    faults: dict[str, list[str]]
+
+    def __str__(self) -> str:
+        jobs = _counted(sum(job.count for job in self.jobs), "job")
+        return f"{jobs}, {_counted(len(self.machines), 'registered VM')}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,6 +10,11 @@ def is_managed(vm_name: str, group: str, cloud: str, host_id: str) -> bool:
     return vm_name.startswith(prefix) and bool(host and separator) and host_id in ("", host)
 
 
+def machine_key(cloud: str, name: str) -> tuple[str, str]:
+    """What a VM and its slots agree on: a host name is in lower case and has no underscore."""
+    return cloud.lower(), name.partition(".")[0].lower().replace("_", "-")
+
+
 def vm_state(status: str, *, manual: bool, retiring: bool, registered: bool, busy: bool) -> VmState:
     """`status` is the cloud's word. A VM is busy while HTCondor lists a dynamic slot on it."""
     if manual:

@@ -3,6 +3,7 @@ from cloudsched.models.clouds import Cloud, Flavor
 from cloudsched.models.groups import Group
 from cloudsched.models.jobs import JobRow
 from cloudsched.models.metadata import MetadataFile
+from cloudsched.models.polls import Poll
 from cloudsched.models.vms import VM
 
-__all__ = ["VM", "Alias", "Cloud", "Flavor", "Group", "JobRow", "MetadataFile"]
+__all__ = ["VM", "Alias", "Cloud", "Flavor", "Group", "JobRow", "MetadataFile", "Poll"]

@@ -48,6 +48,7 @@ class Cloud(VmDefaults, PortalModel):
     )
     region = optional_text()
     project = optional_text("Clouds with one host, port, region and project share its quota.")
+    project_id = optional_text("If set, logins use it instead of the project's name.", "project ID")
     project_domain_name = optional_text()
     project_domain_id = optional_text(label="project domain ID")
     username = optional_text("On EC2, the access key's ID.")

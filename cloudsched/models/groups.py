@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 
 from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
 from cloudsched.models.fields import optional_amount, optional_text
@@ -24,6 +25,8 @@ class VmDefaults(models.Model):
 class Group(VmDefaults, Owner):
     """An HTCondor pool's jobs, and the clouds that may start VMs for them."""
 
+    HAS_POLLED_POOL = Q(is_polled=True) & ~Q(htcondor_fqdn="", htcondor_container_hostname="")
+
     name = models.CharField(
         max_length=MAX_TEXT,
         unique=True,
@@ -37,6 +40,9 @@ class Group(VmDefaults, Owner):
     htcondor_fqdn = optional_text("The central manager, which VMs join.", "HTCondor host")
     htcondor_container_hostname = optional_text(
         "The name to poll instead, when HTCondor runs in a container.", "HTCondor container host"
+    )
+    htcondor_token = EncryptedField(
+        "HTCondor token", help_text="An IDTOKEN with READ access, if the pool asks for one."
     )
     submitters = optional_text(
         "The members' accounts, separated by commas. With no submitter at all, any job counts.",
@@ -61,3 +67,7 @@ class Group(VmDefaults, Owner):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def pool_address(self) -> str:
+        return self.htcondor_container_hostname or self.htcondor_fqdn

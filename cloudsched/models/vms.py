@@ -26,6 +26,8 @@ class VM(PortalModel):
         choices=[(state.value, state.value) for state in VmState],
         help_text="A foreign VM may have none.",
     )
+    status = optional_text("In Nova's words. Empty until a poll has seen the VM.", "cloud status")
+    job_slots = optional_amount("Its dynamic slots in HTCondor. Empty until it has registered.")
     since = models.DateTimeField(default=timezone.now, help_text="Its last change of state.")
     ran_job = models.BooleanField("has run a job", default=False)
     target_alias = optional_text("That of the job that it was booted for.")

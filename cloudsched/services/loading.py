@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import fields
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -33,9 +34,17 @@ def outage(cloud: models.Cloud, now: int) -> str:
 
     A cloud is usable, and offers flavors, if it is enabled and has no outage.
     """
-    if cloud.is_polled and cloud.polled_at is None:
+    if not cloud.is_polled:
+        return ""
+    if cloud.polled_at is None:
         return "The cloud has not been polled yet."
+    if cloud.polled_at < _stale_before(now):
+        return f"The cloud has had no good poll since {cloud.polled_at:%Y-%m-%d %H:%M} UTC."
     return ""
+
+
+def _stale_before(now: int) -> datetime:
+    return datetime.fromtimestamp(now - settings.POLL_STALE_SECONDS, UTC)
 
 
 def load_survey(at: int | None = None) -> Survey:
@@ -49,7 +58,7 @@ def load_snapshot(now: int) -> snapshot.Snapshot:
     # VMs come last, so that a write between two queries never shows room that is taken.
     group_rows = list(models.Group.objects.order_by())
     cloud_rows = list(models.Cloud.objects.order_by())
-    aliases, files, jobs, flavors, vms = _aliases(), _files(), _jobs(), _flavors(), _vms()
+    aliases, files, jobs, flavors, vms = _aliases(), _files(), _jobs(now), _flavors(), _vms()
 
     clouds = defaultdict(list)
     for row in cloud_rows:
@@ -104,9 +113,11 @@ def _files() -> dict[tuple[int, int | None], list[snapshot.Metadata]]:
     return found
 
 
-def _jobs() -> dict[int, list[snapshot.Job]]:
+def _jobs(now: int) -> dict[int, list[snapshot.Job]]:
+    """Without those of a pool that has gone silent: VMs booted for them could not join it."""
+    silent = models.Poll.objects.active().filter(cloud=None, succeeded_at__lt=_stale_before(now))
     found = defaultdict(list)
-    for row in models.JobRow.objects.order_by():
+    for row in models.JobRow.objects.exclude(group__in=silent.values("group")).order_by():
         found[row.group_id].append(row.as_job())
     return found
 

@@ -1,7 +1,8 @@
 import pytest
 
-from cloudsched.domain.ads import jobs_by_machine, machine_key, read_ads, required_value
+from cloudsched.domain.ads import PoolAds, required_value
 from cloudsched.domain.snapshot import Job, JobState
+from cloudsched.domain.vm_states import machine_key
 
 
 def job_ad(job_id="schedd#1.0", group="atlas", **attributes):
@@ -15,7 +16,7 @@ def slot_ad(machine, slot_type="Partitionable", number=1, **attributes):
 
 
 def job_of(**attributes):
-    [job] = read_ads([job_ad(**attributes)], []).jobs("atlas", None).items.values()
+    [job] = PoolAds([job_ad(**attributes)], []).read("atlas").jobs
     return job
 
 
@@ -94,18 +95,21 @@ def test_a_status_gives_a_state(status, state):
     assert job_of(JobStatus=status).state == JobState(state)
 
 
-def test_only_the_groups_submitters_count():
-    pool = read_ads([job_ad("a"), job_ad("b", Owner="guest"), job_ad("c", group="cms")], [])
-    assert list(pool.jobs("Atlas", {"pilot"}).items) == ["a"]
-    assert list(pool.jobs("Atlas", None).items) == ["a", "b"]
+@pytest.mark.parametrize(
+    ("submitters", "count"),
+    [("pilot", 1), ("pil,", 0), ("guest, pilot", 2), (",", 2), ("x,ALL", 2)],
+)
+def test_only_the_jobs_of_the_groups_submitters_count(submitters, count):
+    pool = PoolAds([job_ad("a"), job_ad("b", Owner="guest"), job_ad("c", group="cms")], [])
+    assert sum(job.count for job in pool.read("Atlas", submitters).jobs) == count
 
 
 @pytest.mark.parametrize("request_memory", [-1, "error", 1e30, float("nan"), [1]])
 def test_a_job_that_makes_no_sense_costs_only_itself(request_memory):
     ads = [job_ad("bad", RequestMemory=request_memory), job_ad("good")]
-    jobs = read_ads(ads, []).jobs("atlas", None)
-    assert list(jobs.items) == ["good"]
-    assert jobs.faults[0].startswith("job bad: RequestMemory: ")
+    reading = PoolAds(ads, []).read("atlas")
+    assert reading.jobs == [Job()]
+    assert reading.faults["jobs"][0].startswith("job bad: RequestMemory: ")
 
 
 def test_dynamic_slots_are_the_jobs_of_a_machine():
@@ -118,12 +122,9 @@ def test_dynamic_slots_are_the_jobs_of_a_machine():
         slot_ad("other-group", group_name="cms"),
         slot_ad("other-portal", cs_host_id=8),
     ]
-    pool = read_ads([], slots)
-    assert jobs_by_machine(pool.slots("atlas", "7").items.values()) == {
-        ("nova", "idle"): 0,
-        ("nova", "busy"): 2,
-    }
-    assert ("nova", "other-portal") in jobs_by_machine(pool.slots("atlas", "").items.values())
+    pool = PoolAds([], slots)
+    assert pool.read("atlas", host_id="7").machines == {("nova", "idle"): 0, ("nova", "busy"): 2}
+    assert ("nova", "other-portal") in pool.read("atlas").machines
 
 
 def test_a_vm_is_matched_with_the_host_name_that_nova_gives_it():

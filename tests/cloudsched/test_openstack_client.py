@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from cloudsched.clients.base import Account, within
+from cloudsched.clients.base import Account, guarded
 from cloudsched.clients.openstack import OpenStackClient
 from cloudsched.domain import replies
 from cloudsched.domain.readings import VmReading
@@ -162,7 +162,7 @@ def test_a_fault_on_any_page_fails_the_whole_listing(nova, path, fault, message)
 def test_a_reply_that_trickles_in_is_given_up(nova):
     nova.faults["/limits"] = trickle
     with pytest.raises(Refusal, match=r"not complete after 0\.3 seconds"):
-        within(0.3, client(nova).quota)
+        guarded(client(nova).quota, seconds=0.3, secret="")
 
 
 def test_limits_that_make_no_sense_are_refused(nova):

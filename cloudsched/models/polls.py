@@ -1,0 +1,62 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from cloudsched.models.clouds import Cloud
+from cloudsched.models.groups import Group
+from portal.core.models import PortalModel
+
+
+class PollQuerySet(models.QuerySet["Poll"]):
+    def active(self) -> "PollQuerySet":
+        """Without those whose polling has been turned off since."""
+        pool = Q(cloud=None, group__in=Group.objects.filter(Group.HAS_POLLED_POOL))
+        return self.filter(pool | Q(cloud__is_polled=True)).select_related("group", "cloud__group")
+
+    def failing(self) -> "PollQuerySet":
+        return self.active().filter(failures__gt=0)
+
+
+class Poll(PortalModel):
+    """How the polling of one cloud, or of one group's HTCondor pool, is going."""
+
+    owner_path = "group"
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="polls")
+    cloud = models.OneToOneField(
+        Cloud, models.CASCADE, null=True, help_text="None for the group's HTCondor pool."
+    )
+    started_at = models.DateTimeField("last try")
+    succeeded_at = models.DateTimeField(
+        "last success", null=True, help_text="When the poll began that the stored data is from."
+    )
+    due_at = models.DateTimeField("next try", default=timezone.now)
+    failures = models.PositiveIntegerField(default=0, help_text="Since the last success.")
+    error = models.TextField(blank=True, help_text="Why the last try failed.")
+    # Both by part of the reply, such as "flavors", since the parts have intervals of their own.
+    read_at = models.JSONField(default=dict, editable=False)
+    faults = models.JSONField(default=dict, editable=False)
+
+    objects = PollQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["group__name", "cloud__name"]
+        default_permissions = ["view"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["group"], condition=Q(cloud=None), name="one_poll_for_each_pool"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.cloud or f"HTCondor pool of {self.group}")
+
+    @property
+    def source(self) -> Cloud | Group:
+        """Where an operator mends this poll."""
+        return self.cloud or self.group
+
+    @property
+    def set_aside(self) -> list[str]:
+        """The items of the last good reply that made no sense, each with its cause."""
+        return [fault for part in self.faults.values() for fault in part]
