@@ -1,5 +1,6 @@
 """The forms of the page on which a resource is edited with its shares and access points."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -12,7 +13,7 @@ from django.utils.text import capfirst
 from unfold import widgets
 from unfold.forms import PaginationInlineFormSet
 
-from crr.domain import rules, values
+from crr.domain import rules, syntax, values
 from crr.models import Publication, Resource
 from portal.core.errors import Conflict, Refusal
 
@@ -39,15 +40,21 @@ class NumberField(forms.FloatField):
         return values.plain(value)
 
 
-class OwnKeysField(forms.JSONField):
-    def prepare_value(self, value: Any) -> str:
-        return "" if values.is_empty(value) else super().prepare_value(value)
+class OwnKeysField(forms.Field):
+    """JSON, read as a file's is."""
 
-    def to_python(self, value: Any) -> Any:
+    def prepare_value(self, value: Any) -> Any:
+        return (
+            json.dumps(value, ensure_ascii=False)
+            if value and isinstance(value, dict)
+            else value or ""
+        )
+
+    def to_python(self, value: str | None) -> Any:
         try:
-            return super().to_python(value) or {}
-        except (RecursionError, ValueError):
-            raise ValidationError(self.error_messages["invalid"]) from None
+            return values.any_json(syntax.parse(value.encode())) if value and value.strip() else {}
+        except Refusal as refusal:
+            raise ValidationError(list(refusal.faults)) from None
 
 
 class EntryFields:

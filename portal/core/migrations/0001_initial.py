@@ -315,7 +315,10 @@ class Migration(migrations.Migration):
                             django.core.validators.RegexValidator(
                                 "\\A[A-Za-z0-9][A-Za-z0-9._+-]*\\Z",
                                 "A site's name has letters, digits and . _ + - and starts with a letter or digit.",
-                            )
+                            ),
+                            django.core.validators.RegexValidator(
+                                "\\Aschema\\Z", "/crr/schema.json is taken.", inverse_match=True
+                            ),
                         ],
                     ),
                 ),

@@ -23,7 +23,8 @@ class Site(Owner):
             RegexValidator(
                 r"\A[A-Za-z0-9][A-Za-z0-9._+-]*\Z",
                 "A site's name has letters, digits and . _ + - and starts with a letter or digit.",
-            )
+            ),
+            RegexValidator(r"\Aschema\Z", "/crr/schema.json is taken.", inverse_match=True),
         ],
         help_text="As in GOCDB. It names the CRR download and every APEL record.",
     )

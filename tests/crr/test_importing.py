@@ -1,0 +1,94 @@
+import pytest
+
+from crr.models import Resource, Revision, Share
+from crr.services.importing import import_file, restore
+from crr.services.sources import Source
+from portal.core.actor import Channel, acting
+from portal.core.errors import Refusal
+from portal.core.models import Change, Site
+from tests.crr.files import CASES, CLEAN, CONDOR, GPU, cases_with, file_of
+
+
+@pytest.mark.parametrize("case", cases_with("document"))
+def test_importing_a_file_or_its_own_download_again_changes_nothing(case, load, client, run_tasks):
+    data = (CASES / case / "input.json").read_bytes()
+    load(data)
+    logged = Change.objects.count()
+    for again in (data, client.get("/crr.json").content):
+        assert import_file(Source("again", again)).sites[0].changes == []
+    assert (Change.objects.count(), run_tasks()) == (logged, [])
+
+
+def test_an_import_keeps_the_rows_that_others_refer_to(resource, load):
+    share = resource.shares.get(name="long")
+    load(CLEAN.replace(b"2.5", b"3.5"))
+    assert Share.objects.get(pk=share.pk).max_main_memory_gb == 3.5
+
+
+def test_resources_that_a_file_lacks_stay_in_place_unless_it_prunes(load, downloaded):
+    load(file_of(a={}, b={}, c={}, draft={}))
+    Resource.objects.get(name="draft").store(is_draft=True)
+    load(file_of(c={}, a={}, new={}))
+    assert list(downloaded()) == ["c", "b", "a", "new"]
+    load(file_of(new={}, a={}), prune=True)
+    assert list(downloaded()) == ["new", "a"]
+    assert {resource.name for resource in Resource.objects.all()} == {"new", "a", "draft"}
+
+
+def test_a_file_may_hold_several_sites_in_any_letter_case(site, load, downloaded):
+    report = load(file_of(a={"site": "example-site"}, b={"site": "OTHER"}))
+    assert list(map(str, report.sites)) == [
+        "EXAMPLE-SITE: 1 change",
+        "OTHER (a new site): 1 change",
+    ]
+    assert downloaded()["a"]["site"] == "EXAMPLE-SITE"
+    assert list(downloaded("OTHER")) == ["b"]
+
+
+def test_a_dry_run_reports_what_the_import_then_does(load):
+    preview = load(CLEAN, dry_run=True)
+    assert not Site.objects.exists()
+    assert preview == load(CLEAN)
+
+
+def test_a_new_site_that_looks_misspelt_is_pointed_out(site, load):
+    report = load(file_of(farm={"site": "EXAMPEL-SITE"}), dry_run=True)
+    assert '"EXAMPLE-SITE" exists; is one of them misspelt?' in report.warnings[-1]
+
+
+@pytest.mark.parametrize("name", ["../up", "two words", "schema", "x" * 101])
+def test_a_site_name_that_cannot_be_downloaded_is_refused(name, load):
+    with pytest.raises(Refusal, match='resource "farm", site: '):
+        load(file_of(farm={"site": name}))
+
+
+def test_top_level_keys_are_published_until_a_pruning_file_lacks_them(load, client):
+    load(b'{"contact": "ops",' + CLEAN.lstrip()[1:])
+    load(CLEAN)
+    assert client.get("/crr.json").json()["contact"] == "ops"
+    load(CLEAN, prune=True)
+    assert "contact" not in client.get("/crr.json").json()
+
+
+@pytest.mark.parametrize("other", ["THEIRS", "UNHEARD-OF"])
+def test_a_limited_user_can_neither_import_into_nor_make_another_site(other, site, make_user, load):
+    Site.objects.create(name="THEIRS")
+    user = make_user("CRR editor", only=[site])
+    with acting(Channel.API, lambda: user):
+        with pytest.raises(Refusal, match="not one of your sites"):
+            load(file_of(ours={}, theirs={"site": other}))
+        assert not Resource.objects.exists()
+        load(file_of(ours={}))
+    assert (Resource.objects.get().site, Site.objects.count()) == (site, 2)
+
+
+def test_a_revision_is_restored_to_a_renamed_site_and_loses_no_resource(resource, load, downloaded):
+    first = Revision.objects.get()
+    load(file_of(later={}, **{CONDOR: {"os": "EL10"}}), prune=True)
+    resource.site.name = "RENAMED"
+    resource.site.save()
+    restore(Revision.objects.get(pk=first.pk))
+    now = downloaded("RENAMED")
+    assert list(now) == [CONDOR, GPU]
+    assert now[CONDOR]["shares"] == first.document["computingresources"][CONDOR]["shares"]
+    assert Resource.objects.get(name="later").is_draft
