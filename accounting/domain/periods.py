@@ -23,3 +23,7 @@ def add_months(day: date, months: int) -> date:
     """The first day of the month that lies so many months from this day's."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, 1)
+
+
+def days_between(start: date, stop: date) -> list[date]:
+    return [start + timedelta(number) for number in range((stop - start).days)]

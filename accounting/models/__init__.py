@@ -1,3 +1,5 @@
+from accounting.models.broker import Broker
+from accounting.models.publishing import OutboxMessage, Publication, PublishingSettings
 from accounting.models.jobs import Account, CeRecord, Identity, Job, Tally, job_record
 from accounting.models.months import Month
 from accounting.models.policies import Benchmark, MappingRule, Retention, attribution_for
@@ -18,7 +20,7 @@ __all__ = [
     "RejectedRecord",
     "Retention",
     "Summary",
-    "Tally",
+    "Tally", "Broker", "OutboxMessage", "Publication", "PublishingSettings",
     "attribution_for",
     "job_record",
     "log_folders",

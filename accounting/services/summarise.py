@@ -6,7 +6,7 @@ the rules and benchmarks that it was summarised with. So this can be killed and 
 
 from datetime import date, timedelta
 
-from accounting.domain.periods import DAY, day_of
+from accounting.domain.periods import DAY, day_of, days_between
 from accounting.domain.records import SummaryRecord
 from accounting.domain.totals import summaries_of, usage_of
 from accounting.models import DailyUsage, Month, Summary, Tally, attribution_for
@@ -48,7 +48,7 @@ def summarise_month(month: Month) -> None:
         _retally(month.site, day)
     basis = ledger.attribution.digest(start, stop)
     if basis != month.basis:
-        days = [start + timedelta(number) for number in range((stop - start).days)]
+        days = days_between(start, stop)
     DailyUsage.objects.filter(site=month.site, day__in=days).delete()
     DailyUsage.objects.bulk_create(
         DailyUsage(site=month.site, day=day, **usage._asdict())

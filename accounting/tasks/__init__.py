@@ -1,3 +1,3 @@
-from accounting.tasks import ingest
+from accounting.tasks import ingest, publishing
 
-__all__ = ["ingest"]
+__all__ = ["ingest", "publishing"]

@@ -6,11 +6,11 @@ from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from accounting.domain.apel import messages
+from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.records import BenchmarkType, ServiceLevel
 from portal.core.errors import Refusal
 
 MAX_BYTES = 100_000
-LOCAL_SUBMIT_HOST = "local-batch"
 _BENCHMARKS = {benchmark.lower(): benchmark for benchmark in BenchmarkType}
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from accounting.domain.apel import car
 from accounting.domain.apel.rows import FIELDS, NORMALISED_DURATIONS, Kind, Row
 from accounting.domain.records import BenchmarkType, ServiceLevel
+from portal.core.errors import Refusal
 
 MAX_RECORDS = 1000
 # The broker takes 1 MB. Signing adds a byte a line and a certificate; base64 then adds a third.
@@ -75,6 +76,14 @@ FORMATS = {
         *(JOBS_V04, JOBS_V03, JOBS_CAR, SYNC),
     )
 }
+
+
+def find_format(kind: Kind, version: str | None) -> Format:
+    """With no version, the newest."""
+    versions = {each.version: each for each in FORMATS.values() if each.kind is kind}
+    if version and version not in versions:
+        raise Refusal(f"There is no version {version} of {kind}. Use {' or '.join(versions)}.")
+    return versions[version or next(iter(versions))]
 
 
 def _batches(records: Iterable[str], room: int) -> Iterator[list[str]]:

@@ -21,6 +21,11 @@ class Hold(StrEnum):
     BENCHMARK_TYPE = "normalised v0.3 cannot carry HEPscore23"
     GRACE = "waiting for a CE record"
 
+    @property
+    def is_fault(self) -> bool:
+        """Whether the site means these jobs to be sent, and has to act before they are."""
+        return self in (Hold.NO_BENCHMARK, Hold.BENCHMARK_TYPE)
+
 
 @dataclass(frozen=True)
 class Policy:

@@ -11,6 +11,8 @@ from portal.core.errors import Refusal
 
 def read_certificate(pem: str) -> x509.Certificate:
     """The first certificate of the text."""
+    if "PRIVATE KEY" in pem:
+        raise Refusal("This text holds a private key, which would be stored in clear. Remove it.")
     try:
         return x509.load_pem_x509_certificates(pem.encode())[0]
     except ValueError as error:

@@ -1,0 +1,161 @@
+"""What a site sends to APEL, and the record of what it has sent."""
+
+from datetime import date
+from typing import Self
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounting.domain.apel import messages
+from accounting.domain.apel.rows import Kind
+from accounting.models.months import Month
+from portal.core.models import PortalModel, Site, track_changes
+
+MESSAGE_FORMATS = {
+    messages.NORMALISED_V04.name: "Normalised summaries, v0.4",
+    messages.NORMALISED_V03.name: "Normalised summaries, v0.3",
+    messages.SUMMARIES_V04.name: "Summaries, v0.4",
+    messages.SUMMARIES_V02.name: "Summaries, v0.2",
+    messages.JOBS_V04.name: "Job records, v0.4",
+    messages.JOBS_V03.name: "Job records, v0.3",
+    messages.JOBS_CAR.name: "Job records, CAR XML",
+}
+
+
+@track_changes()
+class PublishingSettings(PortalModel):
+    """A site's choices. A site with no row has the defaults."""
+
+    owner_path = "site"
+
+    site = models.OneToOneField(Site, models.CASCADE, related_name="publishing_settings")
+    enabled = models.BooleanField(
+        default=True, help_text="Untick to write no more of this site's messages to the outbox."
+    )
+    first_month = models.DateField(
+        null=True,
+        blank=True,
+        help_text="Earlier months are never published. Set it if APEL already has them from "
+        "another client, or if the logs here start part way through a month.",
+    )
+    message_format = models.CharField(
+        max_length=20,
+        choices=MESSAGE_FORMATS,
+        default=messages.NORMALISED_V04.name,
+        help_text="A month keeps the format that it was first published in: "
+        "APEL would count it twice in two.",
+    )
+    send_local_jobs = models.BooleanField(
+        default=False, help_text="Also send the jobs that no CE record matches."
+    )
+    grace_hours = models.PositiveSmallIntegerField(
+        "grace period",
+        default=24,
+        validators=[MaxValueValidator(31 * 24)],
+        help_text="Hours from its end that a local job waits for a late CE record.",
+    )
+    include_vos = models.CharField(
+        "only these VOs",
+        max_length=2000,
+        blank=True,
+        help_text="Separated by commas. Leave empty to send all.",
+    )
+    exclude_vos = models.CharField(
+        "not these VOs",
+        max_length=2000,
+        blank=True,
+        help_text="Separated by commas. Has no effect while the list above has a VO.",
+    )
+    withhold_dns = models.BooleanField(
+        "withhold DNs", default=False, help_text='Send "withheld" in place of each user\'s name.'
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "publishing settings"
+        ordering = ["site__name"]
+
+    def __str__(self) -> str:
+        return f"Publishing of {self.site}"
+
+    def clean(self) -> None:
+        if isinstance(self.first_month, date):
+            self.first_month = self.first_month.replace(day=1)
+
+    @classmethod
+    def of(cls, site: Site) -> Self:
+        return cls.objects.filter(site=site).first() or cls(site=site)
+
+
+class PublicationManager(models.Manager["Publication"]):
+    def get_queryset(self) -> models.QuerySet["Publication"]:
+        return super().get_queryset().defer("ledger")
+
+
+class Publication(PortalModel):
+    """One time that a month was written to the outbox."""
+
+    owner_path = "month__site"
+
+    month = models.ForeignKey(Month, models.CASCADE, related_name="publications")
+    message_format = models.CharField(max_length=20, choices=MESSAGE_FORMATS)
+    published_at = models.DateTimeField("published", default=timezone.now)
+    complete = models.BooleanField(
+        default=False, help_text="If it was cut short, the next publication makes up for it."
+    )
+    resend = models.BooleanField(
+        default=False,
+        help_text="A message was lost or arrived out of turn, so the month will go again in full.",
+    )
+    jobs = models.BigIntegerField(help_text="What the whole month adds up to at APEL after this.")
+    totals = models.JSONField(help_text="By VO and benchmark type; durations in seconds.")
+    days = models.JSONField(
+        default=dict,
+        help_text="For job records: each day's jobs, their fingerprint, and when they last went.",
+    )
+    # The summaries and sync records that APEL now has. They hold DNs, so they are never shown,
+    # and only a month's latest publication keeps them.
+    ledger = models.JSONField(default=dict, editable=False)
+    # The data and settings that this still matches. While they stand, the month is not read again.
+    basis = models.TextField(editable=False)
+
+    objects = PublicationManager()
+
+    class Meta:
+        ordering = ["-id"]
+        default_permissions = ["view"]
+        permissions = [("publish_month", "Can publish and send to APEL")]
+
+    def __str__(self) -> str:
+        return f"{self.month}, published {self.published_at:%Y-%m-%d %H:%M}"
+
+
+class OutboxMessage(PortalModel):
+    """What became of one message. Its text is a file in the outbox, until it is sent."""
+
+    owner_path = "publication__month__site"
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="messages")
+    name = models.CharField(
+        max_length=32, db_index=True, help_text="In the outbox, and APEL's empaid for it."
+    )
+    kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in Kind])
+    records = models.PositiveIntegerField()
+    sent_at = models.DateTimeField(
+        "sent", null=True, help_text="When the broker took it, or when it was found to have gone."
+    )
+    broker_id = models.CharField(
+        max_length=100, blank=True, help_text="Empty if another sender, such as SSM, took it."
+    )
+    error = models.TextField(blank=True, help_text="Why it is left while later ones are sent.")
+
+    class Meta:
+        ordering = ["-id"]
+        default_permissions = ["view"]
+        indexes = [
+            models.Index(fields=["publication"], condition=Q(sent_at=None), name="message_waiting")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
