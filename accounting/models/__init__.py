@@ -1,14 +1,15 @@
 from accounting.models.broker import Broker
-from accounting.models.publishing import OutboxMessage, Publication, PublishingSettings
 from accounting.models.jobs import Account, CeRecord, Identity, Job, Tally, job_record
 from accounting.models.months import Month
 from accounting.models.policies import Benchmark, MappingRule, Retention, attribution_for
+from accounting.models.publishing import OutboxMessage, Publication, PublishingSettings
 from accounting.models.sources import LogFile, LogSource, RejectedRecord, log_folders
 from accounting.models.summaries import DailyUsage, Summary
 
 __all__ = [
     "Account",
     "Benchmark",
+    "Broker",
     "CeRecord",
     "DailyUsage",
     "Identity",
@@ -17,10 +18,13 @@ __all__ = [
     "LogSource",
     "MappingRule",
     "Month",
+    "OutboxMessage",
+    "Publication",
+    "PublishingSettings",
     "RejectedRecord",
     "Retention",
     "Summary",
-    "Tally", "Broker", "OutboxMessage", "Publication", "PublishingSettings",
+    "Tally",
     "attribution_for",
     "job_record",
     "log_folders",

@@ -45,7 +45,9 @@ class Broker(PortalModel):
     private_key = EncryptedField(
         multiline=True, help_text="The text of hostkey.pem, with no passphrase."
     )
-    token = EncryptedField(help_text="Only if you were given one. Otherwise the certificate logs in.")
+    token = EncryptedField(
+        help_text="Only if you were given one. Otherwise the certificate logs in."
+    )
     ca_certificates = models.TextField(
         "CA certificates",
         max_length=1_000_000,
@@ -74,7 +76,9 @@ class Broker(PortalModel):
         checks = {
             "certificate": lambda: read_certificate(self.certificate),
             "private_key": lambda: Signer(self.certificate, self.private_key.reveal()),
-            "ca_certificates": lambda: self.ca_certificates and read_certificate(self.ca_certificates),
+            "ca_certificates": lambda: (
+                self.ca_certificates and read_certificate(self.ca_certificates)
+            ),
             "token": self._check_token,
         }
         for field, check in checks.items():

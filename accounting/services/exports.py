@@ -66,7 +66,9 @@ def _summary_rows(summaries: list[SummaryRecord], kind: Kind) -> Iterable[Row]:
     return add_up(map(sync_row, rows)) if kind is Kind.SYNC else rows
 
 
-def _normalisable(month: Month, summaries: list[SummaryRecord], form: Format) -> list[SummaryRecord]:
+def _normalisable(
+    month: Month, summaries: list[SummaryRecord], form: Format
+) -> list[SummaryRecord]:
     kept = [s for s in summaries if s.key.service_level and form.carries(s.key.service_level)]
     if lost := sum(s.number_of_jobs for s in summaries) - sum(s.number_of_jobs for s in kept):
         logger.warning("%s: left out %d jobs with no benchmark for %s.", month, lost, form.name)

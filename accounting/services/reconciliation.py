@@ -69,7 +69,9 @@ def with_job_counts(months: QuerySet[Month]) -> QuerySet[Month]:
     return months.annotate(
         summarised=Coalesce(Subquery(summaries.values(jobs=Sum("number_of_jobs"))), 0),
         published=Coalesce(Subquery(complete.values("jobs")[:1]), 0),
-        sent=Coalesce(Subquery(complete.filter(~Exists(waiting), resend=False).values("jobs")[:1]), 0),
+        sent=Coalesce(
+            Subquery(complete.filter(~Exists(waiting), resend=False).values("jobs")[:1]), 0
+        ),
         last_published_at=Subquery(complete.values("published_at")[:1]),
     )
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -28,8 +28,13 @@ class PortalCommand(BaseCommand):
             raise CommandError(_explain(error)) from error
 
     def stream(self, chunks: Iterable[str]) -> None:
-        for chunk in chunks:
-            self.stdout.write(chunk, ending="")
+        try:
+            for chunk in chunks:
+                self.stdout.write(chunk, ending="")
+        finally:
+            # If the reader has left, a query under way must end before its connection does.
+            if isinstance(chunks, Generator):
+                chunks.close()
 
     def warn(self, message: str) -> None:
         self.stderr.write(printable(message), style_func=self.style.WARNING)
