@@ -69,9 +69,8 @@ class EntryFields:
         lines = widgets.UnfoldAdminTextareaWidget({"rows": 2, "spellcheck": "false"})
         match db_field.name:
             case "assigned_vos":
-                return ListField(
-                    separator=", ", widget=widgets.UnfoldAdminTextInputWidget, **common
-                )
+                wide = widgets.UnfoldAdminTextInputWidget({"style": "min-width: 10rem"})
+                return ListField(separator=", ", widget=wide, **common)
             case "endpoint_urls" | "shares":
                 common["help_text"] += " One a line."
                 return ListField(separator="\n", widget=lines, **common)

@@ -15,11 +15,11 @@ from crr.admin.imports import ImportPage
 from crr.admin.parts import abridged
 from crr.models import AccessPoint, Resource, Share
 from crr.services import editing
-from portal.core.admin.base import PortalAdmin, PortalStackedInline
+from portal.core.admin.base import PortalAdmin, PortalStackedInline, PortalTabularInline
 from portal.core.admin.buttons import button, link
 
 
-class PartInline(EntryFields, PortalStackedInline):
+class PartInline(EntryFields):
     """Whoever may edit a resource may edit all of it, since its parts are checked together."""
 
     ordering_field = "position"
@@ -38,19 +38,18 @@ class PartInline(EntryFields, PortalStackedInline):
     has_add_permission = has_delete_permission = has_change_permission
 
 
-class ShareInline(PartInline):
+class ShareInline(PartInline, PortalTabularInline):
     model = Share
     formset = ShareFormSet
     suggest = staticmethod(suggestions.for_shares)
     fields = [
-        ("name", "type", "assigned_vos"),
-        ("max_walltime_minutes", "max_cputime_minutes", "max_main_memory_gb"),
-        "own_keys",
-        "position",
+        *("name", "type", "max_walltime_minutes", "max_cputime_minutes", "max_main_memory_gb"),
+        *("assigned_vos", "own_keys", "position"),
     ]
+    hide_title = True
 
 
-class AccessPointInline(PartInline):
+class AccessPointInline(PartInline, PortalStackedInline):
     model = AccessPoint
     formset = AccessPointFormSet
     suggest = staticmethod(suggestions.for_access_points)
@@ -69,7 +68,7 @@ class ResourceAdmin(EntryFields, PortalAdmin):
         *("shares__name", "access_points__endpoint_urls"),
     ]
     fieldsets = [
-        (None, {"fields": [("site", "name"), ("status", "is_draft"), "assigned_vos"]}),
+        (None, {"fields": [("site", "name", "status"), "assigned_vos", "is_draft"]}),
         (
             "Software",
             {"fields": [("type", "os"), ("jobmanager", "jobmanager_version")]},
@@ -83,8 +82,9 @@ class ResourceAdmin(EntryFields, PortalAdmin):
                 ]
             },
         ),
-        ("More", {"fields": ["comment", "own_keys", "position"]}),
+        ("More", {"fields": ["comment", ("own_keys", "position")]}),
     ]
+    compressed_fields = False  # labels go above their fields, three of which share a line
     change_form_before_template = "crr/resource_form_top.html"
     actions = ["publish_selected", "withdraw_selected", "clone_selected"]
     actions_list = ["to_import"]

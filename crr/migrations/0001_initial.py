@@ -45,7 +45,7 @@ class Migration(migrations.Migration):
                     models.JSONField(
                         default=dict,
                         help_text="What an imported file had beside computingresources.",
-                        verbose_name="the site's own keys",
+                        verbose_name="own keys",
                     ),
                 ),
                 (
@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         default=dict,
                         help_text='Published beside the standard keys, as a JSON object: {"gpu_model": "A100"}.',
-                        verbose_name="the site's own keys",
+                        verbose_name="own keys",
                     ),
                 ),
                 (
@@ -244,7 +244,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         default=dict,
                         help_text='Published beside the standard keys, as a JSON object: {"gpu_model": "A100"}.',
-                        verbose_name="the site's own keys",
+                        verbose_name="own keys",
                     ),
                 ),
                 (
@@ -354,7 +354,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         default=dict,
                         help_text='Published beside the standard keys, as a JSON object: {"gpu_model": "A100"}.',
-                        verbose_name="the site's own keys",
+                        verbose_name="own keys",
                     ),
                 ),
                 ("type", models.CharField(blank=True, help_text="Most often queue.")),

@@ -27,7 +27,7 @@ class EntryModel(PortalModel):
         blank=True, help_text="Lower numbers come first in the document. Leave empty for last."
     )
     own_keys = models.JSONField(
-        "the site's own keys",
+        "own keys",
         default=dict,
         blank=True,
         help_text='Published beside the standard keys, as a JSON object: {"gpu_model": "A100"}.',

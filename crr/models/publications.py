@@ -40,7 +40,7 @@ class Publication(PortalModel):
     )
     unpublished_by = models.JSONField(default=list, help_text="Who made the changes that it lacks.")
     own_keys = models.JSONField(
-        "the site's own keys",
+        "own keys",
         default=dict,
         help_text="What an imported file had beside computingresources.",
     )
