@@ -3,15 +3,17 @@
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
-from environ import FileAwareEnv
+from django.core.exceptions import ImproperlyConfigured
 
+from portal import environment as parse
 from portal.first_start import make_data_folder, private_file, stored_key
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
-env = FileAwareEnv()
+env = parse.Environment()
 PACKAGE_DIR = Path(__file__).resolve().parent
 
 # The portal's own
@@ -19,16 +21,16 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = make_data_folder(Path(env.str("PORTAL_DATA_DIR", "var")))
 # The first key encrypts stored secrets; any of them decrypts.
 ENCRYPTION_KEYS = (
-    (env.str("PORTAL_ENCRYPTION_KEYS", "") or stored_key(DATA_DIR / "keys" / "encryption"))
-    .replace(",", " ")
-    .split()
+    env("PORTAL_ENCRYPTION_KEYS", parse.encryption_keys)
+    or stored_key(DATA_DIR / "keys" / "encryption").split()
 )
 # The address at which operators reach the portal, for links in e-mail and webhooks.
-PUBLIC_URL = env.str("PORTAL_PUBLIC_URL", "http://127.0.0.1:8000").strip().rstrip("/")
+PUBLIC_URL = env("PORTAL_PUBLIC_URL", parse.public_url, "http://127.0.0.1:8000")
+USES_HTTPS = PUBLIC_URL.startswith("https:")
 # How many reverse proxies stand in front; X-Forwarded-For is believed that far and no further.
-PROXY_COUNT = env.int("PORTAL_PROXY_COUNT", 0)
+PROXY_COUNT = env.int("PORTAL_PROXY_COUNT", 1 if USES_HTTPS else 0)
 # Sets this portal's VMs apart from another's in the same project; empty accepts any.
-CLOUD_HOST_ID = env.str("PORTAL_CLOUD_HOST_ID", "").strip()
+CLOUD_HOST_ID = env.str("PORTAL_CLOUD_HOST_ID", "")
 # Seconds that a poll may wait for one reply, and that it may take in all.
 POLL_TIMEOUT_SECONDS = env.int("PORTAL_POLL_TIMEOUT", 30)
 POLL_DEADLINE_SECONDS = env.int("PORTAL_POLL_DEADLINE", 120)
@@ -45,7 +47,7 @@ CLOUD_VM_TIMEOUTS = {
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
 # How many processes `serve` runs for each part. A cloud that hangs holds one of poll's.
 PROCESSES = {
-    part: env.int(f"PORTAL_{part.upper()}_PROCESSES", default)
+    part: env(f"PORTAL_{part.upper()}_PROCESSES", parse.process_count, default)
     for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 6}.items()
 }
 # Where the admin and the API may download CRR files from: host, host:port or .domain.
@@ -55,10 +57,11 @@ CRR_IMPORT_HOSTS = env.str("PORTAL_CRR_IMPORT_HOSTS", "").replace(",", " ").spli
 
 DEBUG = env.bool("PORTAL_DEBUG", False)
 # A generated key has 256 random bits; the prefix brings it to the length that Django asks for.
-SECRET_KEY = env.str("PORTAL_SECRET_KEY", "").strip() or (
+SECRET_KEY = env.str("PORTAL_SECRET_KEY", "") or (
     "site-portal:" + stored_key(DATA_DIR / "keys" / "secret")
 )
-ALLOWED_HOSTS = env.list("PORTAL_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+PUBLIC_HOST = urlsplit(PUBLIC_URL).hostname
+ALLOWED_HOSTS = [PUBLIC_HOST, *parse.LOOPBACK_HOSTS, *env.list("PORTAL_ALLOWED_HOSTS", default=[])]
 ROOT_URLCONF = "portal.urls"
 WSGI_APPLICATION = "portal.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -131,7 +134,7 @@ LOGGING: dict[str, Any] = {
         "stderr": {
             "class": "logging.StreamHandler",
             "formatter": "plain",
-            "level": env.str("PORTAL_LOG_LEVEL", "WARNING").upper(),
+            "level": env("PORTAL_LOG_LEVEL", parse.log_level, "WARNING"),
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
@@ -139,12 +142,29 @@ LOGGING: dict[str, Any] = {
     "loggers": {name: {"level": "INFO"} for name in ("portal", "crr", "accounting", "cloudsched")},
 }
 
+# HTTPS, which ends at the reverse proxy
+
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXY_COUNT else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = USES_HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]  # probes on the host do not pass the proxy
+SECURE_HSTS_SECONDS = env.int("PORTAL_HSTS_SECONDS", 365 * 86_400) if USES_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = USES_HTTPS
+if USES_HTTPS and not PROXY_COUNT:
+    raise ImproperlyConfigured("PORTAL_PROXY_COUNT cannot be 0: HTTPS needs a proxy in front.")
+
+# E-mail
+
+vars().update(env("PORTAL_EMAIL_URL", parse.email_url, {}))
+DEFAULT_FROM_EMAIL = env.str("PORTAL_EMAIL_FROM", f"site-portal@{PUBLIC_HOST}")
+EMAIL_TIMEOUT = 20
+
 # Database
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(database_url)
-    if (database_url := env.str("DATABASE_URL", "").strip())
-    else {
+    "default": env("DATABASE_URL", parse.database_url)
+    or {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": private_file(DATA_DIR / "portal.sqlite3"),
     }
@@ -158,10 +178,12 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # A new connection costs more than most requests. One that has broken is replaced unseen.
+    DATABASES["default"] = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True, **DATABASES["default"]}
 
 # Queue and cache
 
-REDIS_URL = env.str("REDIS_URL", "").strip()
+REDIS_URL = env("REDIS_URL", parse.redis_url, "")
 if REDIS_URL:
     # Short waits and no retries: an edit must not hang while Redis is down.
     _redis_timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}
@@ -203,6 +225,24 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 
+OIDC_ISSUER = env("PORTAL_OIDC_ISSUER", parse.issuer_url)
+OIDC_RP_CLIENT_ID = env.str("PORTAL_OIDC_CLIENT_ID", "")
+OIDC_RP_CLIENT_SECRET = env.str("PORTAL_OIDC_CLIENT_SECRET", "")
+OIDC_RP_SCOPES = env.str("PORTAL_OIDC_SCOPES", "openid profile email")
+OIDC_RP_SIGN_ALGO = "RS256"  # the one that every provider must offer
+OIDC_GROUPS_CLAIM = env.str("PORTAL_OIDC_GROUPS_CLAIM", "groups")
+OIDC_ROLES = env("PORTAL_OIDC_ROLES", parse.role_mapping, {})
+OIDC_NEW_USERS_LIMITED = env.bool("PORTAL_OIDC_NEW_USERS_LIMITED", False)
+OIDC_TIMEOUT = 10
+OIDC_USE_PKCE = True
+if OIDC_ISSUER:
+    AUTHENTICATION_BACKENDS.append("portal.core.sso.backend.SingleSignOnBackend")
+    if not (OIDC_RP_CLIENT_ID and OIDC_RP_CLIENT_SECRET and OIDC_ROLES):
+        raise ImproperlyConfigured(
+            "PORTAL_OIDC_ISSUER needs PORTAL_OIDC_CLIENT_ID, PORTAL_OIDC_CLIENT_SECRET and "
+            "PORTAL_OIDC_ROLES."
+        )
+
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # so that nobody can lock out another
@@ -235,7 +275,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["portal.core.api.permissions.PortalPermission"],
     "DEFAULT_THROTTLE_CLASSES": ["portal.core.api.throttling.Throttle"],
-    "DEFAULT_THROTTLE_RATES": {"user": env.str("PORTAL_API_RATE", "1200/minute")},
+    "DEFAULT_THROTTLE_RATES": {"user": env("PORTAL_API_RATE", parse.rate, "1200/minute")},
     "NUM_PROXIES": PROXY_COUNT,
     "DEFAULT_PARSER_CLASSES": ["portal.core.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

@@ -112,6 +112,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "sso_identity",
+                    models.TextField(
+                        blank=True,
+                        editable=False,
+                        help_text="The issuer and the subject, for a user whom single sign-on has made.",
+                        verbose_name="single sign-on identity",
+                    ),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,
@@ -510,6 +519,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_limited", True), ("is_superuser", True), _negated=True),
                 name="superuser_is_not_limited",
                 violation_error_message="A superuser cannot be limited. Give them a role instead.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="user",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("sso_identity", ""), _negated=True),
+                fields=("sso_identity",),
+                name="sso_identity_unique",
             ),
         ),
         migrations.AddConstraint(

@@ -22,6 +22,12 @@ class User(AbstractUser, PortalModel):
         default=False,
         help_text="A limited user sees only the sites and cloud groups given to them.",
     )
+    sso_identity = models.TextField(
+        "single sign-on identity",
+        blank=True,
+        editable=False,
+        help_text="The issuer and the subject, for a user whom single sign-on has made.",
+    )
 
     class Meta:
         ordering = ["username"]
@@ -31,5 +37,8 @@ class User(AbstractUser, PortalModel):
                 condition=~Q(is_limited=True, is_superuser=True),
                 name="superuser_is_not_limited",
                 violation_error_message="A superuser cannot be limited. Give them a role instead.",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["sso_identity"], condition=~Q(sso_identity=""), name="sso_identity_unique"
+            ),
         ]

@@ -1,0 +1,1 @@
+"""Single sign-on through OpenID Connect. Loaded only where PORTAL_OIDC_ISSUER is set."""
