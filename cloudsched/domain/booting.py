@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cloudsched.domain.capacity import UNITS, Capacity, Limit, Size, tightest
 from cloudsched.domain.demand import Shortfall
 from cloudsched.domain.rows import Cause
-from cloudsched.domain.snapshot import Flavor, VmState
+from cloudsched.domain.snapshot import Flavor, VmState, in_words
 from cloudsched.domain.survey import Survey
 
 MAX_BATCH = 5
@@ -91,5 +91,4 @@ class Cycle:
 
 
 def _sizes(size: Size) -> str:
-    amounts = (size.cores, "cores"), (size.ram, "MB of RAM"), (size.disk, "GB of disk")
-    return ", ".join(f"{n:,} {unit}" for n, unit in amounts if n > 0) or "nothing"
+    return in_words(size.cores, size.ram, size.disk)

@@ -179,3 +179,41 @@ class Explanation(TypedDict):
 class MissingFlavor(Explanation):
     group_name: str
     flavor: str
+
+
+class Gauge(TypedDict):
+    """`ceiling` is the most for the cloud's own VMs, set by `limit`. Null is no limit."""
+
+    own: int
+    foreign: int
+    free: int | None
+    ceiling: int | None
+    limit: str | None
+
+
+class CloudUsage(TypedDict):
+    """`closed` says why a cloud offers nothing, and `binding` which limit runs out first."""
+
+    group_name: str
+    cloud_name: str
+    closed: str | None
+    cores: Gauge
+    ram: Gauge
+    instances: Gauge
+    states: dict[str, int]
+    binding: str | None
+
+
+class LaunchFile(CollatedFile):
+    content: str
+
+
+class Launch(AvailableResource):
+    """All that starting a VM takes. `worker_cert` and `worker_key` are gzipped, then base64."""
+
+    password: str | None
+    application_credential_id: str | None
+    application_credential_secret: str | None
+    worker_cert: str | None
+    worker_key: str | None
+    metadata: list[LaunchFile]

@@ -26,6 +26,13 @@ Priority = Annotated[int, Interval(ge=-MAX_NUMBER - 1, le=MAX_NUMBER)]
 Epoch = Annotated[int, Interval(ge=0, le=MAX_EPOCH)]
 
 
+def in_words(cores: int, ram: int, disk: int, swap: int = 0) -> str:
+    """Such as "2 cores, 4,096 MB of RAM", leaving out what there is none of."""
+    units = "core" if cores == 1 else "cores", "MB of RAM", "GB of disk", "GB of swap"
+    amounts = zip((cores, ram, disk, swap), units, strict=True)
+    return ", ".join(f"{amount:,} {unit}" for amount, unit in amounts if amount > 0) or "nothing"
+
+
 class _State(StrEnum):
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
@@ -112,6 +119,10 @@ class Job:
     request_ram: Amount = 0
     request_disk: Amount = 0
     request_swap: Amount = 0
+
+    @property
+    def size(self) -> str:
+        return in_words(self.request_cpus, self.request_ram, self.request_disk, self.request_swap)
 
 
 @dataclass(slots=True)

@@ -39,7 +39,7 @@ class JobRow(PortalModel):
         ordering = ["group_id", "-job_priority", "queued", "id"]
 
     def __str__(self) -> str:
-        return f"{self.count:,} {self.state} of {self.request_cpus} cores, {self.request_ram:,} MB"
+        return f"{self.count:,} {self.state}: {self.as_job().size}"
 
     @classmethod
     def of(cls, job: Job, group: Group) -> Self:

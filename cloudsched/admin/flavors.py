@@ -1,0 +1,46 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.decorators import display
+
+from cloudsched.admin.clouds import say_changed
+from cloudsched.models import Flavor
+from cloudsched.services.controls import exclude_flavors
+from portal.core.admin.base import PortalAdmin
+
+
+@admin.register(Flavor)
+class FlavorAdmin(PortalAdmin):
+    list_display = ["name", "cloud", "cores", "ram_mb", "disk_gb", "swap_gb", "allowed"]
+    list_filter = ["cloud__group", "cloud", "cores"]
+    list_select_related = ["cloud__group"]
+    search_fields = ["name", "flavor_id", "cloud__name"]
+    fields = ["cloud", ("name", "flavor_id"), ("cores", "ram"), ("disk", "swap")]
+    actions = ["exclude_selected", "allow_selected"]
+
+    @display(description="RAM (MB)", ordering="ram")
+    def ram_mb(self, flavor: Flavor) -> str:
+        return f"{flavor.ram:,}"
+
+    @display(description="disk (GB)", ordering="disk")
+    def disk_gb(self, flavor: Flavor) -> int:
+        return flavor.disk
+
+    @display(description="swap (GB)", ordering="swap")
+    def swap_gb(self, flavor: Flavor) -> int:
+        return flavor.swap
+
+    @display(description="use", label={"allowed": "success", "excluded": "warning"})
+    def allowed(self, flavor: Flavor) -> str:
+        return "excluded" if flavor.name in flavor.cloud.excluded_flavors else "allowed"
+
+    def has_exclude_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("cloudsched.change_cloud")
+
+    @admin.action(description="Exclude the selected flavors", permissions=["exclude"])
+    def exclude_selected(self, request: HttpRequest, flavors: QuerySet[Flavor]) -> None:
+        say_changed(request, exclude_flavors(flavors), "cloud")
+
+    @admin.action(description="Allow the selected flavors again", permissions=["exclude"])
+    def allow_selected(self, request: HttpRequest, flavors: QuerySet[Flavor]) -> None:
+        say_changed(request, exclude_flavors(flavors, excluded=False), "cloud")

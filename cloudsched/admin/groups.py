@@ -1,0 +1,119 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from unfold.decorators import display
+
+from cloudsched.admin.forms import AliasForm, SnapshotForm
+from cloudsched.admin.overview import OverviewPage, WhyPage
+from cloudsched.admin.tables import TABLE_PAGES
+from cloudsched.domain.snapshot import JobState
+from cloudsched.models import Alias, Group, JobRow
+from cloudsched.services.importing import import_snapshot
+from portal.core.admin.base import PortalAdmin
+from portal.core.admin.buttons import link
+from portal.core.admin.pages import AdminFormPage
+
+DEFAULT_FIELDS = [
+    ("default_flavor", "default_image"),
+    ("default_network", "default_security_groups"),
+    ("default_keyname", "default_keep_alive"),
+]
+
+
+class ImportPage(AdminFormPage):
+    name = "import"
+    route = "import/"
+    title = "Import a snapshot"
+    introduction = (
+        "Each group in the file becomes what the file says, and is no longer polled. "
+        "Other groups are left alone. A file with a fault stores nothing."
+    )
+    submit_label = "Import"
+    permission_required = "cloudsched.import_snapshot"
+    form_class = SnapshotForm
+
+    def submit(self, form: SnapshotForm) -> HttpResponse:
+        file = form.cleaned_data["file"]
+        result = import_snapshot(file, file.name)
+        messages.success(self.request, str(result))
+        for warning in result.warnings:
+            messages.warning(self.request, warning)
+        return redirect("admin:cloudsched_group_changelist")
+
+
+@admin.register(Group)
+class GroupAdmin(PortalAdmin):
+    list_display = ["name", "capacity", "cloud_count", "idle_jobs", "htcondor_fqdn", "is_polled"]
+    list_filter = ["is_polled"]
+    search_fields = ["name", "htcondor_fqdn"]
+    fieldsets = [
+        (None, {"fields": ["name"]}),
+        (
+            "HTCondor",
+            {
+                "fields": [
+                    "is_polled",
+                    ("htcondor_fqdn", "htcondor_container_hostname"),
+                    ("submitters", "htcondor_other_submitters"),
+                    ("worker_cert", "worker_key"),
+                ]
+            },
+        ),
+        ("Defaults for new VMs", {"fields": DEFAULT_FIELDS}),
+    ]
+    pages = [ImportPage, OverviewPage, WhyPage, *TABLE_PAGES]
+    actions_list = ["to_import"]
+    actions_detail = ["to_overview"]
+
+    to_import = link("Import a snapshot", page="import", permission="import", icon="upload")
+    to_overview = link("Capacity", page="overview", permission="view", icon="bar_chart")
+
+    def has_import_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(ImportPage.permission_required)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
+        idle = JobRow.objects.filter(group=OuterRef("pk"), state=JobState.IDLE).values("group")
+        return (
+            super()
+            .get_queryset(request)
+            .annotate(
+                cloud_count=Count("clouds"),
+                idle_jobs=Subquery(idle.annotate(jobs=Sum("count")).values("jobs")),
+            )
+            .order_by("name")
+        )
+
+    @display(description="overview")
+    def capacity(self, group: Group) -> str:
+        url = reverse("admin:cloudsched_group_overview", args=[group.pk])
+        return format_html('<a class="portal-link" href="{}">Capacity and waiting jobs</a>', url)
+
+    @display(description="clouds", ordering="cloud_count")
+    def cloud_count(self, group: Any) -> int:
+        return group.cloud_count
+
+    @display(description="idle jobs", ordering="idle_jobs")
+    def idle_jobs(self, group: Any) -> str:
+        return f"{group.idle_jobs or 0:,}"
+
+
+@admin.register(Alias)
+class AliasAdmin(PortalAdmin):
+    form = AliasForm
+    list_display = ["name", "group", "cloud_names"]
+    list_filter = ["group"]
+    search_fields = ["name"]
+    fields = ["group", "name", "clouds"]
+    filter_horizontal = ["clouds"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Alias]:
+        return super().get_queryset(request).prefetch_related("clouds")
+
+    @display(description="clouds")
+    def cloud_names(self, alias: Alias) -> str:
+        return ", ".join(cloud.name for cloud in alias.clouds.all())

@@ -1,0 +1,101 @@
+"""A group's own pages: its clouds' capacity, and why its jobs are waiting."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from django.urls import reverse
+
+from cloudsched.admin.forms import QuestionForm
+from cloudsched.domain import explain
+from cloudsched.domain.capacity import Capacity
+from cloudsched.domain.rows import Cause, Explanation, Gauge
+from cloudsched.domain.snapshot import Job
+from cloudsched.domain.usage import usage
+from cloudsched.models import Cloud
+from cloudsched.services import viewing
+from cloudsched.services.loading import load_survey
+from portal.core.admin.pages import AdminPage
+
+MAX_WAITING_ROWS = 50
+
+_COLOURS = {Cause.CAN_START: "success", Cause.COVERED: "info", Cause.BACK_PRESSURE: "info"}
+
+
+def why_url(group_id: int, job: Job) -> str:
+    question = {key: getattr(job, key) for key in viewing.QUESTION_KEYS}
+    return reverse("admin:cloudsched_group_why", args=[group_id], query=question)
+
+
+class OverviewPage(AdminPage):
+    name = "overview"
+    route = "<int:pk>/overview/"
+    title = "Capacity"
+    permission_required = "cloudsched.view_group"
+    template_name = "cloudsched/overview.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        rows = {cloud.name: cloud for cloud in self.object.clouds.all()}
+        survey = load_survey()
+        group = viewing.part_for(survey, self.object)
+        waiting = [
+            {
+                "job": row.job,
+                "queued": datetime.fromtimestamp(row.job.queued, UTC) if row.job.queued else None,
+                "answers": _labelled(explain.why_waiting(survey, group, row.job)),
+                "url": why_url(self.object.pk, row.job),
+            }
+            for row in group.waiting[:MAX_WAITING_ROWS]
+        ]
+        return super().get_context_data(
+            clouds=[_card(c, rows[c.cloud.name]) for c in group.clouds if c.cloud.name in rows],
+            waiting=waiting,
+            more_waiting=len(group.waiting) - len(waiting),
+        )
+
+
+class WhyPage(AdminPage):
+    name = "why"
+    route = "<int:pk>/why/"
+    title = "Why is no VM starting?"
+    permission_required = "cloudsched.view_group"
+    template_name = "cloudsched/why.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = QuestionForm(self.request.GET or None)
+        answers = viewing.why_waiting(self.object, form.job()) if form.is_valid() else []
+        return super().get_context_data(form=form, answers=_labelled(answers))
+
+
+def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
+    use = usage(capacity)
+    return {
+        "row": row,
+        "use": use,
+        "bars": [
+            _bar("Cores", use["cores"]),
+            _bar("RAM (MB)", use["ram"]),
+            _bar("Instances", use["instances"]),
+        ],
+        "offers": capacity.offers,
+        "missing": explain.missing_flavors(capacity),
+    }
+
+
+def _bar(title: str, gauge: Gauge) -> dict[str, Any]:
+    ceiling = gauge["ceiling"]
+    return {
+        "title": title,
+        "over": 0 if ceiling is None else max(gauge["own"] - ceiling, 0),
+        **gauge,
+    }
+
+
+def _labelled(answers: list[Explanation]) -> list[dict[str, Any]]:
+    return [
+        {
+            **answer,
+            "label": answer["cause"].replace("_", " "),
+            "colour": _COLOURS.get(answer["cause"], "warning"),
+        }
+        for answer in answers
+    ]

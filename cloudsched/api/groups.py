@@ -1,0 +1,95 @@
+"""Groups, with their aliases, metadata files and job rows."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cloudsched.api.rows import row_serializer
+from cloudsched.domain.rows import Explanation
+from cloudsched.domain.snapshot import Job
+from cloudsched.models import Alias, Group, JobRow, MetadataFile
+from cloudsched.services import viewing
+from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
+
+
+class GroupSerializer(PortalSerializer[Group]):
+    class Meta:
+        model = Group
+        ref_name = "CloudGroup"
+        exclude = ["operators"]
+
+
+class QuestionSerializer(serializers.ModelSerializer[JobRow]):
+    class Meta:
+        model = JobRow
+        fields = viewing.QUESTION_KEYS
+
+
+class GroupViewSet(EditableViewSet[Group]):
+    queryset = Group.objects.all()
+    serializer_class = GroupSerializer
+    filterset_fields = ["name", "htcondor_fqdn", "is_polled"]
+    search_fields = ["name", "htcondor_fqdn"]
+
+    @extend_schema(
+        parameters=[QuestionSerializer], responses=row_serializer(Explanation)(many=True)
+    )
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def why(self, request: Request, pk: str) -> Response:
+        """Why no VM is starting for a job of this size: each of the group's clouds answers."""
+        question = QuestionSerializer(data=request.query_params)
+        question.is_valid(raise_exception=True)
+        return Response(viewing.why_waiting(self.get_object(), Job(**question.validated_data)))
+
+
+class AliasSerializer(PortalSerializer[Alias]):
+    class Meta:
+        model = Alias
+        fields = ["id", "group", "name", "clouds"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        stored = self.instance if isinstance(self.instance, Alias) else None
+        kept = {"group": stored.group, "clouds": stored.clouds.all()} if stored else {"clouds": []}
+        result = kept | attrs
+        Alias.check_clouds(result["group"], result["clouds"])
+        return super().validate(attrs)
+
+
+class AliasViewSet(EditableViewSet[Alias]):
+    queryset = Alias.objects.prefetch_related("clouds")
+    serializer_class = AliasSerializer
+    filterset_fields = ["group", "group__name", "name", "clouds"]
+    search_fields = ["name"]
+
+
+class MetadataFileSerializer(PortalSerializer[MetadataFile]):
+    class Meta:
+        model = MetadataFile
+        fields = ["id", "group", "cloud", "name", "enabled", "priority", "mime_type", "content"]
+        extra_kwargs = {"content": {"trim_whitespace": False}}
+        validators: list[Any] = []  # DRF's own would require `cloud`; `full_clean` has the rules
+
+
+class MetadataFileViewSet(EditableViewSet[MetadataFile]):
+    queryset = MetadataFile.objects.all()
+    serializer_class = MetadataFileSerializer
+    filterset_fields = ["group", "group__name", "cloud", "name", "enabled"]
+    search_fields = ["name"]
+
+
+class JobRowSerializer(PortalSerializer[JobRow]):
+    class Meta:
+        model = JobRow
+        fields = "__all__"
+
+
+class JobRowViewSet(ReadOnlyViewSet[JobRow]):
+    queryset = JobRow.objects.all()
+    serializer_class = JobRowSerializer
+    filterset_fields = ["group", "group__name", "state", "target_alias", "user"]
+    search_fields = ["user", "target_alias", "instance_type", "image"]
+    personal_fields = ["user"]

@@ -1,0 +1,132 @@
+"""A scheduler's cycle: read the plan, get what a launch takes, and report what was done."""
+
+from dataclasses import asdict
+from typing import Any, cast
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from cloudsched.api.rows import row_serializer
+from cloudsched.domain.rows import Launch, PlanLine
+from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
+from cloudsched.models import Cloud
+from cloudsched.services import launching, reporting, viewing
+from portal.core.models import User, visible_to
+
+MAX_REPORTED = 1000
+_QUALIFIED = {"max_length": 2 * MAX_TEXT + 1, "help_text": "As cloud:name, or the name alone."}
+
+
+def _name(**options: Any) -> serializers.CharField:
+    return serializers.CharField(**{"max_length": MAX_TEXT, "trim_whitespace": False} | options)
+
+
+def _optional_name(help_text: str) -> serializers.CharField:
+    return _name(required=False, allow_null=True, allow_blank=True, help_text=help_text)
+
+
+class TurnSerializer(serializers.Serializer[Any]):
+    turn = serializers.IntegerField(
+        required=False,
+        help_text="The cycle's number, which decides who goes first. "
+        "By default it goes up by one every 10 seconds.",
+    )
+
+
+class PlanView(APIView):
+    permission = "cloudsched.view_cloud"
+
+    @extend_schema(parameters=[TurnSerializer], responses=row_serializer(PlanLine)(many=True))
+    def get(self, request: Request) -> Response:
+        """What one cycle would boot and retire, and why. It comes whole, and changes nothing."""
+        options = TurnSerializer(data=request.query_params)
+        options.is_valid(raise_exception=True)
+        return Response(viewing.plan_lines(cast(User, request.user), **options.validated_data))
+
+
+class OnCloudSerializer(serializers.Serializer[Any]):
+    """Names a cloud as the plan does, and validates to its `cloud`. Null is "not given"."""
+
+    group_name = _name()
+    cloud_name = _name()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        group, name = attrs.pop("group_name"), attrs.pop("cloud_name")
+        clouds = visible_to(self.context["request"].user, Cloud.objects.select_related("group"))
+        if not (cloud := clouds.filter(group__name=group, name=name).first()):
+            raise serializers.ValidationError({"cloud_name": f"There is no cloud {group}/{name}."})
+        return {"cloud": cloud} | {key: value for key, value in attrs.items() if value is not None}
+
+
+class FlavorToLaunchSerializer(OnCloudSerializer):
+    flavor = _name(**_QUALIFIED)
+
+
+class LaunchView(APIView):
+    permission = "cloudsched.launch_vm"
+
+    @extend_schema(request=FlavorToLaunchSerializer, responses=row_serializer(Launch))
+    def post(self, request: Request) -> Response:
+        """An available flavor's whole row, with the secrets and the metadata files' contents.
+
+        A boot line of the plan can be sent as it is. Nothing is started. The call is recorded.
+        """
+        wanted = FlavorToLaunchSerializer(data=request.data, context={"request": request})
+        wanted.is_valid(raise_exception=True)
+        details = launching.launch_details(**wanted.validated_data)
+        return Response(details, headers={"Cache-Control": "no-store"})
+
+
+class BootedSerializer(OnCloudSerializer):
+    vmid = _name(help_text="The ID that the cloud gave it.")
+    flavor = _name(**_QUALIFIED)
+    hostname = _optional_name("Its name on the cloud: group--cloud--hostid--...")
+    target_alias = _optional_name("From the plan's line.")
+    keep_alive = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        max_value=MAX_NUMBER,
+        help_text="In seconds, from the plan's line.",
+    )
+
+
+class RetiredSerializer(OnCloudSerializer):
+    vmid = _name()
+    updater = _optional_name("Who marked it. By default, the user who reports it.")
+
+
+class SchedulerReportSerializer(serializers.Serializer[Any]):
+    booted = serializers.ListField(child=BootedSerializer(), default=list, max_length=MAX_REPORTED)
+    retired = serializers.ListField(
+        child=RetiredSerializer(), default=list, max_length=MAX_REPORTED
+    )
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    booted = serializers.IntegerField(help_text="VMs that had not been reported before.")
+    retired = serializers.IntegerField(help_text="VMs that had not been marked before.")
+    ignored = serializers.ListField(
+        child=serializers.CharField(), help_text="Why a VM was not marked: gone, manual or foreign."
+    )
+
+
+class ReportView(APIView):
+    permission = "cloudsched.change_vm"
+
+    @extend_schema(request=SchedulerReportSerializer, responses=ReceiptSerializer)
+    def post(self, request: Request) -> Response:
+        """Say which VMs were booted and which marked to retire. Sending it again is harmless."""
+        report = SchedulerReportSerializer(data=request.data, context={"request": request})
+        report.is_valid(raise_exception=True)
+        booted = [reporting.Booted(**entry) for entry in report.validated_data["booted"]]
+        retired = [
+            reporting.Retired(
+                entry["cloud"], entry["vmid"], entry.get("updater") or str(request.user)
+            )
+            for entry in report.validated_data["retired"]
+        ]
+        return Response(asdict(reporting.report(booted, retired)))
