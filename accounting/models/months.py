@@ -31,7 +31,11 @@ class Month(PortalModel):
         ]
 
     def __str__(self) -> str:
-        return f"{self.site} {self.month:%Y-%m}"
+        return f"{self.site} {self.label}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.month:%Y-%m}"
 
     @property
     def span(self) -> tuple[date, date]:

@@ -71,7 +71,7 @@ class Benchmark(PortalModel):
         ]
 
     def __str__(self) -> str:
-        return f"{self.type} {self.level.normalize():f}" if self.level else self.type
+        return f"{self.type} {float(self.level):.12g}" if self.level else self.type
 
     def clean(self) -> None:
         if self.scale_by_host_factor and self.level is None:

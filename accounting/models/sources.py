@@ -76,6 +76,7 @@ class LogSource(PortalModel):
 
     class Meta:
         ordering = ["site_id", "name"]
+        permissions = [("upload_log", "Can upload logs")]
         constraints = [
             models.UniqueConstraint(
                 fields=["site", "name"],

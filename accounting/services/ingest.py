@@ -8,11 +8,12 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from django.db import Error
 from django.utils import timezone
 
 from accounting.domain.batches import parse_chunk
@@ -61,7 +62,12 @@ def _reading(source: LogSource) -> Iterator[list[str]]:
     errors: list[str] = []
     with exclusive(source.lock_name):
         row.update(unfinished=True)
-        yield errors
+        try:
+            yield errors
+        except Exception as error:
+            with suppress(Error):  # the database may be what failed
+                row.update(last_error=f"The run stopped early: {shown(str(error) or repr(error))}")
+            raise
         last_error = "\n".join(errors[:ERRORS_KEPT])
         row.update(unfinished=False, last_read_at=timezone.now(), last_error=last_error)
 

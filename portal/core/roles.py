@@ -33,6 +33,7 @@ ROLES = {
         "console.*_pledge",
         "console.*_sourcelink",
     ],
+    "log uploader": ["accounting.upload_log", "accounting.view_logsource", "core.view_taskrun"],
     "cloud operator": [*_OPERATOR, "cloudsched.*", "!cloudsched.launch_*", "console.*_cloudlink"],
     "scheduler": ["cloudsched.view_*", "cloudsched.launch_*", "cloudsched.*_vm"],
     "administrator": ["crr.*", "accounting.*", "cloudsched.*", "console.*", "core.*", "auth.*"],

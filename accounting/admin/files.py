@@ -1,0 +1,116 @@
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from unfold.decorators import action, display
+
+from accounting.admin.cells import list_link
+from accounting.models import LogFile, RejectedRecord
+from accounting.services.retry import forget, retry_rejected
+from accounting.tasks.ingest import read_logs, update_summaries
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin.buttons import button
+from portal.core.admin.tasks import run_url
+
+
+@admin.register(LogFile)
+class LogFileAdmin(ReadOnlyAdmin):
+    list_display = [
+        "name",
+        "source",
+        "read",
+        "stored",
+        "duplicates",
+        "skipped",
+        "rejected_lines",
+        "read_at",
+    ]
+    list_filter = ["source__site", "source", "is_ce_log"]
+    list_select_related = ["source"]
+    search_fields = ["path"]
+    ordering = ["-read_at"]
+    fieldsets = [
+        (
+            None,
+            {
+                "fields": [
+                    "path",
+                    ("source", "is_ce_log"),
+                    ("read_at", "lines"),
+                    ("bytes_read", "bytes_waiting"),
+                ]
+            },
+        ),
+        (
+            "Records",
+            {"fields": ["read", ("stored", "duplicates"), ("skipped", "rejected_lines"), "frozen"]},
+        ),
+    ]
+    actions_detail = ["read_again"]
+
+    @display(description="file", ordering="path")
+    def name(self, file: LogFile) -> str:
+        return str(file)
+
+    @display(description="rejected", ordering="rejected")
+    def rejected_lines(self, file: LogFile) -> str:
+        return list_link(file.rejected, "rejectedrecord", file=file.pk) if file.rejected else "0"
+
+    @button(
+        "Read again",
+        question="Its counts and rejected records are forgotten, and the source's next run reads "
+        "it from its start if it is still there. The jobs that it gave stay, and count once.",
+        permission="accounting.change_logsource",
+        icon="replay",
+    )
+    def read_again(self, request: HttpRequest, file: LogFile) -> str:
+        forget(file)
+        return run_url(read_logs.request(file.source))
+
+
+@admin.register(RejectedRecord)
+class RejectedRecordAdmin(ReadOnlyAdmin):
+    personal_fields = ["reason", "text", "whole_text"]
+    list_display = ["place", "source", "reason", "rejected_at"]
+    list_filter = ["file__source__site", "file__source"]
+    list_select_related = ["file__source"]
+    search_fields = ["file__path", "reason", "text"]
+    fields = [("file", "line"), "rejected_at", "reason", "whole_text"]
+    actions = ["retry_selected"]
+    actions_detail = ["retry"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[RejectedRecord]:
+        return super().get_queryset(request).defer("text")
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("accounting.change_logsource")
+
+    def place(self, record: RejectedRecord) -> str:
+        return str(record)
+
+    def source(self, record: RejectedRecord) -> str:
+        return record.file.source.name
+
+    @display(description="record")
+    def whole_text(self, record: RejectedRecord) -> str:
+        return format_html('<pre class="portal-code">{}</pre>', record.text)
+
+    @button(
+        "Retry",
+        question="The record is read again, with its source's present format and time zone.",
+        permission="accounting.change_logsource",
+        icon="replay",
+    )
+    def retry(self, request: HttpRequest, record: RejectedRecord) -> str:
+        self.retry_selected(request, RejectedRecord.objects.filter(pk=record.pk))
+        return reverse("admin:accounting_rejectedrecord_changelist")
+
+    @action(description="Retry the selected records", permissions=["retry"])
+    def retry_selected(self, request: HttpRequest, records: QuerySet[RejectedRecord]) -> None:
+        tried = records.count()
+        passed = retry_rejected(records, then=update_summaries.request)
+        level = messages.SUCCESS if passed == tried else messages.WARNING
+        messages.add_message(
+            request, level, f"Read now: {passed}. Still rejected: {tried - passed}."
+        )

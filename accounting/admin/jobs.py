@@ -1,0 +1,232 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.decorators import display
+from unfold.paginator import InfinitePaginator
+
+from accounting.admin.cells import benchmark, clock, list_link, moment
+from accounting.domain.records import Infrastructure
+from accounting.models import Account, CeRecord, Identity, Job, Month
+from accounting.services import search
+from accounting.services.records import has_job
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.models import VIEW_PERSONAL_DATA, visible_to
+
+
+class MonthFilter(admin.SimpleListFilter):
+    title = parameter_name = "month"
+    time_column = "end_time"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        months = visible_to(request.user, Month.objects.filter(frozen=False)).order_by("-month")
+        return [(f"{day:%Y-%m}",) * 2 for day in months.values_list("month", flat=True).distinct()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if not self.value():
+            return queryset
+        try:
+            month = date.fromisoformat(f"{self.value()}-01")
+            return queryset.filter(search.in_month(self.time_column, month))
+        except ValueError as error:
+            raise IncorrectLookupParameters(error) from error
+
+
+class CeMonthFilter(MonthFilter):
+    time_column = "timestamp"
+
+
+class QueueFilter(admin.SimpleListFilter):
+    title = parameter_name = "queue"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        accounts = visible_to(request.user, Account.objects.exclude(queue="")).order_by("queue")
+        return [(queue, queue) for queue in accounts.values_list("queue", flat=True).distinct()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
+        queue = self.value()
+        return queryset.filter(search.in_queue(queue)) if queue else queryset
+
+
+class InfrastructureFilter(admin.SimpleListFilter):
+    title = parameter_name = "infrastructure"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(kind.value, kind.value) for kind in Infrastructure]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
+        is_local = self.value() == Infrastructure.LOCAL
+        return queryset.filter(identity__isnull=is_local) if self.value() else queryset
+
+
+class MatchedFilter(admin.SimpleListFilter):
+    title = parameter_name = "matched"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "A job"), ("no", "No job")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(matched=self.value() == "yes") if self.value() else queryset
+
+
+class UncountedAdmin(ReadOnlyAdmin):
+    """For a table of millions: a page never counts it, and is sorted only as it is indexed."""
+
+    paginator = InfinitePaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    sortable_by = ()
+    list_select_related = ()
+    search_fields = ["job_id"]
+
+
+def from_record(name: str, description: str) -> Any:
+    """A column that shows one field of the job's record."""
+    return display(description=description)(lambda admin, job: getattr(job.record, name) or None)
+
+
+@admin.register(Job)
+class JobAdmin(UncountedAdmin):
+    personal_fields = ["user", "global_user_name", "fqan"]
+    list_display = [
+        "name",
+        "ended",
+        "vo",
+        "queue",
+        "infrastructure",
+        "user",
+        "processors",
+        "wall",
+        "cpu",
+        "site",
+    ]
+    list_filter = ["site", MonthFilter, InfrastructureFilter, QueueFilter]
+    search_help_text = "A whole job id, a user name, or a part of a DN"
+    ordering = ["-end_time"]
+    fieldsets = [
+        (None, {"fields": [("name", "site"), ("queue", "user"), ("started", "ended")]}),
+        (
+            "Whose it is",
+            {
+                "fields": [
+                    ("infrastructure", "submit_host"),
+                    "global_user_name",
+                    ("fqan", "vo"),
+                    "ce_records",
+                ]
+            },
+        ),
+        (
+            "What it used",
+            {
+                "fields": [
+                    ("wall", "cpu"),
+                    ("processors", "node_count"),
+                    ("memory_real", "memory_virtual"),
+                    "benchmark",
+                ]
+            },
+        ),
+    ]
+
+    vo = from_record("vo", "VO")
+    queue = from_record("queue", "queue")
+    user = from_record("local_user_id", "user")
+    fqan = from_record("fqan", "FQAN")
+    submit_host = from_record("submit_host", "submit host")
+    infrastructure = from_record("infrastructure", "infrastructure")
+    global_user_name = from_record("global_user_name", "global user name")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        return search.with_records(super().get_queryset(request))
+
+    def get_search_results(self, request: HttpRequest, jobs: Any, term: str) -> tuple[Any, bool]:
+        personal = request.user.has_perm(VIEW_PERSONAL_DATA)
+        return search.search_jobs(jobs, term, personal=personal) if term else jobs, False
+
+    @display(description="job id")
+    def name(self, job: Job) -> str:
+        return str(job)
+
+    @display(description="started (UTC)")
+    def started(self, job: Job) -> str:
+        return moment(job.start_time)
+
+    @display(description="ended (UTC)")
+    def ended(self, job: Job) -> str:
+        return moment(job.end_time)
+
+    @display(description="wall time")
+    def wall(self, job: Job) -> str:
+        return clock(job.wall_duration)
+
+    @display(description="CPU time")
+    def cpu(self, job: Job) -> str:
+        return clock(job.cpu_duration)
+
+    def benchmark(self, job: Job) -> str:
+        return benchmark(job.record.service_level)
+
+    @display(description="CE records")
+    def ce_records(self, job: Job) -> str:
+        return list_link("With this job id", "cerecord", q=job.job_id)
+
+
+@admin.register(CeRecord)
+class CeRecordAdmin(UncountedAdmin):
+    personal_fields = ["dn", "local_user"]
+    list_display = ["job_id", "logged", "ce", "fqan", "dn", "job", "site"]
+    list_filter = ["site", CeMonthFilter, MatchedFilter]
+    search_help_text = "A whole job id, or a part of a DN"
+    fields = [("job_id", "site"), ("logged", "job"), "ce", "dn", ("fqan", "local_user")]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CeRecord]:
+        records = super().get_queryset(request).annotate(matched=has_job())
+        return records.prefetch_related("site", "identity")
+
+    def get_search_results(self, request: HttpRequest, rows: Any, term: str) -> tuple[Any, bool]:
+        personal = request.user.has_perm(VIEW_PERSONAL_DATA)
+        return search.search_ce_records(rows, term, personal=personal) if term else rows, False
+
+    @display(description="time (UTC)")
+    def logged(self, record: CeRecord) -> str:
+        return moment(record.timestamp)
+
+    @display(description="CE")
+    def ce(self, record: CeRecord) -> str:
+        return record.identity.ce_id
+
+    @display(description="DN")
+    def dn(self, record: CeRecord) -> str:
+        return record.identity.dn
+
+    @display(description="FQAN")
+    def fqan(self, record: CeRecord) -> str:
+        return record.identity.fqan
+
+    def local_user(self, record: CeRecord) -> str:
+        return record.identity.local_user
+
+    def job(self, record: Any) -> str:
+        return list_link("Matched", "job", q=record.job_id) if record.matched else "None yet"
+
+
+@admin.register(Account)
+class AccountAdmin(ReadOnlyAdmin):
+    personal_fields = ["user", "uid", "charged_group"]
+    list_display = ["id", "user", "queue", "charged_group", "host_factor", "source", "site"]
+    list_filter = ["site", "source", "queue"]
+    list_select_related = ["site", "source"]
+    search_fields = ["queue", "user", "charged_group"]
+
+
+@admin.register(Identity)
+class IdentityAdmin(ReadOnlyAdmin):
+    personal_fields = ["dn", "local_user"]
+    list_display = ["id", "ce_id", "fqan", "dn", "local_user", "site"]
+    list_filter = ["site", "ce_id"]
+    list_select_related = ["site"]
+    search_fields = ["ce_id", "fqan", "dn"]

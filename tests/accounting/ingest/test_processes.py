@@ -1,0 +1,54 @@
+"""Real `accounting_ingest` processes, side by side and killed, on a SQLite file of their own."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from accounting.domain.sample_logs import write_logs
+from tests.accounting.ingest.helpers import some_jobs
+
+pytestmark = pytest.mark.system
+MANAGE = [sys.executable, Path(__file__).parents[3] / "manage.py"]
+JOBS = 30_000
+
+
+def test_totals_are_exact_after_ingests_that_run_at_once_and_are_killed(tmp_path):
+    environment = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+    environment |= {"PORTAL_DATA_DIR": str(tmp_path), "DJANGO_SETTINGS_MODULE": "portal.settings"}
+    subprocess.run([*MANAGE, "migrate", "-v0"], env=environment, check=True)
+    totals = write_logs(tmp_path / "logs", some_jobs(JOBS))
+
+    def start(*arguments):
+        command = [*MANAGE, "accounting_ingest", "--site", "EXAMPLE-SITE", *arguments]
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
+
+    def query(sql):
+        with closing(sqlite3.connect(tmp_path / "portal.sqlite3", timeout=60)) as database:
+            return database.execute(sql).fetchone()
+
+    for _ in range(2):
+        (before,) = query("SELECT count(*) FROM accounting_job")
+        victim = start(tmp_path / "logs/lsb.acct")
+        while victim.poll() is None and query("SELECT count(*) FROM accounting_job") == (before,):
+            time.sleep(0.01)
+        victim.kill()
+        assert victim.communicate(timeout=60)[0] == b""  # its workers hold the pipe until they end
+    (stored,) = query("SELECT count(*) FROM accounting_job")
+    # The third has a source of its own, as its format differs, and so reads side by side.
+    runs = [start(tmp_path / "logs/lsb.acct"), start(tmp_path / "logs/lsb.acct")]
+    runs.append(start("--format", "pbs", *tmp_path.glob("logs/blahp*")))
+    added = sum(json.loads(run.communicate()[0])["added"] for run in runs)
+
+    assert 0 < stored < JOBS == stored + added
+    grid = [total for key, total in totals.items() if not key.endswith("local")]
+    assert query(
+        "SELECT sum(number_of_jobs), sum(wall_duration) FROM accounting_summary "
+        "WHERE infrastructure = 'grid'"
+    ) == (sum(total["jobs"] for total in grid), sum(total["wall"] for total in grid))
