@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -105,11 +104,6 @@ class Plan:
         yield from form.messages(jobs, self.now)
         yield from form.messages(content.summaries.to_send(again=again), self.now)
         yield from SYNC.messages(content.sync.to_send(again=again), self.now)
-
-    def message(self, number: int) -> tuple[Message | None, bool]:
-        """The message of this number, from 1, and whether another follows."""
-        found = list(islice(self.messages(), number - 1, number + 1))
-        return next(iter(found), None), len(found) > 1
 
     def held_jobs(self) -> dict[Hold, int]:
         """How many of the month's jobs are not sent, for each reason."""

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from django.db.models import F, Min, Q, Sum
+from django.db.models import F, Min, Q, Sum, Value
 from django.db.models.functions import Lower, TruncMonth
+from django.http import HttpResponse
 
 from accounting.domain.records import BenchmarkType
 from accounting.models import DailyUsage
 from portal.core.models import Site
+from portal.core.tables import as_csv
 
 HOUR = 3600
 
@@ -55,7 +57,7 @@ def usage(
     rows = (
         DailyUsage.objects.filter(site__in=sites)
         .filter(**{_FILTERS[name]: value for name, value in filters.items() if value})
-        .values(**groups)
+        .values(**groups or {"by_nothing": Value(0)})
         .annotate(
             vo_spelling=Min("vo"),
             job_count=Sum("jobs"),
@@ -67,7 +69,15 @@ def usage(
         )
         .order_by(*groups)
     )
-    return [{name: _label(row, name) for name in by} | _measures(row) for row in rows]
+    return [{name: _label(row, name) for name in by} | _measures(row) for row in rows if row["job_count"]]
+
+
+def usage_csv(by: Sequence[str], rows: list[dict[str, Any]]) -> HttpResponse:
+    return HttpResponse(
+        as_csv([*by, *MEASURES], rows),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="usage.csv"'},
+    )
 
 
 def _label(row: dict[str, Any], dimension: str) -> str:

@@ -33,10 +33,16 @@ class Revision:
 
 
 def revise(ledger: list[Row], rows: list[Row]) -> Revision:
-    before = {key_of(row): row for row in ledger}
-    after = {key: zeroed(row) for key, row in before.items()} | {key_of(row): row for row in rows}
-    changes = [Change(before.get(key), row) for key, row in after.items() if row != before.get(key)]
-    return Revision(list(after.values()), changes)
+    pairs = paired(ledger, rows)
+    changes = [pair for pair in pairs if pair.before != pair.after]
+    return Revision([pair.after for pair in pairs], changes)
+
+
+def paired(old: list[Row], new: list[Row]) -> list[Change]:
+    """Each key of either list. One that is gone has zero totals."""
+    before = {key_of(row): row for row in old}
+    after = {key: zeroed(row) for key, row in before.items()} | {key_of(row): row for row in new}
+    return [Change(before.get(key), row) for key, row in after.items()]
 
 
 class JobTally:

@@ -3,7 +3,7 @@
 import configparser
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from typing import NamedTuple
+from typing import IO
 
 from accounting.domain.apel import messages
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
@@ -17,10 +17,13 @@ _BENCHMARKS = {benchmark.lower(): benchmark for benchmark in BenchmarkType}
 class ConfigFile:
     """An INI file whose faults name the file, the section and the option."""
 
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
+        content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise Refusal(f"{name}: over {MAX_BYTES:,} bytes, so not an APEL configuration file.")
+        if b"\0" in content:
+            raise Refusal(f"{name}: not a text file in UTF-8.")
         self._parser = configparser.ConfigParser(
             interpolation=None, inline_comment_prefixes=(";", "#")
         )
@@ -51,13 +54,6 @@ class ConfigFile:
             raise self.fault(section, option, "must be true or false.") from None
 
 
-class LogFolder(NamedTuple):
-    section: str
-    path: str
-    prefix: str
-    subfolders: bool
-
-
 @dataclass(frozen=True)
 class ApelConfig:
     site: str
@@ -70,7 +66,7 @@ class ApelConfig:
     benchmarks: dict[str, ServiceLevel]
     scale_by_host_factor: bool
     batch_system: str
-    folders: list[LogFolder]
+    log_patterns: list[str]
     # What the files do that the portal will not, for the operator to act on.
     notes: list[str]
 
@@ -89,8 +85,8 @@ def read_config(client: ConfigFile, parser: ConfigFile) -> ApelConfig:
         benchmarks=_benchmarks(client),
         scale_by_host_factor=batch_system == "lsf" and parser.flag("batch", "scale_host_factor"),
         batch_system=batch_system,
-        folders=[
-            _folder(parser, section)
+        log_patterns=[
+            _log_pattern(parser, section)
             for section in ("batch", "blah")
             if parser.flag(section, "enabled")
         ],
@@ -144,11 +140,11 @@ def _service_level(client: ConfigFile, option: str, benchmark: str, level: str) 
     raise client.fault("spec_updater", option, cause)
 
 
-def _folder(parser: ConfigFile, section: str) -> LogFolder:
+def _log_pattern(parser: ConfigFile, section: str) -> str:
     if not (path := parser.text(section, "dir")):
         raise parser.fault(section, "dir", "is empty. Name the folder that holds the logs.")
-    prefix = parser.text(section, "filename_prefix")
-    return LogFolder(section, path, prefix, parser.flag(section, "subdirs"))
+    subfolders = "**/" if parser.flag(section, "subdirs") else ""
+    return f"{path.rstrip('/')}/{subfolders}{parser.text(section, 'filename_prefix')}*"
 
 
 def _notes(client: ConfigFile, parser: ConfigFile) -> list[str]:
@@ -158,6 +154,8 @@ def _notes(client: ConfigFile, parser: ConfigFile) -> list[str]:
             "APEL read benchmarks from the BDII, which the portal does not. "
             "Add one for each submit host that has no manual_spec."
         )
+    if parser.text("batch", "type").lower() == "slurm":
+        notes.append("Slurm's times have no zone. Set the log source's time zone if it is not UTC.")
     for section in ("batch", "blah"):
         if parser.text(section, "filename_pattern") and not parser.text(section, "filename_prefix"):
             notes.append(

@@ -1,6 +1,8 @@
+from io import BytesIO
+
 import pytest
 
-from accounting.domain.apel.config import ConfigFile, LogFolder, read_config
+from accounting.domain.apel.config import ConfigFile, read_config
 from portal.core.errors import Refusal
 from tests.accounting.publishing.samples import level
 
@@ -45,7 +47,7 @@ scale_host_factor = true
 
 def read(client=CLIENT, parser=PARSER):
     return read_config(
-        ConfigFile("client.cfg", client.encode()), ConfigFile("parser.cfg", parser.encode())
+        ConfigFile("client.cfg", BytesIO(client.encode())), ConfigFile("parser.cfg", BytesIO(parser.encode()))
     )
 
 
@@ -56,10 +58,7 @@ def test_benchmarks_and_log_folders_are_read():
         "ce02.example.org:8443/cream-lsf-grid": level("Si2k", 2500),
         "local-batch": level("HEPSPEC", "9.5"),
     }
-    assert config.folders == [
-        LogFolder("batch", "/var/log/lsf", "lsb.acct", subfolders=True),
-        LogFolder("blah", "/var/log/cream", "blahp.log", subfolders=False),
-    ]
+    assert config.log_patterns == ["/var/log/lsf/**/lsb.acct*", "/var/log/cream/blahp.log*"]
 
 
 @pytest.mark.parametrize(

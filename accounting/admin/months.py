@@ -1,0 +1,128 @@
+"""A month's page reconciles its jobs, and leads to its preview and its publication."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import BadRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from unfold.decorators import display
+
+from accounting.models import Month
+from accounting.services.preview import MAX_MESSAGE_NUMBER, preview
+from accounting.services.publishing import month_plan, take_back
+from accounting.services.reconciliation import reconcile, with_job_counts
+from accounting.tasks.publishing import publish, republish
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin.buttons import button, link
+from portal.core.admin.pages import AdminPage
+from portal.core.admin.tasks import run_url
+from portal.core.charts import Chart
+from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
+
+PUBLISH = "accounting.publish_month"
+
+
+class PreviewQuery(forms.Form):
+    again = forms.BooleanField(required=False)
+    message = forms.IntegerField(required=False, min_value=1, max_value=MAX_MESSAGE_NUMBER)
+
+
+class PreviewPage(AdminPage):
+    name = "preview"
+    route = "<int:pk>/preview/"
+    template_name = "accounting/preview.html"
+    permission_required = ["accounting.view_month", VIEW_PERSONAL_DATA]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        query = PreviewQuery(self.request.GET)
+        if not query.is_valid():
+            raise BadRequest("There is no message of this number.")
+        again, number = query.cleaned_data["again"], query.cleaned_data["message"] or 1
+        return super().get_context_data(
+            title=f"Preview of {self.object}",
+            preview=preview(self.object, again=again, message=number),
+            again=again,
+            number=number,
+        )
+
+
+def job_count(name: str) -> Any:
+    return display(description=f"jobs {name}", ordering=name)(
+        lambda admin, month: f"{getattr(month, name):,}"
+    )
+
+
+@admin.register(Month)
+class MonthAdmin(ReadOnlyAdmin):
+    list_display = ["period", "site", "summarised", "published", "sent", "last_published", "frozen"]
+    list_filter = ["site", "frozen"]
+    list_select_related = ["site"]
+    search_fields = ["site__name", "month"]
+    fields = [("site", "period"), "frozen"]
+    change_form_outer_before_template = "accounting/reconciliation.html"
+    pages = [PreviewPage]
+    actions_list = ["publish_due"]
+    actions_detail = ["to_preview", "publish_again", "undo"]
+    actions_row = ["to_preview", "publish_again"]
+
+    summarised = job_count("summarised")
+    published = job_count("published")
+    sent = job_count("sent")
+    to_preview = link("Preview", page="preview", permission=VIEW_PERSONAL_DATA, icon="visibility")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Month]:
+        return with_job_counts(super().get_queryset(request))
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], **options: Any
+    ) -> HttpResponse:
+        books = context["reconciliation"] = reconcile(options["obj"])
+        context["jobs_chart"] = Chart(
+            "Jobs by the day that they ended",
+            "jobs",
+            [str(count.day.day) for count in books.days],
+            {"Jobs": [count.jobs for count in books.days]},
+        )
+        return super().render_change_form(request, context, **options)
+
+    @display(description="month", ordering="month")
+    def period(self, month: Month) -> str:
+        return month.label
+
+    @display(ordering="last_published_at")
+    def last_published(self, month: Any) -> Any:
+        return month.last_published_at
+
+    @button(
+        "Publish what is due",
+        question="Every month that has changed goes to the APEL outbox now.",
+        permission=PUBLISH,
+        icon="send",
+    )
+    def publish_due(self, request: HttpRequest) -> str:
+        for site in visible_to(request.user, Site.objects.all()):
+            publish.request(site)
+        return reverse("admin:core_taskrun_changelist", query={"task": publish.name})
+
+    @button(
+        "Publish",
+        question="All of this month goes to the APEL outbox now, whether or not it has changed.",
+        permission=PUBLISH,
+        icon="send",
+    )
+    def publish_again(self, request: HttpRequest, month: Month) -> str:
+        month_plan(month)  # refuses now what the task would refuse later
+        return run_url(republish.request(month))
+
+    @button(
+        "Take back",
+        question="This month's messages are removed from the outbox, and it counts as never "
+        "published. That works only while none of them has been sent.",
+        permission=PUBLISH,
+        icon="undo",
+    )
+    def undo(self, request: HttpRequest, month: Month) -> None:
+        messages.success(request, f"Messages removed from the outbox: {take_back(month)}.")

@@ -1,0 +1,68 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from unfold.decorators import display
+
+from accounting.admin.cells import list_link
+from accounting.domain.apel.changes import Change
+from accounting.models import OutboxMessage, Publication
+from accounting.services.outbox import Outbox
+from portal.core.admin.base import ReadOnlyAdmin
+
+_STATE_COLOURS = {"sent": "success", "waiting": "info", "kept back": "danger"}
+
+
+@admin.register(Publication)
+class PublicationAdmin(ReadOnlyAdmin):
+    list_display = ["published_at", "month", "message_format", "job_count", "complete", "outbox"]
+    list_filter = ["month__site", "month", "message_format", "complete"]
+    list_select_related = ["month__site"]
+    search_fields = ["month__site__name", "month__month"]
+    fields = [
+        ("month", "published_at"),
+        ("message_format", "job_count"),
+        ("complete", "resend"),
+        "outbox",
+        "sums",
+    ]
+
+    @display(description="jobs in the month", ordering="jobs")
+    def job_count(self, publication: Publication) -> str:
+        return f"{publication.jobs:,}"
+
+    @display(description="messages")
+    def outbox(self, publication: Publication) -> str:
+        return list_link("Messages", "outboxmessage", publication=publication.pk)
+
+    @display(description="totals")
+    def sums(self, publication: Publication) -> str:
+        rows = [Change(None, total) for total in publication.totals]
+        return render_to_string("accounting/totals.html", {"rows": rows})
+
+
+@admin.register(OutboxMessage)
+class OutboxMessageAdmin(ReadOnlyAdmin):
+    personal_fields = ["text"]
+    list_display = ["name", "month", "kind", "records", "state", "sent_at", "error"]
+    list_filter = ["publication__month__site", ("sent_at", admin.EmptyFieldListFilter), "kind"]
+    search_fields = ["name", "broker_id"]
+    fields = [("name", "publication"), ("kind", "records"), ("sent_at", "broker_id"), "error", "text"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[OutboxMessage]:
+        messages = super().get_queryset(request).select_related("publication__month__site")
+        return messages.defer("publication__ledger")
+
+    def month(self, message: OutboxMessage) -> str:
+        return str(message.publication.month)
+
+    @display(label=_STATE_COLOURS)
+    def state(self, message: OutboxMessage) -> str:
+        return "sent" if message.sent_at else "kept back" if message.error else "waiting"
+
+    def text(self, message: OutboxMessage) -> str:
+        text = Outbox().read(message.name)
+        if text is None:
+            return "It has left the outbox."
+        return format_html('<pre class="portal-code">{}</pre>', text.decode())

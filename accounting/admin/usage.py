@@ -1,0 +1,125 @@
+"""The usage report, and the daily sums that it is drawn from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from unfold.decorators import display
+from unfold.widgets import UnfoldAdminTextInputWidget
+
+from accounting.domain.periods import add_months
+from accounting.models import DailyUsage
+from accounting.services.usage import HOUR, usage, usage_csv
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin.buttons import link
+from portal.core.admin.pages import AdminPage, StyledForm
+from portal.core.charts import BAR_COLOURS, Chart
+from portal.core.models import Site, visible_to
+
+Rows = list[dict[str, Any]]
+
+GROUPS = {
+    "vo": "VO",
+    "queue": "Queue",
+    "submit_host": "Submit host",
+    "infrastructure": "Grid or local",
+    "site": "Site",
+}
+CHARTS = {
+    "hepscore23_hours": ("Work in HEPscore23", "HEPscore23 hours"),
+    "hepspec_hours": ("Work in HEPSPEC (HS06), with Si2k at 250 to 1", "HS06 hours"),
+    "core_hours": ("Core-hours", "core-hours"),
+    "jobs": ("Jobs", "jobs"),
+}
+
+
+def day_field(label: str) -> forms.DateField:
+    widget = UnfoldAdminTextInputWidget({"type": "date"})
+    return forms.DateField(label=label, required=False, widget=widget)
+
+
+class ReportForm(StyledForm):
+    site = forms.ModelChoiceField(Site.objects.none(), required=False, empty_label="All sites")
+    group = forms.ChoiceField(label="Group by", choices=GROUPS)
+    period = forms.ChoiceField(label="For each", choices={"month": "Month", "day": "Day"})
+    since = day_field("From")
+    until = day_field("To")
+    vo = forms.CharField(label="Only this VO", required=False, max_length=255)
+
+
+class ReportPage(AdminPage):
+    name = "report"
+    route = "report/"
+    title = "Usage report"
+    template_name = "accounting/usage_report.html"
+    permission_required = "accounting.view_dailyusage"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        defaults = {"group": "vo", "period": "month", "since": add_months(timezone.now().date(), -11)}
+        form = ReportForm(defaults | request.GET.dict())
+        sites = visible_to(request.user, Site.objects.all())
+        form.fields["site"].queryset = sites  # type: ignore[attr-defined]
+        if not form.is_valid():
+            return self.render_to_response(self.get_context_data(form=form))
+        filters = dict(form.cleaned_data)
+        site, group, period = filters.pop("site"), filters.pop("group"), filters.pop("period")
+        chosen = [site] if site else sites
+        rows = usage(chosen, [period, group], **filters)
+        if "csv" in request.GET:
+            return usage_csv([period, group], rows)
+        totals = [row | {"name": row[group] or "(none)"} for row in usage(chosen, [group], **filters)]
+        totals.sort(key=lambda row: row["core_hours"], reverse=True)
+        context = self.get_context_data(
+            form=form,
+            group=GROUPS[group],
+            totals=totals,
+            overall=usage(chosen, [], **filters),
+            charts=list(_charts(rows, totals, period, group)),
+        )
+        return self.render_to_response(context)
+
+
+def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart]:
+    """The largest groups have a colour each, the same in every chart; the rest share one."""
+    largest = totals if len(totals) <= len(BAR_COLOURS) else totals[: len(BAR_COLOURS) - 1]
+    names = {total[group].lower(): total["name"] for total in largest}
+    labels = list(dict.fromkeys(row[period] for row in rows))
+    for measure, (title, unit) in CHARTS.items():
+        sums = defaultdict(Counter[str], {name: Counter() for name in names.values()})
+        for row in rows:
+            sums[names.get(row[group].lower(), "(others)")][row[period]] += row[measure]
+        if any(total[measure] for total in totals):
+            bars = {name: [round(by[label], 1) for label in labels] for name, by in sums.items()}
+            yield Chart(title, unit, labels, bars)
+    if largest:
+        efficiency = [round(100 * (total["cpu_efficiency"] or 0), 1) for total in largest]
+        yield Chart(
+            "CPU efficiency",
+            "%",
+            [total["name"] for total in largest],
+            {"CPU time over core time": efficiency},
+        )
+
+
+@admin.register(DailyUsage)
+class DailyUsageAdmin(ReadOnlyAdmin):
+    list_display = ["day", "vo", "queue", "submit_host", "jobs", "core_hours", "benchmark_type", "site"]
+    list_filter = ["site", "day", "infrastructure", "benchmark_type"]
+    list_select_related = ["site"]
+    search_fields = ["vo", "queue", "submit_host"]
+    ordering = ["-day", "vo", "id"]
+    exclude = ["source_id"]
+    pages = [ReportPage]
+    actions_list = ["to_report"]
+
+    to_report = link(
+        "Usage report", page="report", permission="accounting.view_dailyusage", icon="bar_chart"
+    )
+
+    @display(description="core-hours", ordering="core_seconds")
+    def core_hours(self, row: DailyUsage) -> str:
+        return f"{row.core_seconds / HOUR:,.1f}"

@@ -1,0 +1,71 @@
+"""The shapes of a month's reconciliation and preview."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from accounting.services.preview import MAX_CHANGES, MAX_MESSAGE_NUMBER
+
+
+class MonthReportSerializer(serializers.Serializer[Any]):
+    message_format = serializers.CharField()
+    obstacle = serializers.CharField(help_text="Why the month is not published; empty if it is.")
+    held = serializers.DictField(
+        child=serializers.IntegerField(), help_text="Jobs that are not sent, by reason."
+    )
+
+
+class DayCountSerializer(serializers.Serializer[Any]):
+    day = serializers.DateField()
+    jobs = serializers.IntegerField()
+    published_at = serializers.DateTimeField(allow_null=True)
+
+
+class ReconciliationSerializer(MonthReportSerializer):
+    stored = serializers.IntegerField(allow_null=True, help_text="Null for a frozen month.")
+    summarised = serializers.IntegerField()
+    to_send = serializers.IntegerField(help_text="Summarised, less those that are held.")
+    published = serializers.IntegerField()
+    sent = serializers.IntegerField()
+    discrepancies = serializers.ListField(child=serializers.CharField())
+    last_published_at = serializers.DateTimeField(allow_null=True)
+    last_sent_at = serializers.DateTimeField(allow_null=True)
+    unmatched_ce_records = serializers.IntegerField()
+    days_with_no_jobs = serializers.ListField(child=serializers.DateField())
+    days = DayCountSerializer(many=True)
+
+
+class PreviewQuery(serializers.Serializer[Any]):
+    again = serializers.BooleanField(default=False, help_text="The whole month, changed or not.")
+    message = serializers.IntegerField(
+        default=1, min_value=1, max_value=MAX_MESSAGE_NUMBER, help_text="Which message to show."
+    )
+
+
+class RecordChangeSerializer(serializers.Serializer[Any]):
+    before = serializers.DictField(allow_null=True, help_text="Under APEL's field names.")
+    after = serializers.DictField(help_text="With zero totals if it is withdrawn.")
+
+
+class DayChangeSerializer(serializers.Serializer[Any]):
+    day = serializers.DateField()
+    jobs_before = serializers.IntegerField()
+    jobs = serializers.IntegerField()
+
+
+class MessageTextSerializer(serializers.Serializer[Any]):
+    kind = serializers.CharField()
+    records = serializers.IntegerField()
+    text = serializers.CharField()
+
+
+class PreviewSerializer(MonthReportSerializer):
+    is_due = serializers.BooleanField()
+    jobs = serializers.IntegerField()
+    jobs_before = serializers.IntegerField()
+    totals = RecordChangeSerializer(many=True, help_text="By VO and benchmark type.")
+    changed_summaries = serializers.IntegerField()
+    changes = RecordChangeSerializer(many=True, help_text=f"The first {MAX_CHANGES} of them.")
+    days = DayChangeSerializer(many=True, help_text="Those whose job records would go.")
+    message = MessageTextSerializer(allow_null=True)
+    has_next_message = serializers.BooleanField()

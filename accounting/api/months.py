@@ -1,0 +1,103 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounting.api.jobs import MonthFilter
+from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
+from accounting.models import Month
+from accounting.services.preview import preview
+from accounting.services.publishing import month_plan, take_back
+from accounting.services.reconciliation import reconcile, with_job_counts
+from accounting.tasks.publishing import publish, republish
+from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
+from portal.core.api.tasks import TaskRunSerializer
+from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
+
+PUBLISH = "accounting.publish_month"
+
+
+class MonthSerializer(PortalSerializer[Month]):
+    month = serializers.CharField(source="label", help_text="YYYY-MM, in UTC.")
+    summarised = serializers.IntegerField(help_text="Jobs in its summaries.")
+    published = serializers.IntegerField(help_text="Jobs in its latest publication.")
+    sent = serializers.IntegerField(help_text="Jobs in the latest that has all left the outbox.")
+    last_published_at = serializers.DateTimeField(allow_null=True)
+
+    class Meta:
+        model = Month
+        fields = ["id", "site", "month", "frozen", "summarised", "published", "sent", "last_published_at"]
+
+
+class MonthStartFilter(MonthFilter):
+    """Of a column that holds a month's first day."""
+
+    def filter(self, rows: QuerySet[Any], month: str | None) -> QuerySet[Any]:
+        return rows.filter(**{self.field_name: f"{month}-01"}) if month else rows
+
+
+class MonthFilters(filters.FilterSet):
+    month = MonthStartFilter("month")
+
+    class Meta:
+        model = Month
+        fields = ["site", "frozen"]
+
+
+class MonthViewSet(ReadOnlyViewSet[Month]):
+    queryset = Month.objects.all()
+    serializer_class = MonthSerializer
+    filterset_class = MonthFilters
+
+    def get_queryset(self) -> QuerySet[Month]:
+        return with_job_counts(super().get_queryset())
+
+    @extend_schema(responses=ReconciliationSerializer)
+    @action(detail=True)
+    def reconciliation(self, request: Request, **_: Any) -> Response:
+        """The month's jobs at each step from the logs to APEL."""
+        return Response(ReconciliationSerializer(reconcile(self.get_object())).data)
+
+    @extend_schema(parameters=[PreviewQuery], responses=PreviewSerializer)
+    @action(detail=True)
+    def preview(self, request: Request, **_: Any) -> Response:
+        """What publishing would write now. It holds DNs, so it needs the personal-data permission."""
+        if not request.user.has_perm(VIEW_PERSONAL_DATA):
+            raise PermissionDenied(f"You need the permission {VIEW_PERSONAL_DATA}.")
+        query = PreviewQuery(data=request.query_params.dict())
+        query.is_valid(raise_exception=True)
+        return Response(PreviewSerializer(preview(self.get_object(), **query.validated_data)).data)
+
+    @extend_schema(request=None, responses={202: TaskRunSerializer})
+    @action(detail=True, methods=["post"], permission=PUBLISH)
+    def publish(self, request: Request, **_: Any) -> Response:
+        """Publish all of this month, whether or not it has changed."""
+        month = self.get_object()
+        month_plan(month)  # refuses now what the task would refuse later
+        return Response(TaskRunSerializer(republish.request(month)).data, 202)
+
+    @extend_schema(request=None, responses={202: TaskRunSerializer(many=True)}, filters=False)
+    @action(
+        detail=False,
+        methods=["post"],
+        url_path="publish-due",
+        permission=PUBLISH,
+        pagination_class=None,
+    )
+    def publish_due(self, request: Request, **_: Any) -> Response:
+        """Publish every month that has changed, of every site that the user can see."""
+        runs = [publish.request(site) for site in visible_to(request.user, Site.objects.all())]
+        return Response(TaskRunSerializer(runs, many=True).data, 202)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"], url_path="take-back", permission=PUBLISH)
+    def take_back(self, request: Request, **_: Any) -> Response:
+        """Remove the month's messages from the outbox and forget them, if none has been sent."""
+        take_back(self.get_object())
+        return Response(status=204)

@@ -1,0 +1,94 @@
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from django.http import HttpResponse
+
+from accounting.models import DailyUsage
+from accounting.models.summaries import INFRASTRUCTURES
+from accounting.services.usage import DIMENSIONS, usage, usage_csv
+from portal.core.api.base import PortalGenericViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.models import Site, visible_to
+
+
+class DailyUsageSerializer(PortalSerializer[DailyUsage]):
+    class Meta:
+        model = DailyUsage
+        fields = "__all__"
+
+
+class DailyUsageViewSet(ReadOnlyViewSet[DailyUsage]):
+    queryset = DailyUsage.objects.order_by("-day", "id")
+    serializer_class = DailyUsageSerializer
+    filterset_fields = {
+        "day": ["exact", "gte", "lte"],
+        **{name: ["exact"] for name in ("site", "vo", "queue", "submit_host", "infrastructure")},
+    }
+
+
+class UsageQuery(serializers.Serializer[Any]):
+    by = serializers.ListField(
+        child=serializers.ChoiceField(list(DIMENSIONS)),
+        default=["month", "vo"],
+        help_text="Repeat it for each dimension.",
+    )
+    site = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    since = serializers.DateField(required=False, help_text="The first UTC day.")
+    until = serializers.DateField(required=False, help_text="The last UTC day.")
+    vo = serializers.CharField(required=False, allow_blank=True)
+    queue = serializers.CharField(required=False, allow_blank=True)
+    submit_host = serializers.CharField(required=False, allow_blank=True)
+    infrastructure = serializers.ChoiceField(INFRASTRUCTURES, required=False)
+
+
+class UsageSerializer(serializers.Serializer[Any]):
+    """A row has the dimensions that were asked for."""
+
+    jobs = serializers.IntegerField()
+    core_hours = serializers.FloatField(help_text="Wall time times processors.")
+    cpu_hours = serializers.FloatField()
+    cpu_efficiency = serializers.FloatField(allow_null=True, help_text="CPU time over core time.")
+    hepscore23_hours = serializers.FloatField(help_text="Work of the jobs rated in HEPscore23.")
+    hepspec_hours = serializers.FloatField(help_text="Work of the jobs rated in HEPSPEC or Si2k.")
+    jobs_without_benchmark = serializers.IntegerField()
+
+    def get_fields(self) -> dict[str, Any]:
+        dimensions = {name: serializers.CharField(required=False) for name in DIMENSIONS}
+        return dimensions | super().get_fields()
+
+
+class UsageViewSet(PortalGenericViewSet[DailyUsage]):
+    queryset = DailyUsage.objects.none()
+    serializer_class = UsageSerializer
+    filter_backends = []
+
+    @extend_schema(parameters=[UsageQuery])
+    def list(self, request: Request, **_: Any) -> Response:
+        """Jobs, core-hours, work and CPU efficiency, grouped by the dimensions in `by`."""
+        page = self.paginate_queryset(_report(request)[1])
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(parameters=[UsageQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
+    @action(detail=False)
+    def csv(self, request: Request, **_: Any) -> HttpResponse:
+        """The same report in one piece, as CSV that is safe to open in a spreadsheet."""
+        return usage_csv(*_report(request))
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # "Accept: text/csv" is fine; errors are JSON all the same.
+        return super().perform_content_negotiation(request, force=True)
+
+
+def _report(request: Request) -> tuple[list[str], Any]:
+    query = UsageQuery(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    filters = dict(query.validated_data)
+    by = list(dict.fromkeys(filters.pop("by")))
+    sites = visible_to(request.user, Site.objects.all())
+    if site := filters.pop("site", None):
+        sites = sites.filter(pk=site)
+    return by, usage(sites, by, **filters)

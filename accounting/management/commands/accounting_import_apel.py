@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from accounting.domain.apel.config import ConfigFile
+from accounting.management import arguments
+from accounting.services.apel_import import import_apel_config
+from portal.core.management.base import PortalCommand
+from portal.core.tables import printable
+
+
+class Command(PortalCommand):
+    help = "Set a site up from APEL's client.cfg and parser.cfg."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("client", type=Path, help="APEL's client.cfg")
+        parser.add_argument("parser", type=Path, help="APEL's parser.cfg")
+        parser.add_argument(
+            "--first-month", type=arguments.month, help="YYYY-MM (default: next month)"
+        )
+
+    def handle(self, *, client: Path, parser: Path, first_month: date | None, **_: Any) -> str:
+        with client.open("rb") as client_file, parser.open("rb") as parser_file:
+            files = ConfigFile(str(client), client_file), ConfigFile(str(parser), parser_file)
+        imported = import_apel_config(*files, first_month)
+        for note in imported.notes:
+            self.warn(note)
+        return "\n".join(map(printable, imported.done))

@@ -1,0 +1,88 @@
+"""Publications that are cut short, or that run side by side."""
+
+import errno
+import itertools
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+
+from accounting.models import Publication
+from accounting.services.outbox import Outbox
+from accounting.services.publishing import publish_site
+from tests.accounting.ingest.helpers import one_job, some_jobs
+from tests.accounting.publishing.helpers import choose, load, outbox_texts, run
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("message_format", ["summaries-v0.4", "jobs-v0.4"])
+@pytest.mark.parametrize("written", [0, 1, 2])
+@pytest.mark.parametrize("undone", [False, True])
+def test_the_next_run_makes_up_for_one_that_was_killed(
+    site, server, monkeypatch, message_format, written, undone
+):
+    choose(site, message_format=message_format)
+    load(one_job(), benchmark="HEPSPEC=1")
+    publish_site(site)
+    load(benchmark="HEPSPEC=2")
+    add, calls = Outbox.add, itertools.count(1)
+
+    def add_until_killed(outbox, text):
+        name = add(outbox, text) if written else None
+        if next(calls) >= written:
+            raise Killed
+        return name
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
+        patch.setattr(Outbox, "add", add_until_killed)
+        publish_site(site)
+    level = 1 if undone else 2
+    load(benchmark=f"HEPSPEC={level}")
+    publish_site(site)
+
+    server.drain()
+    assert server.jobs("ServiceLevel") == {f"{{HEPSPEC: {level}.0}}": 1}
+
+
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_message(site, server, monkeypatch, data_dir):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    load(one_job())
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(CommandError, match="apel/outgoing: No space left on device"):
+            run("accounting_publish")
+    assert [path for path in (data_dir / "apel").rglob("*") if path.is_file()] == []
+    run("accounting_publish")
+    server.drain()
+    assert server.jobs() == {"atlas": 1}
+
+
+def test_runs_at_the_same_time_publish_each_month_once(transactional_db, site):
+    def publish(_):
+        try:
+            publish_site(site)
+        finally:
+            connection.close()
+
+    load(*some_jobs(200))
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(publish, range(3)))
+    assert Publication.objects.count() == 2
+    assert len(outbox_texts()) == 4
+
+
+def test_drafts_of_a_killed_writer_are_cleared_once_they_are_old(data_dir):
+    outbox = Outbox()
+    old, new = (data_dir / "apel" / "drafts" / name for name in ("old", "new"))
+    old.touch()
+    new.touch()
+    os.utime(old, (0, 0))
+    outbox.tidy()
+    assert (old.exists(), new.exists(), outbox.names()) == (False, True, [])
