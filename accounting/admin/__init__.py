@@ -1,3 +1,23 @@
-from accounting.admin import files, jobs, policies, sources, summaries
+from accounting.admin import (
+    files,
+    jobs,
+    months,
+    policies,
+    publications,
+    publishing,
+    sources,
+    summaries,
+    usage,
+)
 
-__all__ = ["files", "jobs", "policies", "sources", "summaries"]
+__all__ = [
+    "files",
+    "jobs",
+    "months",
+    "policies",
+    "publications",
+    "publishing",
+    "sources",
+    "summaries",
+    "usage",
+]

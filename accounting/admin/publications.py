@@ -48,7 +48,13 @@ class OutboxMessageAdmin(ReadOnlyAdmin):
     list_display = ["name", "month", "kind", "records", "state", "sent_at", "error"]
     list_filter = ["publication__month__site", ("sent_at", admin.EmptyFieldListFilter), "kind"]
     search_fields = ["name", "broker_id"]
-    fields = [("name", "publication"), ("kind", "records"), ("sent_at", "broker_id"), "error", "text"]
+    fields = [
+        ("name", "publication"),
+        ("kind", "records"),
+        ("sent_at", "broker_id"),
+        "error",
+        "text",
+    ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OutboxMessage]:
         messages = super().get_queryset(request).select_related("publication__month__site")

@@ -26,7 +26,9 @@ class MonthField(forms.DateField):
     default_error_messages = {"invalid": "Write the month as YYYY-MM."}
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"widget": UnfoldAdminTextInputWidget({"placeholder": "YYYY-MM"})})
+        super().__init__(
+            **options | {"widget": UnfoldAdminTextInputWidget({"placeholder": "YYYY-MM"})}
+        )
 
     def prepare_value(self, value: Any) -> Any:
         return f"{value:%Y-%m}" if isinstance(value, date) else value
@@ -94,7 +96,10 @@ class PublishingSettingsAdmin(PortalAdmin):
     actions_list = ["to_import"]
 
     to_import = link(
-        "Import from APEL", page="import", permission="accounting.add_publishingsettings", icon="upload"
+        "Import from APEL",
+        page="import",
+        permission="accounting.add_publishingsettings",
+        icon="upload",
     )
 
 

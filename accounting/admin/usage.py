@@ -59,7 +59,11 @@ class ReportPage(AdminPage):
     permission_required = "accounting.view_dailyusage"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        defaults = {"group": "vo", "period": "month", "since": add_months(timezone.now().date(), -11)}
+        defaults = {
+            "group": "vo",
+            "period": "month",
+            "since": add_months(timezone.now().date(), -11),
+        }
         form = ReportForm(defaults | request.GET.dict())
         sites = visible_to(request.user, Site.objects.all())
         form.fields["site"].queryset = sites  # type: ignore[attr-defined]
@@ -71,7 +75,9 @@ class ReportPage(AdminPage):
         rows = usage(chosen, [period, group], **filters)
         if "csv" in request.GET:
             return usage_csv([period, group], rows)
-        totals = [row | {"name": row[group] or "(none)"} for row in usage(chosen, [group], **filters)]
+        totals = [
+            row | {"name": row[group] or "(none)"} for row in usage(chosen, [group], **filters)
+        ]
         totals.sort(key=lambda row: row["core_hours"], reverse=True)
         context = self.get_context_data(
             form=form,
@@ -107,7 +113,16 @@ def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart
 
 @admin.register(DailyUsage)
 class DailyUsageAdmin(ReadOnlyAdmin):
-    list_display = ["day", "vo", "queue", "submit_host", "jobs", "core_hours", "benchmark_type", "site"]
+    list_display = [
+        "day",
+        "vo",
+        "queue",
+        "submit_host",
+        "jobs",
+        "core_hours",
+        "benchmark_type",
+        "site",
+    ]
     list_filter = ["site", "day", "infrastructure", "benchmark_type"]
     list_select_related = ["site"]
     search_fields = ["vo", "queue", "submit_host"]

@@ -32,7 +32,16 @@ class MonthSerializer(PortalSerializer[Month]):
 
     class Meta:
         model = Month
-        fields = ["id", "site", "month", "frozen", "summarised", "published", "sent", "last_published_at"]
+        fields = [
+            "id",
+            "site",
+            "month",
+            "frozen",
+            "summarised",
+            "published",
+            "sent",
+            "last_published_at",
+        ]
 
 
 class MonthStartFilter(MonthFilter):
@@ -67,7 +76,7 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
     @extend_schema(parameters=[PreviewQuery], responses=PreviewSerializer)
     @action(detail=True)
     def preview(self, request: Request, **_: Any) -> Response:
-        """What publishing would write now. It holds DNs, so it needs the personal-data permission."""
+        """What publishing would write now. It needs the permission for personal data."""
         if not request.user.has_perm(VIEW_PERSONAL_DATA):
             raise PermissionDenied(f"You need the permission {VIEW_PERSONAL_DATA}.")
         query = PreviewQuery(data=request.query_params.dict())

@@ -1,12 +1,12 @@
 from typing import Any
 
+from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from django.http import HttpResponse
 
 from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES

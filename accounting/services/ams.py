@@ -31,7 +31,7 @@ class Connection(ArgoMessagingService):
             return str(folder / name)
 
         self.broker = broker
-        self.signer = Signer(broker.certificate, broker.private_key)
+        self.signer = Signer(broker.certificate, broker.private_key.reveal())
         self.options = {
             "timeout": TIMEOUT_SECONDS,
             "retry": RETRIES,
@@ -40,10 +40,10 @@ class Connection(ArgoMessagingService):
             # A redirect would take the token to another host.
             "allow_redirects": False,
         }
-        login = {"token": broker.token}
+        login = {"token": broker.token.reveal()}
         if not broker.token:
             login["cert"] = written("cert.pem", broker.certificate)
-            login["key"] = written("key.pem", broker.private_key)
+            login["key"] = written("key.pem", broker.private_key.reveal())
         with self._failures():
             super().__init__(
                 broker.host, project=broker.project, authn_port=broker.login_port, **login

@@ -23,7 +23,9 @@ class Imported(NamedTuple):
 
 
 @transaction.atomic
-def import_apel_config(client: ConfigFile, parser: ConfigFile, first_month: date | None) -> Imported:
+def import_apel_config(
+    client: ConfigFile, parser: ConfigFile, first_month: date | None
+) -> Imported:
     """Stores all of it or nothing. Importing again updates the same rows."""
     config = read_config(client, parser)
     site = find_or_add_site(config.site)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -14,7 +15,7 @@ from accounting.domain.apel.messages import FORMATS, SYNC, Message
 from accounting.domain.apel.policy import Hold, Policy
 from accounting.domain.apel.rows import Kind, Row, add_up, sync_row
 from accounting.domain.apel.wire import wire_row
-from accounting.domain.periods import days_between, start_of
+from accounting.domain.periods import day_of, start_of
 from accounting.models import Month, Publication, PublishingSettings
 from accounting.services.records import job_records, summary_records
 
@@ -132,13 +133,15 @@ class Plan:
 
     def _due_days(self, tally: JobTally) -> Iterator[Day]:
         published = self.last.days if self.last else {}
-        for day in days_between(*self.month.span):
-            jobs, fingerprint = tally.add(self._job_rows(day))
+        found = dict.fromkeys(map(date.fromisoformat, published), (0, ""))
+        for day, rows in groupby(self._job_rows(None), lambda job: day_of(job["EndTime"])):
+            found[day] = tally.add(rows)
+        for day, (jobs, fingerprint) in sorted(found.items()):
             before = published.get(day.isoformat(), {})
-            if (jobs or before) and (self.again or fingerprint != before.get("fingerprint")):
+            if self.again or fingerprint != before.get("fingerprint"):
                 yield Day(day, before.get("jobs", 0), jobs, fingerprint)
 
-    def _job_rows(self, day: date) -> Iterator[Row]:
+    def _job_rows(self, day: date | None) -> Iterator[Row]:
         return self.policy.job_rows(job_records(self.month, day))
 
     def _count_by_hold(self, local_before: int | None) -> Counter[Hold | None]:

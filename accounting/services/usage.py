@@ -69,7 +69,11 @@ def usage(
         )
         .order_by(*groups)
     )
-    return [{name: _label(row, name) for name in by} | _measures(row) for row in rows if row["job_count"]]
+    return [
+        {name: _label(row, name) for name in by} | _measures(row)
+        for row in rows
+        if row["job_count"]
+    ]
 
 
 def usage_csv(by: Sequence[str], rows: list[dict[str, Any]]) -> HttpResponse:

@@ -47,7 +47,8 @@ scale_host_factor = true
 
 def read(client=CLIENT, parser=PARSER):
     return read_config(
-        ConfigFile("client.cfg", BytesIO(client.encode())), ConfigFile("parser.cfg", BytesIO(parser.encode()))
+        ConfigFile("client.cfg", BytesIO(client.encode())),
+        ConfigFile("parser.cfg", BytesIO(parser.encode())),
     )
 
 

@@ -7,8 +7,8 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from accounting.domain.sample_logs import ce_line
-from accounting.models import Month, Publication, Retention
-from accounting.services.publishing import publish_site, take_back
+from accounting.models import Publication, Retention
+from accounting.services.publishing import take_back
 from accounting.services.retention import apply_retention
 from portal.core.errors import Conflict
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs

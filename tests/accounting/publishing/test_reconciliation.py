@@ -60,7 +60,9 @@ def test_each_day_of_job_records_says_when_it_last_went(site, month, api):
     ]
 
 
-def test_a_preview_shows_the_exact_messages_and_what_differs(site, month, api, admin_client, server):
+def test_a_preview_shows_the_exact_messages_and_what_differs(
+    site, month, api, admin_client, server
+):
     publish_site(site)
     server.drain()
     assert api.get(route(month, "preview")).json()["message"] is None
