@@ -2,16 +2,30 @@
 
 from typing import IO
 
+from django.db import transaction
+
 from cloudsched.models import Cloud, Group
 from portal.core.validation import validate
 
 
+@transaction.atomic
 def add_cloud(group: Group, file: IO[bytes], source: str, entry: str = "", name: str = "") -> Cloud:
     """Add the file's cloud `entry`, or its only one, under `name` or its name in the file."""
     from cloudsched.domain.clouds_yaml import MAX_BYTES, read_cloud
 
     entry, values = read_cloud(file.read(MAX_BYTES + 1), source, entry)
+    if not group.pk:
+        validate(group, f"Group {group}")
+        group.save()
     cloud = Cloud(group=group, name=name or entry, **values)
     validate(cloud, f"{source}: cloud {entry}")
     cloud.save()
     return cloud
+
+
+def next_step(cloud: Cloud) -> str:
+    if not (cloud.password or cloud.application_credential_secret):
+        return "The file holds no secret: enter it on the cloud's page."
+    if not cloud.project:
+        return "If other clouds here use the same project, enter its name on the cloud's page."
+    return "It offers flavors after its first poll."

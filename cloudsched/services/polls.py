@@ -36,6 +36,9 @@ class Outcome:
     succeeded: bool
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.poll}: {self.message}"
+
 
 @dataclass(frozen=True)
 class Attempt:
