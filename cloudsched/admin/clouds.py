@@ -7,11 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
+from cloudsched.admin.clouds_yaml import CloudsYamlPage
 from cloudsched.admin.forms import CapForm, CloudForm
 from cloudsched.admin.groups import DEFAULT_FIELDS
+from cloudsched.admin.polls import PollButtons
 from cloudsched.models import Cloud
 from cloudsched.services.controls import change_clouds
-from portal.core.admin.base import PortalAdmin
+from portal.core.admin.buttons import link
 
 _QUOTAS = ("quota_cores", "quota_ram", "quota_instances")
 
@@ -21,7 +23,7 @@ def say_changed(request: HttpRequest, count: int, noun: str) -> None:
 
 
 @admin.register(Cloud)
-class CloudAdmin(PortalAdmin):
+class CloudAdmin(PollButtons):
     form = CloudForm
     list_display = [
         "name",
@@ -39,13 +41,14 @@ class CloudAdmin(PortalAdmin):
     search_fields = ["name", "group__name", "authurl", "project"]
     actions = ["enable", "disable", "cap"]
     fieldsets = [
-        (None, {"fields": [("group", "name"), "priority", ("enabled", "is_polled")]}),
+        (None, {"fields": [("group", "name"), "priority", ("enabled", "is_polled"), "polling"]}),
         (
             "Connection",
             {
                 "fields": [
                     ("cloud_type", "authurl"),
-                    ("region", "project"),
+                    "region",
+                    ("project", "project_id"),
                     ("username", "password"),
                     ("application_credential_id", "application_credential_secret"),
                     ("user_domain_name", "user_domain_id"),
@@ -63,6 +66,12 @@ class CloudAdmin(PortalAdmin):
             },
         ),
     ]
+    pages = [CloudsYamlPage]
+    actions_list = ["to_clouds_yaml"]
+
+    to_clouds_yaml = link(
+        "Add from clouds.yaml", page="clouds_yaml", permission="add", icon="upload"
+    )
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         exclusions = ("Exclusions", {"fields": [("excluded_flavors", "excluded_metadata")]})

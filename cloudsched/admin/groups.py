@@ -10,6 +10,7 @@ from unfold.decorators import display
 
 from cloudsched.admin.forms import AliasForm, SnapshotForm
 from cloudsched.admin.overview import OverviewPage, WhyPage
+from cloudsched.admin.polls import PollButtons
 from cloudsched.admin.tables import TABLE_PAGES
 from cloudsched.domain.snapshot import JobState
 from cloudsched.models import Alias, Group, JobRow
@@ -47,7 +48,7 @@ class ImportPage(AdminFormPage):
 
 
 @admin.register(Group)
-class GroupAdmin(PortalAdmin):
+class GroupAdmin(PollButtons):
     list_display = ["name", "capacity", "cloud_count", "idle_jobs", "htcondor_fqdn", "is_polled"]
     list_filter = ["is_polled"]
     search_fields = ["name", "htcondor_fqdn"]
@@ -57,8 +58,9 @@ class GroupAdmin(PortalAdmin):
             "HTCondor",
             {
                 "fields": [
-                    "is_polled",
+                    ("is_polled", "polling"),
                     ("htcondor_fqdn", "htcondor_container_hostname"),
+                    "htcondor_token",
                     ("submitters", "htcondor_other_submitters"),
                     ("worker_cert", "worker_key"),
                 ]
@@ -68,7 +70,7 @@ class GroupAdmin(PortalAdmin):
     ]
     pages = [ImportPage, OverviewPage, WhyPage, *TABLE_PAGES]
     actions_list = ["to_import"]
-    actions_detail = ["to_overview"]
+    actions_detail = ["to_overview", *PollButtons.actions_detail]
 
     to_import = link("Import a snapshot", page="import", permission="import", icon="upload")
     to_overview = link("Capacity", page="overview", permission="view", icon="bar_chart")

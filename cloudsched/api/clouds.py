@@ -7,6 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cloudsched.api.polls import PolledViewSet
 from cloudsched.models import VM, Cloud, Flavor
 from cloudsched.services import controls
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
@@ -25,7 +26,7 @@ class CloudSerializer(PortalSerializer[Cloud]):
         fields = "__all__"
 
 
-class CloudViewSet(EditableViewSet[Cloud]):
+class CloudViewSet(PolledViewSet[Cloud]):
     queryset = Cloud.objects.all()
     serializer_class = CloudSerializer
     filterset_fields = ["group", "group__name", "name", "enabled", "is_polled", "cloud_type"]

@@ -8,6 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cloudsched.api.polls import PolledViewSet
 from cloudsched.api.rows import row_serializer
 from cloudsched.domain.rows import Explanation
 from cloudsched.domain.snapshot import Job
@@ -29,7 +30,7 @@ class QuestionSerializer(serializers.ModelSerializer[JobRow]):
         fields = viewing.QUESTION_KEYS
 
 
-class GroupViewSet(EditableViewSet[Group]):
+class GroupViewSet(PolledViewSet[Group]):
     queryset = Group.objects.all()
     serializer_class = GroupSerializer
     filterset_fields = ["name", "htcondor_fqdn", "is_polled"]

@@ -1,7 +1,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from cloudsched.api import clouds, groups, imports, scheduler, views
+from cloudsched.api import clouds, groups, imports, polls, scheduler, views
 
 router = SimpleRouter()
 router.register("groups", groups.GroupViewSet, "cloud-group")
@@ -11,6 +11,7 @@ router.register("job-rows", groups.JobRowViewSet)
 router.register("clouds", clouds.CloudViewSet)
 router.register("flavors", clouds.FlavorViewSet)
 router.register("vms", clouds.VMViewSet)
+router.register("polls", polls.PollViewSet)
 
 urlpatterns = [
     *router.urls,

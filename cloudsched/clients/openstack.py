@@ -7,12 +7,12 @@ from urllib.parse import parse_qs, urlsplit
 
 import requests
 from keystoneauth1 import discover
-from keystoneauth1.exceptions import ClientException, Unauthorized
+from keystoneauth1.exceptions import ClientException, HttpError
 from keystoneauth1.identity import v3
 from keystoneauth1.session import Session
 from openstack.config.cloud_region import from_session
 from openstack.connection import Connection
-from openstack.exceptions import SDKException, raise_from_response
+from openstack.exceptions import HttpException, SDKException, raise_from_response
 from openstack.proxy import Proxy
 from openstack.utils import maximum_supported_microversion
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
@@ -165,7 +165,9 @@ class OpenStackClient:
             )
             raise_from_response(response)
             return response.json()
-        except Unauthorized as error:
+        except HttpException as error:
+            raise Refusal(f"Nova answered {error.status_code} to {path}: {error.details}") from None
+        except HttpError as error:
             raise Refusal(f"Keystone refused the login: {error}") from None
         except requests.JSONDecodeError:
             raise Refusal(f"Nova's reply to {path} is not JSON.") from None

@@ -6,6 +6,7 @@ import yaml
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from cloudsched.domain.replies import causes
+from cloudsched.domain.snapshot import LongText
 from portal.core.errors import Refusal
 
 MAX_BYTES = 100_000
@@ -38,29 +39,31 @@ def _spelled(*names: str) -> Any:
 class Auth(BaseModel):
     """Its fields are named as on a cloud in the portal."""
 
-    authurl: str = Field(alias="auth_url")
-    username: str | None = None
-    password: str | None = None
-    application_credential_id: str | None = None
-    application_credential_secret: str | None = None
-    project: str | None = _spelled("project_name", "tenant_name")
-    project_id: str | None = _spelled("project_id", "tenant_id")
-    user_domain_name: str | None = _spelled("user_domain_name", "domain_name")
-    user_domain_id: str | None = _spelled("user_domain_id", "domain_id", "default_domain")
-    project_domain_name: str | None = _spelled("project_domain_name", "domain_name")
-    project_domain_id: str | None = _spelled("project_domain_id", "domain_id", "default_domain")
+    authurl: LongText = Field(alias="auth_url")
+    username: LongText | None = None
+    password: LongText | None = None
+    application_credential_id: LongText | None = None
+    application_credential_secret: LongText | None = None
+    project: LongText | None = _spelled("project_name", "tenant_name")
+    project_id: LongText | None = _spelled("project_id", "tenant_id")
+    user_domain_name: LongText | None = _spelled("user_domain_name", "domain_name")
+    user_domain_id: LongText | None = _spelled("user_domain_id", "domain_id", "default_domain")
+    project_domain_name: LongText | None = _spelled("project_domain_name", "domain_name")
+    project_domain_id: LongText | None = _spelled(
+        "project_domain_id", "domain_id", "default_domain"
+    )
 
 
 class Region(BaseModel):
-    name: str
+    name: LongText
 
 
 class Entry(BaseModel):
     auth: Auth
-    auth_type: str | None = None
-    region_name: str | None = None
-    regions: list[str | Region] | None = None
-    cacert: str | None = None
+    auth_type: LongText | None = None
+    region_name: LongText | None = None
+    regions: list[LongText | Region] | None = None
+    cacert: LongText | None = None
 
     @property
     def region(self) -> str | None:

@@ -42,6 +42,7 @@ class Poll(PortalModel):
     class Meta:
         ordering = ["group__name", "cloud__name"]
         default_permissions = ["view"]
+        permissions = [("run_poll", "Can test a connection and poll now")]
         constraints = [
             models.UniqueConstraint(
                 fields=["group"], condition=Q(cloud=None), name="one_poll_for_each_pool"
@@ -60,3 +61,11 @@ class Poll(PortalModel):
     def set_aside(self) -> list[str]:
         """The items of the last good reply that made no sense, each with its cause."""
         return [fault for part in self.faults.values() for fault in part]
+
+    @property
+    def state(self) -> str:
+        if self.failures:
+            return "failing"
+        if not self.succeeded_at:
+            return "waiting"
+        return "partly read" if self.set_aside else "good"

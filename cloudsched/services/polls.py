@@ -181,8 +181,8 @@ def _succeed(poll: Poll, reading: Reading) -> Outcome:
         return Outcome(poll, True, "Not stored: a later poll has begun, or polling is now off.")
     if isinstance(reading, PoolReading):
         store_pool_reading(poll.group, reading)
-    else:
-        store_cloud_reading(Cloud.objects.get(poll=poll), reading, began)
+    elif poll.cloud:
+        store_cloud_reading(poll.cloud, reading, began)
     return Outcome(poll, True, f"Read {reading}.")
 
 

@@ -1,6 +1,7 @@
 """Storing what a poll has read: only what has changed, and never over what only the portal knows.
 
-The caller holds a transaction.
+The caller holds a transaction. Whoever writes a cloud's VMs locks the cloud's row first, so that
+polls and the scheduler's reports take turns.
 """
 
 from collections.abc import Iterable, Mapping
@@ -48,28 +49,27 @@ class _Writes(Generic[Row]):
             self.rows.filter(pk__in=doomed[start : start + BATCH]).delete()
         if old := [row for row in self.changed.values() if row.pk]:
             self.rows.bulk_update(old, list(self.fields), BATCH)
-        new = [row for row in self.changed.values() if not row.pk]
-        # A VM that the scheduler reports at this very moment is left to the next poll.
-        self.rows.bulk_create(new, BATCH, ignore_conflicts=True)
+        self.rows.bulk_create([row for row in self.changed.values() if not row.pk], BATCH)
 
 
 def store_cloud_reading(cloud: Cloud, reading: CloudReading, read_at: datetime) -> None:
+    Cloud.objects.filter(pk=cloud.pk).update(polled_at=read_at)
+    cloud.refresh_from_db()
     if reading.quota:
         _store_quota(cloud, reading.quota)
     if reading.flavors:
         _store_flavors(cloud, reading.flavors)
     if reading.vms:
         _store_vms(cloud, reading.vms)
-    Cloud.objects.filter(pk=cloud.pk).update(polled_at=read_at)
 
 
 def store_pool_reading(group: Group, reading: PoolReading) -> None:
     _store_jobs(group, reading.jobs)
     writes = _Writes(VM)
-    names = dict(group.clouds.values_list("pk", "name"))
+    names = dict(group.clouds.select_for_update().order_by("pk").values_list("pk", "name"))
     for vm in VM.objects.filter(cloud__in=names, foreign=False).select_for_update().order_by("pk"):
         jobs = reading.machines.get(machine_key(names[vm.cloud_id], vm.name))
-        if jobs is not None or _is_registered(vm):
+        if jobs is not None or _job_slots(vm) is not None:
             writes.set(vm, {"job_slots": jobs or 0, "ran_job": vm.ran_job or bool(jobs)})
             writes.set(vm, _state(vm))
     writes.write()
@@ -109,6 +109,7 @@ def _store_vms(cloud: Cloud, listing: Listing[VmReading]) -> None:
             seen.name, cloud.group.name, cloud.name, settings.CLOUD_HOST_ID
         )
         facts = {name: getattr(seen, name) for name in ("flavor", "status", "cores", "ram")}
+        writes.set(vm, {"job_slots": _job_slots(vm)})
         writes.set(vm, facts | {"vmid": vmid, "name": seen.name or vm.name, "foreign": not is_own})
         writes.set(vm, _state(vm))
     writes.write(
@@ -139,9 +140,10 @@ def _is_awaited(vm: VM) -> bool:
     )
 
 
-def _is_registered(vm: VM) -> bool:
-    # An imported VM has a state, but not the facts behind it.
-    return vm.job_slots is not None or vm.state in (VmState.IDLE, VmState.RUNNING)
+def _job_slots(vm: VM) -> int | None:
+    if vm.job_slots is None and not vm.status:  # an imported VM has a state, but no facts
+        return {VmState.IDLE.value: 0, VmState.RUNNING.value: 1}.get(vm.state)
+    return vm.job_slots
 
 
 def _state(vm: VM) -> dict[str, Any]:
@@ -153,8 +155,8 @@ def _state(vm: VM) -> dict[str, Any]:
             vm.status or ("ERROR" if vm.state == VmState.ERROR else "ACTIVE"),
             manual=vm.state == VmState.MANUAL,
             retiring=bool(vm.updater) or vm.state == VmState.RETIRING,
-            registered=_is_registered(vm),
-            busy=vm.state == VmState.RUNNING if vm.job_slots is None else vm.job_slots > 0,
+            registered=vm.job_slots is not None,
+            busy=bool(vm.job_slots),
         )
     )
     return {} if state == vm.state else {"state": state, "since": timezone.now()}

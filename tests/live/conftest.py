@@ -4,7 +4,6 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,24 +12,14 @@ import pytest
 from keystoneauth1.identity import v3
 from keystoneauth1.session import Session
 
+from tests.processes import free_port, wait_until
+
 HERE = Path(__file__).parent
 PASSWORD = "dummy-password"
 
 
 def variable(name):
     return os.environ.get(name) or pytest.skip(f"{name} is not set: see docs/pollers.md")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.5)
 
 
 @contextmanager
@@ -112,11 +101,12 @@ def openstack(tmp_path_factory):
 
 
 class Pool:
-    """Runs HTCondor's programs, inside `root` if that is not `/`, and never as root."""
+    """Runs HTCondor's programs, as an ordinary user. Root becomes `daemon`, inside `root`."""
 
     def __init__(self, root, folder):
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
+        self.config = folder / "condor_config"
         self.folder = "/" / folder.relative_to(root)
         self.prefix = ["chroot", "--userspec=daemon:daemon", root] if os.getuid() == 0 else []
         self.environment = {
@@ -136,8 +126,13 @@ class Pool:
             check=True,
         ).stdout
 
+    def configure(self, line):
+        with self.config.open("a") as config:
+            config.write(line + "\n")
+        self.run("condor_reconfig")
+
     def submit(self, description):
-        common = f"executable = /bin/sleep\narguments = 600\ninitialdir = {self.folder}\n"
+        common = f"executable = /bin/sleep\narguments = 10\ninitialdir = {self.folder}\n"
         self.run("condor_submit", "-", stdin=common + description)
 
 

@@ -31,6 +31,7 @@ def nova():
         def _setup_services(self):
             self.flags(api_paste_config=f"{sys.prefix}/etc/nova/api-paste.ini", group="wsgi")
             self.flags(max_limit=2, group="api")  # so that every listing has several pages
+            self.flags(compute_driver="fake.FakeDriver")  # the default one has 2 cores
             super()._setup_services()
 
         def runTest(self):  # noqa: N802
