@@ -13,7 +13,7 @@ from cloudsched.services import controls
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 
 
-@extend_schema_field(list[str])
+@extend_schema_field(serializers.ListField(child=serializers.CharField()))
 class NamesField(serializers.JSONField):
     pass
 

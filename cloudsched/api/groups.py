@@ -53,9 +53,10 @@ class AliasSerializer(PortalSerializer[Alias]):
         fields = ["id", "group", "name", "clouds"]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        stored = self.instance if isinstance(self.instance, Alias) else None
-        kept = {"group": stored.group, "clouds": stored.clouds.all()} if stored else {"clouds": []}
-        result = kept | attrs
+        result: dict[str, Any] = {"clouds": []}
+        if isinstance(self.instance, Alias):
+            result = {"group": self.instance.group, "clouds": self.instance.clouds.all()}
+        result |= attrs
         Alias.check_clouds(result["group"], result["clouds"])
         return super().validate(attrs)
 

@@ -17,11 +17,14 @@ from cloudsched.services import launching, reporting, viewing
 from portal.core.models import User, visible_to
 
 MAX_REPORTED = 1000
-_QUALIFIED = {"max_length": 2 * MAX_TEXT + 1, "help_text": "As cloud:name, or the name alone."}
 
 
-def _name(**options: Any) -> serializers.CharField:
-    return serializers.CharField(**{"max_length": MAX_TEXT, "trim_whitespace": False} | options)
+def _name(max_length: int = MAX_TEXT, **options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=max_length, trim_whitespace=False, **options)
+
+
+def _flavor() -> serializers.CharField:
+    return _name(2 * MAX_TEXT + 1, help_text="As cloud:name, or the name alone.")
 
 
 def _optional_name(help_text: str) -> serializers.CharField:
@@ -62,7 +65,7 @@ class OnCloudSerializer(serializers.Serializer[Any]):
 
 
 class FlavorToLaunchSerializer(OnCloudSerializer):
-    flavor = _name(**_QUALIFIED)
+    flavor = _flavor()
 
 
 class LaunchView(APIView):
@@ -82,7 +85,7 @@ class LaunchView(APIView):
 
 class BootedSerializer(OnCloudSerializer):
     vmid = _name(help_text="The ID that the cloud gave it.")
-    flavor = _name(**_QUALIFIED)
+    flavor = _flavor()
     hostname = _optional_name("Its name on the cloud: group--cloud--hostid--...")
     target_alias = _optional_name("From the plan's line.")
     keep_alive = serializers.IntegerField(

@@ -77,7 +77,7 @@ def _store_group(group: snapshot.Group, warnings: list[str]) -> None:
 
     stored = {cloud.name: cloud for cloud in row.clouds.all()}
     clouds = {
-        cloud.name: _store_cloud(cloud, stored.pop(cloud.name, None) or Cloud(group=row), warnings)
+        cloud.name: _store_cloud(cloud, stored.pop(cloud.name, Cloud(group=row)), warnings)
         for cloud in group.clouds
     }
     for absent in stored.values():
