@@ -76,7 +76,7 @@ def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
             _bar("RAM (MB)", use["ram"]),
             _bar("Instances", use["instances"]),
         ],
-        "offers": capacity.offers,
+        "offers": [(flavor.name, capacity.slots(flavor)) for flavor in capacity.offers],
         "missing": explain.missing_flavors(capacity),
     }
 

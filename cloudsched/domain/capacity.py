@@ -61,13 +61,6 @@ def tightest(limits: Iterable[Limit], flavor: Flavor) -> Limit | None:
     return min(limits, key=lambda limit: limit.slots(flavor), default=None)
 
 
-class Offer(NamedTuple):
-    """A flavor with room for `slots` more VMs; None is any number."""
-
-    flavor: Flavor
-    slots: int | None
-
-
 @dataclass
 class Capacity:
     """One group's cloud, with its use and limits worked out."""
@@ -125,14 +118,14 @@ class Capacity:
         return [] if self.cloud.closed else [f for f in self.flavors if f.name not in excluded]
 
     @cached_property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[Flavor]:
         """The flavors that can be started now."""
-        limits = [limit for resource in UNITS if (limit := self.limit_on(resource))]
-        offers = (
-            Offer(flavor, min([limit.slots(flavor) for limit in limits], default=None))
-            for flavor in self.allowed
-        )
-        return [offer for offer in offers if offer.slots is None or offer.slots > 0]
+        return [flavor for flavor in self.allowed if self.slots(flavor) != 0]
+
+    def slots(self, flavor: Flavor) -> int | None:
+        """How many more VMs of a flavor there is room for; None is any number."""
+        slots = [limit.slots(flavor) for limit in self.limits]
+        return max(min(slots), 0) if slots else None
 
     def qualified(self, flavor_name: str) -> str:
         return f"{self.cloud.name}:{flavor_name}"

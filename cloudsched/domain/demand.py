@@ -1,12 +1,12 @@
 """What a group's jobs ask for, which flavors suit them, and how far its VMs cover them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from cloudsched.domain.capacity import Capacity, Offer, Size
+from cloudsched.domain.capacity import Capacity, Size
 from cloudsched.domain.snapshot import JOB_KEYS, Flavor, Group, Job, JobState, VmState
 
 ACTIVE_STATES = (VmState.STARTING, VmState.UNREGISTERED, VmState.IDLE, VmState.RUNNING)
@@ -38,26 +38,23 @@ def required_flavor(capacity: Capacity, job: Job) -> str:
     return job.instance_type or (default and capacity.qualified(default))
 
 
-def covers(flavor: Flavor, job: Job) -> bool:
+def suitable(capacity: Capacity, flavors: Iterable[Flavor], job: Job) -> Iterator[Flavor]:
+    """Those of the flavors that are big enough, and are the required one if there is one."""
+    required = required_flavor(capacity, job)
     return (
-        flavor.cores >= job.request_cpus
+        flavor
+        for flavor in flavors
+        if flavor.cores >= job.request_cpus
         and flavor.ram >= job.request_ram
         and flavor.swap >= job.request_swap
         and (flavor.disk >= job.request_disk or not flavor.disk)  # no disk: it boots from a volume
+        and (not required or required == capacity.qualified(flavor.name))
     )
 
 
-def suits(capacity: Capacity, flavor: Flavor, job: Job) -> bool:
-    """Whether a flavor is big enough, and is the required one if there is one."""
-    return covers(flavor, job) and required_flavor(capacity, job) in (
-        "",
-        capacity.qualified(flavor.name),
-    )
-
-
-def first_offer(capacity: Capacity, job: Job) -> Offer | None:
+def first_offer(capacity: Capacity, job: Job) -> Flavor | None:
     """The smallest flavor that suits the job and has room."""
-    return next((offer for offer in capacity.offers if suits(capacity, offer.flavor, job)), None)
+    return next(suitable(capacity, capacity.offers, job), None)
 
 
 @dataclass(slots=True)
@@ -65,7 +62,7 @@ class Waiting:
     """A row of idle jobs, and the flavor that each cloud could start for it now."""
 
     job: Job
-    choices: list[tuple[Capacity, Offer]]
+    choices: list[tuple[Capacity, Flavor]]
     fits: bool
 
 
@@ -76,7 +73,7 @@ def waiting_jobs(group: Group, capacities: list[Capacity]) -> list[Waiting]:
     for job in sorted(idle, key=_urgency):
         clouds = [capacity for capacity in capacities if alias_allows(capacity, job)]
         choices = [(cloud, offer) for cloud in clouds if (offer := first_offer(cloud, job))]
-        fits = bool(choices) or any(suits(c, f, job) for c in clouds for f in c.allowed)
+        fits = bool(choices) or any(any(suitable(c, c.allowed, job)) for c in clouds)
         rows.append(Waiting(job, choices, fits))
     return rows
 

@@ -13,8 +13,8 @@ def why_waiting(survey: Survey, group: GroupSurvey, job: Job) -> list[Explanatio
     cycle = Cycle(survey)
     answers: list[Explanation] = []
     for capacity in group.clouds:
-        if demand.alias_allows(capacity, job) and (offer := demand.first_offer(capacity, job)):
-            verdict = cycle.judge(capacity, offer.flavor, group.shortfalls[job.target_alias])
+        if demand.alias_allows(capacity, job) and (flavor := demand.first_offer(capacity, job)):
+            verdict = cycle.judge(capacity, flavor, group.shortfalls[job.target_alias])
         else:
             verdict = _why_no_offer(capacity, job)
         answers.append(
@@ -25,7 +25,7 @@ def why_waiting(survey: Survey, group: GroupSurvey, job: Job) -> list[Explanatio
 
 def missing_flavors(capacity: Capacity) -> list[MissingFlavor]:
     """The cloud's flavors that `available_resources` leaves out."""
-    offered = {offer.flavor.name for offer in capacity.offers}
+    offered = {flavor.name for flavor in capacity.offers}
     verdicts = ((f, _why_missing(capacity, f)) for f in capacity.flavors if f.name not in offered)
     return [
         {
@@ -56,9 +56,8 @@ def _why_no_offer(capacity: Capacity, job: Job) -> Verdict:
     if capacity.cloud.closed:
         return Verdict(Cause.CLOSED, capacity.cloud.closed)
     # An allowed flavor says more than an excluded one: it lacks only room.
-    for flavor in capacity.allowed + capacity.flavors:
-        if demand.suits(capacity, flavor, job):
-            return _why_missing(capacity, flavor)
+    if flavor := next(demand.suitable(capacity, capacity.allowed + capacity.flavors, job), None):
+        return _why_missing(capacity, flavor)
     return _why_none_suits(capacity, job)
 
 

@@ -44,7 +44,7 @@ def _rotated(items: list[T], turn: int) -> list[T]:
 def _batch(cycle: Cycle, group: GroupSurvey, turn: int) -> PlanLine | None:
     for row in _rotated(group.waiting, turn):
         job = row.job
-        for capacity, (flavor, _) in row.choices:
+        for capacity, flavor in row.choices:
             verdict = cycle.judge(capacity, flavor, group.shortfalls[job.target_alias])
             if not verdict.vms:
                 continue

@@ -20,14 +20,14 @@ def offered_by(capacity: Capacity) -> Iterator[rows.AvailableResource]:
     vms_of: dict[str, list[Vm]] = defaultdict(list)
     for vm, _ in capacity.vms:
         vms_of[vm.flavor].append(vm)
-    for flavor, slots in capacity.offers:
-        vms = vms_of[flavor.name]
+    for flavor in capacity.offers:
+        vms = vms_of.get(flavor.name, ())
         states = [vm.state for vm in vms]
         yield {
             **cloud_columns,
             "flavor": capacity.qualified(flavor.name),
             "flavor_id": flavor.id,
-            "flavor_slots": slots,
+            "flavor_slots": capacity.slots(flavor),
             "flavor_cores": flavor.cores,
             "flavor_disk": flavor.disk,
             "flavor_ram": flavor.ram,
@@ -107,7 +107,7 @@ def groups_of_idle_jobs(survey: Survey) -> list[rows.IdleJobGroup]:
             "request_swap": row.job.request_swap,
             "idle": row.job.count,
             "queue_date": row.job.queued,
-            "flavors": [cloud.qualified(offer.flavor.name) for cloud, offer in row.choices],
+            "flavors": [cloud.qualified(flavor.name) for cloud, flavor in row.choices],
             "fits": row.fits,
         }
         for name, group in survey.groups.items()

@@ -4,11 +4,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import fields
-from datetime import UTC, datetime
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db.models import Model
+from django.db.models import BigIntegerField, Func, Model
 
 from cloudsched import models
 from cloudsched.domain import snapshot
@@ -26,7 +26,7 @@ GROUP_KEYS = _keys(snapshot.Group, "defaults", "aliases", "metadata", "jobs", "c
 CLOUD_KEYS = _keys(snapshot.Cloud, "defaults", "quota", "metadata", "flavors", "vms")
 _METADATA_KEYS = _keys(snapshot.Metadata, "content")
 
-_VM_STATES = {state.value: state for state in snapshot.VmState}
+_VM_STATES: dict[str | None, snapshot.VmState] = {state.value: state for state in snapshot.VmState}
 
 
 def outage(cloud: models.Cloud, now: int) -> str:
@@ -38,13 +38,9 @@ def outage(cloud: models.Cloud, now: int) -> str:
         return ""
     if cloud.polled_at is None:
         return "The cloud has not been polled yet."
-    if cloud.polled_at < _stale_before(now):
+    if now - cloud.polled_at.timestamp() > settings.POLL_STALE_SECONDS:
         return f"The cloud has had no good poll since {cloud.polled_at:%Y-%m-%d %H:%M} UTC."
     return ""
-
-
-def _stale_before(now: int) -> datetime:
-    return datetime.fromtimestamp(now - settings.POLL_STALE_SECONDS, UTC)
 
 
 def load_survey(at: int | None = None) -> Survey:
@@ -128,11 +124,19 @@ def _flavors() -> dict[int, list[snapshot.Flavor]]:
 
 
 def _vms() -> dict[int, list[snapshot.Vm]]:
-    columns = "cloud", "vmid", *_keys(snapshot.Vm, "id")
-    found: dict[int, list[Any]] = _by_owner(
-        snapshot.Vm, models.VM.objects.order_by().values_list(*columns)
-    )
-    for vms in found.values():
-        for vm in vms:
-            vm.state, vm.since = _VM_STATES.get(vm.state), int(vm.since.timestamp())
+    columns = [_Epoch(key) if key == "since" else key for key in _keys(snapshot.Vm, "id")]
+    rows = models.VM.objects.order_by().values_list("cloud", "vmid", *columns)
+    found = _by_owner(snapshot.Vm, rows)
+    for vm in chain.from_iterable(found.values()):
+        vm.state = _VM_STATES.get(vm.state)
     return found
+
+
+class _Epoch(Func):
+    """A time in whole seconds. Making a datetime for each VM would double the loading time."""
+
+    template = "FLOOR(EXTRACT(EPOCH FROM %(expressions)s))"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRFTIME('%%%%s', %(expressions)s)")

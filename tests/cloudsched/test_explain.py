@@ -5,7 +5,7 @@ from tests.cloudsched.examples import cloud, group, survey_of, vms
 
 
 @pytest.mark.parametrize(
-    ("settings", "job", "cause", "words"),
+    ("keys", "job", "cause", "words"),
     [
         ({}, {}, "can_start", "5 of small"),
         ({"enabled": False}, {}, "closed", "disabled"),
@@ -25,9 +25,9 @@ from tests.cloudsched.examples import cloud, group, survey_of, vms
         ({"vms": vms(1, "starting")}, {"count": 2}, "covered", "jobs ask for 2 cores"),
     ],
 )
-def test_each_cloud_says_why_it_starts_no_vm(settings, job, cause, words):
+def test_each_cloud_says_why_it_starts_no_vm(keys, job, cause, words):
     jobs = [{"count": 100, **job}]
-    survey = survey_of(group("atlas", cloud(**settings), jobs=jobs, aliases={"nowhere": []}))
+    survey = survey_of(group("atlas", cloud(**keys), jobs=jobs, aliases={"nowhere": []}))
     atlas = survey.groups["atlas"]
 
     [answer] = why_waiting(survey, atlas, atlas.waiting[0].job)
@@ -37,7 +37,7 @@ def test_each_cloud_says_why_it_starts_no_vm(settings, job, cause, words):
 
 
 @pytest.mark.parametrize(
-    ("settings", "missing"),
+    ("keys", "missing"),
     [
         ({}, []),
         ({"enabled": False}, [("north:small", "closed"), ("north:large", "closed")]),
@@ -48,6 +48,6 @@ def test_each_cloud_says_why_it_starts_no_vm(settings, job, cause, words):
         ),
     ],
 )
-def test_each_flavor_that_is_not_available_has_a_cause(settings, missing):
-    [capacity] = survey_of(group("atlas", cloud(**settings))).clouds
+def test_each_flavor_that_is_not_available_has_a_cause(keys, missing):
+    [capacity] = survey_of(group("atlas", cloud(**keys))).clouds
     assert [(row["flavor"], row["cause"]) for row in missing_flavors(capacity)] == missing
