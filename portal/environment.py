@@ -87,6 +87,11 @@ def issuer_url(text: str) -> str:
     return text
 
 
+def webhook_url(text: str) -> str:
+    _url(text, ("http", "https"), "https://chat.example.org/hooks/KEY")
+    return text
+
+
 def database_url(text: str) -> dict[str, Any]:
     example = "postgres://USER:PASSWORD@HOST:5432/NAME"
     _url(text, ("postgres", "postgresql", "psql", "pgsql", "sqlite"), example)

@@ -52,6 +52,9 @@ PROCESSES = {
 }
 # Where the admin and the API may download CRR files from: host, host:port or .domain.
 CRR_IMPORT_HOSTS = env.str("PORTAL_CRR_IMPORT_HOSTS", "").replace(",", " ").split()
+# Where new serious findings are sent.
+ALERT_EMAILS = env.list("PORTAL_ALERT_EMAILS", default=[])
+ALERT_WEBHOOK = env("PORTAL_ALERT_WEBHOOK", parse.webhook_url, "")
 
 # Django
 
@@ -71,9 +74,9 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # a resource's page sends 11 for each of
 FORMAT_MODULE_PATH = "portal.formats"
 
 INSTALLED_APPS = [
-    "unfold",
+    "unfold.apps.BasicAppConfig",
     "unfold.contrib.filters",
-    "django.contrib.admin",
+    "portal.console.apps.PortalAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -263,7 +266,8 @@ UNFOLD = {
     "SITE_TITLE": "Site Portal",
     "SITE_HEADER": "Site Portal",
     "SITE_SYMBOL": "hub",
-    "STYLES": [f"{STATIC_URL}core/portal.css"],
+    "STYLES": [f"{STATIC_URL}core/portal.css", f"{STATIC_URL}console/console.css"],
+    "SCRIPTS": [f"{STATIC_URL}console/keyboard.js"],
 }
 
 # API

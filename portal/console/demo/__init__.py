@@ -1,0 +1,1 @@
+"""The example site, loaded through the code that reads a real site's files."""

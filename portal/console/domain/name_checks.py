@@ -80,7 +80,7 @@ def idle_shares(
                     Severity.NOTICE,
                     share.name,
                     f"Share {share.name} of {resource.name} ran nothing.",
-                    f"None of {counted(job_count(rows), 'job')} in {period.name} ran in that queue.",
+                    f"None of {counted(job_count(rows), 'job')} in {period.name} had that queue.",
                     "Remove the share, name it as the queue is named, or add the log that has it.",
                     edit(resource),
                     resource.name,

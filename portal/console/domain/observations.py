@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 
@@ -36,3 +37,8 @@ class Observation:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    """Not "3 hours ago", which would be wrong by the time that an e-mail is read."""
+    return f"{time:%Y-%m-%d %H:%M} UTC"

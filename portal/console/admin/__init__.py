@@ -1,0 +1,1 @@
+from portal.console.admin import findings, links, pledges, users  # noqa: F401

@@ -1,0 +1,100 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from unfold.decorators import display
+
+from portal.console.models import Finding
+from portal.console.services.findings import refresh_findings
+from portal.core.admin.base import PortalAdmin
+from portal.core.admin.buttons import DialogForm, button
+
+SEVERITY_COLOURS = {"serious": "danger", "warning": "warning", "notice": "info"}
+
+
+class StateFilter(admin.SimpleListFilter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("open", "Needs attention"), ("silenced", "Silenced")]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Finding]:
+        if self.value() == "silenced":
+            return queryset.exclude(silence_reason="")
+        return queryset.needing_attention() if self.value() else queryset
+
+
+class SilenceForm(DialogForm):
+    reason = forms.CharField(max_length=500, help_text="For whoever reads it next.")
+
+
+@admin.register(Finding)
+class FindingAdmin(PortalAdmin):
+    list_display = ["level", "what", "owner", "state", "fix"]
+    list_display_links = ["what"]
+    list_filter = [StateFilter, "severity", "rule", "owner"]
+    search_fields = ["subject", "message", "evidence"]
+    readonly_fields = [
+        "message",
+        "level",
+        "owner",
+        "evidence",
+        "way_out",
+        "fix",
+        "state",
+        "first_seen_at",
+        "emailed_at",
+        "posted_at",
+    ]
+    fields = [*readonly_fields, "silence_reason"]
+    actions_row = ["silence"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Finding | None = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if self.has_view_permission(request):
+            refresh_findings()
+        return super().changelist_view(request, extra_context)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save(update_fields=["silence_reason"])  # the checks may have written the rest since
+
+    @display(description="severity", label=SEVERITY_COLOURS)
+    def level(self, finding: Finding) -> str:
+        return finding.severity
+
+    @display(description="finding")
+    def what(self, finding: Finding) -> str:
+        return format_html(
+            '<span class="block">{}<span class="block font-normal text-subtle">{}</span></span>',
+            finding.message,
+            finding.evidence,
+        )
+
+    def state(self, finding: Finding) -> str:
+        if not finding.is_open:
+            return "Gone, and silenced"
+        return f"Silenced: {finding.silence_reason}" if finding.is_silenced else "Open"
+
+    def fix(self, finding: Finding) -> str:
+        link = '<a class="portal-link" href="{}">{}</a>'
+        return format_html(link, finding.fix_url, finding.fix_label)
+
+    @button(
+        "Silence",
+        question="It leaves the dashboard and the alerts, and stays in the list of findings.",
+        permission="console.change_finding",
+        icon="notifications_off",
+        form=SilenceForm,
+    )
+    def silence(self, request: HttpRequest, finding: Finding, reason: str) -> None:
+        finding.silence_reason = reason
+        finding.save(update_fields=["silence_reason"])
+        messages.success(request, f"Silenced: {finding}")

@@ -1,0 +1,94 @@
+"""Users and roles. They are here, not in the core, because access spans sites and cloud groups."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group as Role
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from unfold import forms as unfold_forms
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
+
+from cloudsched.models import Group
+from portal.console.services.access import set_access
+from portal.core.admin.base import PortalAdmin
+from portal.core.models import Site, User
+from portal.core.roles import ROLES
+
+admin.site.unregister(Role)
+
+
+class UserForm(unfold_forms.UserChangeForm):
+    groups = forms.ModelMultipleChoiceField(
+        Role.objects.order_by("name"), label="Roles", required=False, widget=Checkboxes
+    )
+    sites = forms.ModelMultipleChoiceField(Site.objects.all(), required=False, widget=Checkboxes)
+    cloud_groups = forms.ModelMultipleChoiceField(
+        Group.objects.all(), required=False, widget=Checkboxes
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["sites"] = self.instance.core_sites.all()
+        self.initial["cloud_groups"] = self.instance.cloudsched_groups.all()
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):
+    form = UserForm
+    add_form = unfold_forms.UserCreationForm
+    change_password_form = unfold_forms.AdminPasswordChangeForm
+    list_display = ["username", "email", "roles", "is_limited", "is_active", "last_login"]
+    list_filter = ["is_active", "is_limited", "is_superuser"]
+    filter_horizontal = []
+    fieldsets = [
+        (None, {"fields": ["username", "password", ("first_name", "last_name"), "email"]}),
+        ("What they may do", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
+        ("Where", {"fields": ["is_limited", "sites", "cloud_groups"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("groups")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return [] if self.has_change_permission(request, obj) else ["sites", "cloud_groups"]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if change:
+            set_access(form.instance, form.cleaned_data["sites"], form.cleaned_data["cloud_groups"])
+
+    def roles(self, user: User) -> str:
+        return "superuser" if user.is_superuser else ", ".join(r.name for r in user.groups.all())
+
+    def sites(self, user: User) -> str:
+        return ", ".join(map(str, user.core_sites.all()))
+
+    def cloud_groups(self, user: User) -> str:
+        return ", ".join(map(str, user.cloudsched_groups.all()))
+
+
+@admin.register(Role)
+class RoleAdmin(auth_admin.GroupAdmin, PortalAdmin):
+    """The ready-made roles are read-only, since every upgrade resets them."""
+
+    list_display = ["name", "is_ready_made", "users"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Role]:
+        return super().get_queryset(request).annotate(user_count=Count("user"))
+
+    def has_change_permission(self, request: HttpRequest, obj: Role | None = None) -> bool:
+        return super().has_change_permission(request) and not (obj and self.is_ready_made(obj))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Role | None = None) -> bool:
+        return super().has_delete_permission(request) and not (obj and self.is_ready_made(obj))
+
+    @admin.display(description="ready-made", boolean=True)
+    def is_ready_made(self, role: Role) -> bool:
+        return role.name in ROLES
+
+    @admin.display(ordering="user_count")
+    def users(self, role: Any) -> int:
+        return role.user_count

@@ -1,0 +1,47 @@
+from typing import Any
+
+import django_filters
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from portal.console.models import Finding
+from portal.console.services.findings import refresh_findings
+from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
+
+
+class FindingSerializer(PortalSerializer[Finding]):
+    is_silenced = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Finding
+        exclude = ["key", "scope"]
+
+    def update(self, instance: Finding, validated_data: dict[str, Any]) -> Finding:
+        instance.silence_reason = validated_data.get("silence_reason", instance.silence_reason)
+        instance.save(update_fields=["silence_reason"])  # the checks write the rest
+        return instance
+
+
+class FindingFilter(django_filters.FilterSet):
+    is_silenced = django_filters.BooleanFilter(method="filter_silenced")
+
+    class Meta:
+        model = Finding
+        fields = ["severity", "rule", "owner", "subject", "is_open"]
+
+    def filter_silenced(self, findings: Any, name: str, is_silenced: bool) -> Any:
+        return (findings.exclude if is_silenced else findings.filter)(silence_reason="")
+
+
+class FindingViewSet(mixins.UpdateModelMixin, ReadOnlyViewSet[Finding]):
+    """What needs attention, worst first. Write a `silence_reason` to silence one."""
+
+    queryset = Finding.objects.all()
+    serializer_class = FindingSerializer
+    filterset_class = FindingFilter
+    search_fields = ["subject", "message", "evidence"]
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        refresh_findings()
+        return super().list(request, *args, **kwargs)

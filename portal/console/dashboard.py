@@ -1,0 +1,37 @@
+"""The admin's first page."""
+
+from typing import Any
+
+from portal.console.models import Finding
+from portal.console.services import charts
+from portal.console.services.findings import refresh_findings
+from portal.console.services.first_steps import first_steps
+from portal.console.services.status import status_cards
+from portal.core.models import Site, User, visible_to
+
+FINDINGS_SHOWN = 8
+
+
+def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
+    """Each part is there only if the user may see what it is made from."""
+    steps = first_steps(user)
+    if not any(step.is_done for step in steps):
+        return {"steps": steps, "is_empty": True}
+    refresh_findings()
+    sites = visible_to(user, Site.objects.all())
+    context: dict[str, Any] = {
+        # The third step is for sites with clouds only, so it does not keep the steps in sight.
+        "steps": [] if steps[0].is_done and steps[1].is_done else steps,
+        "cards": status_cards(user),
+        "sites": sites,
+        "site_name": site_name,
+    }
+    if user.has_perm("console.view_finding"):
+        findings = visible_to(user, Finding.objects.needing_attention())
+        context |= {"findings": findings[:FINDINGS_SHOWN], "finding_count": findings.count()}
+    if user.has_perms(["accounting.view_dailyusage", "console.view_pledge"]):
+        chosen = sites.filter(name=site_name) if site_name else sites
+        context["delivery"] = charts.delivered_work(chosen)
+    if user.has_perm("cloudsched.view_cloud"):
+        context["cloud_chart"] = charts.cloud_use(user)
+    return context

@@ -1,0 +1,38 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from unfold.sites import UnfoldAdminSite
+
+from portal.console.dashboard import dashboard_context
+from portal.console.navigation import sidebar, tabs
+from portal.console.services.search import MAX_LENGTH, search
+
+
+class PortalSite(UnfoldAdminSite):
+    index_title = "Dashboard"
+
+    def index(self, request: Any, extra_context: Any = None) -> TemplateResponse:
+        context = dashboard_context(request.user, request.GET.get("site", ""))
+        return self._page(request, "console/dashboard.html", self.index_title, context)
+
+    def search(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        term = request.GET.get("q", "").strip()[:MAX_LENGTH]
+        results = list(search(self, request, term)) if term else []
+        return self._page(
+            request, "console/search.html", "Search", {"term": term, "results": results}
+        )
+
+    def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
+        return sidebar(request)
+
+    def get_tabs_list(self, request: HttpRequest) -> list[dict[str, Any]]:
+        return tabs(request)
+
+    def _page(
+        self, request: HttpRequest, template: str, title: str, context: dict[str, Any]
+    ) -> TemplateResponse:
+        request.current_app = self.name
+        return TemplateResponse(
+            request, template, {**self.each_context(request), "title": title, **context}
+        )

@@ -1,0 +1,16 @@
+from datetime import timedelta
+
+from portal.console.domain.observations import counted
+from portal.console.models import Finding
+from portal.console.services.alerts import send_alerts
+from portal.console.services.findings import refresh_findings
+from portal.core.background import Queue, task
+
+
+@task("console.check", Queue.POLL, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
+def check() -> str:
+    """Look for findings, and send the new serious ones."""
+    refresh_findings()
+    alerts = send_alerts()
+    findings = Finding.objects.needing_attention().count()
+    return f"{counted(findings, 'finding')}; {counted(alerts, 'alert')} sent."
