@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import fields
+from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from django.db.models import BigIntegerField, Func, Model
 from cloudsched import models
 from cloudsched.domain import snapshot
 from cloudsched.domain.survey import Survey, Timeouts
+from portal.core.errors import Refusal
 
 T = TypeVar("T")
 
@@ -38,14 +40,20 @@ def outage(cloud: models.Cloud, now: int) -> str:
         return ""
     if cloud.polled_at is None:
         return "The cloud has not been polled yet."
-    if now - cloud.polled_at.timestamp() > settings.POLL_STALE_SECONDS:
+    if cloud.polled_at < _stale_before(now):
         return f"The cloud has had no good poll since {cloud.polled_at:%Y-%m-%d %H:%M} UTC."
     return ""
+
+
+def _stale_before(now: int) -> datetime:
+    return datetime.fromtimestamp(now - settings.POLL_STALE_SECONDS, UTC)
 
 
 def load_survey(at: int | None = None) -> Survey:
     """All groups, as of now or of the epoch `at`. `Survey.only` narrows it to some."""
     now = int(time.time()) if at is None else at
+    if not 0 <= now <= snapshot.MAX_EPOCH:
+        raise Refusal(f"{at} is not a time in seconds since 1970.")
     return Survey.of(load_snapshot(now), Timeouts(**settings.CLOUD_VM_TIMEOUTS))
 
 

@@ -47,3 +47,8 @@ def test_a_bad_or_missing_file_is_refused_by_name(run, snapshot):
         run("cloud_import", snapshot)
     with pytest.raises(CommandError, match=r"absent\.json: No such file"):
         run("cloud_import", snapshot.with_name("absent.json"))
+
+
+def test_a_time_in_milliseconds_is_refused(run):
+    with pytest.raises(CommandError, match="not a time in seconds"):
+        run("cloud_plan", "--at", NOW * 1000)
