@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from unfold.decorators import display
 
-from crr.models import AccessPoint, Part, Share
+from crr.models import AccessPoint, Share
 from portal.core.admin.base import ReadOnlyAdmin
 
 SHOWN_IN_A_LIST = 5
@@ -22,9 +22,9 @@ class PartAdmin(ReadOnlyAdmin):
     list_display_links = None
 
     @display(description="name", ordering="name")
-    def edit_link(self, part: Part) -> str:
+    def edit_link(self, part: Share | AccessPoint) -> str:
         url = reverse("admin:crr_resource_change", args=[part.resource_id])
-        section = part._meta.get_field("resource").remote_field.related_name
+        section = "shares" if isinstance(part, Share) else "access_points"
         return format_html('<a class="portal-link" href="{}#{}-group">{}</a>', url, section, part)
 
 

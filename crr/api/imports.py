@@ -65,6 +65,7 @@ class ImportView(APIView):
 def _sent_file(request: Request) -> sources.Source:
     if not request.content_type.startswith("multipart/"):
         return sources.from_stream("request body", request.stream or BytesIO())
-    if request.data.keys() != {"file"} or "file" not in request.FILES:
+    file = request.FILES.get("file")
+    if file is None or len(request.data) > 1:
         raise Refusal('Send one part, named "file". Options go in the query string.')
-    return sources.from_stream(request.FILES["file"].name, request.FILES["file"])
+    return sources.from_stream(str(file), file)

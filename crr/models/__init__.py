@@ -1,5 +1,5 @@
-from crr.models.parts import AccessPoint, Part, Share
+from crr.models.parts import AccessPoint, Share
 from crr.models.publications import Publication, Revision
 from crr.models.resources import Resource
 
-__all__ = ["AccessPoint", "Part", "Publication", "Resource", "Revision", "Share"]
+__all__ = ["AccessPoint", "Publication", "Resource", "Revision", "Share"]

@@ -1,6 +1,6 @@
 """Shares and access points, which exist only within their resource."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 
@@ -19,7 +19,7 @@ class Part(EntryModel):
     class Meta:
         abstract = True
         ordering = ["resource_id", "position", "id"]
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.UniqueConstraint(fields=["resource", "name"], name="%(class)s_name_unique")
         ]
 
@@ -27,7 +27,7 @@ class Part(EntryModel):
         return self.name
 
     def siblings(self) -> models.QuerySet[Any]:
-        return type(self)._default_manager.filter(resource=self.resource_id)
+        return type(self)._default_manager.filter(models.Q(resource=self.resource_id))
 
     def note_change(self) -> None:
         self.resource.note_change()

@@ -1,4 +1,7 @@
-from django.db import models
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models, transaction
 from django.db.models import F, Q
 
 from crr.domain.entries import RESOURCE, ResourceEntry
@@ -76,6 +79,8 @@ class Resource(EntryModel):
 
     objects = ResourceQuerySet.as_manager()
 
+    _in_one_edit = _edit_is_noted = False
+
     class Meta:
         ordering = ["site", "position", "id"]
         permissions = [("import_resource", "Can import CRR files and restore revisions")]
@@ -102,6 +107,9 @@ class Resource(EntryModel):
 
     def note_change(self) -> None:
         """Mark the site for publication and move the version on, unless this copy is stale."""
+        if self._edit_is_noted:
+            return
+        self._edit_is_noted = self._in_one_edit
         stored = Resource.objects.filter(pk=self.pk)
         for site_id in sorted({self.site_id, *stored.values_list("site", flat=True)}):
             Publication.objects.lock(site_id).note_change()
@@ -109,6 +117,16 @@ class Resource(EntryModel):
             self.expect_version(self.version)
             stored.update(version=F("version") + 1)
             self.version += 1
+
+    @contextmanager
+    def one_edit(self) -> Iterator[None]:
+        """Note all saves of this copy and its parts as one change, which spares most queries."""
+        self._in_one_edit = True
+        try:
+            with transaction.atomic(savepoint=False):
+                yield
+        finally:
+            self._in_one_edit = self._edit_is_noted = False
 
     def expect_version(self, version: int) -> None:
         """Refuse an edit that was made to any version but the stored one."""

@@ -12,15 +12,16 @@ from django.db.models import QuerySet
 from crr.domain import rules
 from crr.domain.entries import Entry, ResourceEntry
 from crr.domain.values import MAX_TEXT, shown
-from crr.models import AccessPoint, Part, Publication, Resource, Share
+from crr.models import AccessPoint, Publication, Resource, Share
 from portal.core.errors import Refusal
 
 
 def store_entry(resource: Resource, entry: ResourceEntry, **fields: Any) -> None:
     """Make a resource, new or stored, say what the entry says. Only rows that differ are saved."""
-    resource.store(name=entry.name, own_keys=entry.own_keys, **entry.attributes, **fields)
-    _store_parts(resource, Share, entry.shares)
-    _store_parts(resource, AccessPoint, entry.access_points)
+    with resource.one_edit():
+        resource.store(name=entry.name, own_keys=entry.own_keys, **entry.attributes, **fields)
+        _store_parts(resource, Share, entry.shares)
+        _store_parts(resource, AccessPoint, entry.access_points)
 
 
 @transaction.atomic
@@ -71,12 +72,14 @@ def set_draft(resources: QuerySet[Resource], is_draft: bool) -> int:
     return len(changing)
 
 
-def _store_parts(resource: Resource, model: type[Part], entries: Sequence[Entry]) -> list[str]:
+def _store_parts(
+    resource: Resource, model: type[Share | AccessPoint], entries: Sequence[Entry]
+) -> list[str]:
     """Returns the names of the parts that were deleted."""
     for name, times in Counter(entry.name for entry in entries).items():
         if times > 1:
             raise Refusal(f"{model.kind.label} {shown(name)}: this name is given twice")
-    stored = {part.name: part for part in model._default_manager.filter(resource=resource)}
+    stored: dict[str, Any] = {part.name: part for part in model.objects.filter(resource=resource)}
     for part in stored.values():
         part.resource = resource  # one copy, so that its version keeps step
     for position, entry in enumerate(entries, start=1):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
@@ -84,7 +84,7 @@ def _get(url: str, allowed_hosts: Sequence[str], deadline: float) -> "Response":
     if not validate_host(host, allowed_hosts):
         raise Refusal(f"{host} is not in PORTAL_CRR_IMPORT_HOSTS; upload the file instead")
     with requests.Session() as session:
-        options = session.merge_environment_settings(request.url, {}, True, None, None)
+        options: Any = session.merge_environment_settings(request.url, {}, True, None, None)
         # Session.send would read a redirect's body, however long, and add .netrc passwords.
         return session.get_adapter(url).send(request, timeout=_seconds_left(deadline), **options)
 
