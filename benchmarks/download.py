@@ -88,7 +88,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         logs, now = Path(folder, "logs"), int(time.time())
         write_logs(logs, draw_jobs(Random(1), options.jobs, range(now - 60 * DAY, now)))
-        portal = Portal(Path(folder, "portal"))
+        portal = Portal(Path(folder, "portal"), PORTAL_LOG_LEVEL="CRITICAL")
         portal.run("migrate")
         script = SERVER.format(port=portal.port)
         portal.servers.append(portal.spawn("shell", "-c", script, stdout=subprocess.DEVNULL))

@@ -1,8 +1,6 @@
 """The public routes."""
 
-import hashlib
 import logging
-import os
 import re
 from collections.abc import Callable
 from functools import wraps
@@ -14,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import get_conditional_response
-from django.utils.http import http_date
+from django.utils.http import parse_http_date
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
@@ -40,7 +38,8 @@ def _open_document(view: View) -> View:
     @csrf_exempt
     @wraps(view)
     def wrapper(request: HttpRequest, **route: Any) -> HttpResponse:
-        version = request.GET.get("version", DEFAULT_VERSION)
+        query = request.GET if request.META.get("QUERY_STRING") else {}  # parsing none is slow too
+        version = query.get("version", DEFAULT_VERSION)
         if request.method not in ("GET", "HEAD"):
             status = 204 if request.method == "OPTIONS" else 405
             response = HttpResponse(status=status, headers=_PREFLIGHT)
@@ -49,7 +48,6 @@ def _open_document(view: View) -> View:
         else:
             response = view(request, version, **route)
         response["Access-Control-Allow-Origin"] = "*"
-        response["Access-Control-Expose-Headers"] = "ETag"
         return response
 
     return wrapper
@@ -78,20 +76,18 @@ def download(request: HttpRequest, version: Version, name: str | None = None) ->
 
 def _serve(request: HttpRequest, name: str | None, version: Version) -> HttpResponse:
     gzipped = bool(_ACCEPTS_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")))
-    with public_files.path_of(name, version, gzipped=gzipped).open("rb", buffering=0) as file:
-        content, modified = file.read(), int(os.fstat(file.fileno()).st_mtime)
-    etag = f'"{hashlib.sha256(content).hexdigest()[:32]}"'
-    headers = {
-        "Content-Type": "application/json",
-        "ETag": etag,
-        "Last-Modified": http_date(modified),
-        "Cache-Control": "no-cache",
-        "Vary": "Accept-Encoding",
-    }
+    file = public_files.read(name, version, gzipped=gzipped)
+    response = HttpResponse(file.content, "application/json")
+    response["ETag"] = file.etag
+    response["Last-Modified"] = file.last_modified
+    response["Cache-Control"] = "no-cache"
+    response["Vary"] = "Accept-Encoding"
     if gzipped:
-        headers["Content-Encoding"] = "gzip"
-    response = HttpResponse(content, headers=headers)
-    return get_conditional_response(request, etag, modified, response) or response
+        response["Content-Encoding"] = "gzip"
+    if "HTTP_IF_NONE_MATCH" in request.META or "HTTP_IF_MODIFIED_SINCE" in request.META:
+        modified = parse_http_date(file.last_modified)
+        return get_conditional_response(request, file.etag, modified, response) or response
+    return response
 
 
 def _error(status: int, detail: str) -> HttpResponse:

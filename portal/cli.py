@@ -1,5 +1,6 @@
 """The entry point of `manage.py` and of the `site-portal` script."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,8 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # JSON and APEL messages are, whatever the locale
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:

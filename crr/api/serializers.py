@@ -11,6 +11,13 @@ from crr.models import AccessPoint, Publication, Resource, Share
 from crr.services import editing
 from portal.core.api.base import PortalSerializer
 
+_PARTS: dict[str, Any] = {
+    "many": True,
+    "required": False,
+    "max_length": 1_000,
+    "help_text": "All of them, in order. They are matched to the stored ones by name.",
+}
+
 
 def _entry_fields(kind: Kind) -> list[str]:
     return ["name", *(attribute.field for attribute in kind.attributes), "own_keys"]
@@ -59,12 +66,8 @@ class NestedAccessPointSerializer(EntrySerializer):
 class ResourceSerializer(EntrySerializer):
     site_name = serializers.CharField(source="site.name", read_only=True)
     version = _version_field()
-    shares = NestedShareSerializer(
-        many=True, required=False, help_text="All of them, in order. They are matched by name."
-    )
-    access_points = NestedAccessPointSerializer(
-        many=True, required=False, help_text="All of them, in order. They are matched by name."
-    )
+    shares = NestedShareSerializer(**_PARTS)
+    access_points = NestedAccessPointSerializer(**_PARTS)
 
     class Meta:
         model = Resource

@@ -68,6 +68,9 @@ def import_file(source: Source, *, prune: bool = False, dry_run: bool = False) -
             if is_new := site.pk not in known:
                 warnings.extend(_near_namesakes(site))
             plan = _Plan(site, Document(entries, document.own_keys), replaces=prune)
+            warnings.extend(
+                f'resource "{name}" replaces the draft of that name' for name in plan.drafts
+            )
             if not dry_run:
                 plan.carry_out()
                 for resource in plan.lacking:
@@ -99,6 +102,7 @@ class _Plan:
         self.stored = {row.name: row for row in Resource.objects.filter(site=site).with_parts()}
         self.own_keys = ({} if replaces else self.publication.own_keys) | given.own_keys
 
+        self.drafts = [n for n, row in self.stored.items() if row.is_draft and n in self.given]
         published = [row for row in self.stored.values() if not row.is_draft]
         others = [row for row in published if row.name not in self.given]
         self.lacking = others if replaces else []

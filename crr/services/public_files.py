@@ -6,20 +6,51 @@ public/1.5/...            the same for ?version=1.5
 """
 
 import gzip
+import hashlib
 import os
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.http import http_date
 
 from crr.domain.entries import DEFAULT_VERSION, VERSIONS, Version
 from portal.core.files import data_folder, write_atomically
 
 
+class PublicFile(NamedTuple):
+    content: bytes
+    etag: str
+    last_modified: str
+
+
+# Each file as this process last read it, with what `stat` said of it then.
+_last_read: dict[Path, tuple[tuple[int, ...], PublicFile]] = {}
+
+
+def read(site_name: str | None, version: Version, *, gzipped: bool = False) -> PublicFile:
+    """Read a file, at the cost of one system call if it has not been replaced since last time."""
+    path = path_of(site_name, version, gzipped=gzipped)
+    status = path.stat()
+    identity = (status.st_ino, status.st_mtime_ns, status.st_size)
+    known_identity, file = _last_read.get(path, (None, None))
+    if file is None or identity != known_identity:
+        content = path.read_bytes()
+        etag = f'"{hashlib.sha256(content).hexdigest()[:32]}"'
+        file = PublicFile(content, etag, http_date(status.st_mtime))
+        _last_read[path] = identity, file
+    return file
+
+
 def path_of(site_name: str | None, version: Version, *, gzipped: bool = False) -> Path:
     """The file of a site's document; with no name, the default site's."""
     name = f"crr/{site_name}.json" if site_name else "crr.json"
-    return Path(settings.DATA_DIR, _root(version), f"{name}.gz" if gzipped else name)
+    return _join(settings.DATA_DIR, _root(version), f"{name}.gz" if gzipped else name)
+
+
+_join = lru_cache(maxsize=1024)(Path)  # making a Path costs more than the rest of a download
 
 
 def all_paths(site_name: str | None) -> list[Path]:

@@ -57,7 +57,7 @@ def ensure_published(site: Site) -> None:
 def export(site: Site, version: Version = DEFAULT_VERSION) -> str:
     """The site's document, exactly as it is downloaded."""
     ensure_published(site)
-    return public_files.path_of(site.name, version).read_text(encoding="utf-8")
+    return public_files.read(site.name, version).content.decode()
 
 
 def tidy() -> None:

@@ -35,6 +35,12 @@ def test_resources_that_a_file_lacks_stay_in_place_unless_it_prunes(load, downlo
     assert {resource.name for resource in Resource.objects.all()} == {"new", "a", "draft"}
 
 
+def test_a_file_publishes_over_a_draft_of_the_same_name_and_says_so(resource, load, downloaded):
+    resource.store(is_draft=True)
+    assert load(CLEAN).warnings == [f'resource "{CONDOR}" replaces the draft of that name']
+    assert list(downloaded()) == [CONDOR, GPU]
+
+
 def test_a_file_may_hold_several_sites_in_any_letter_case(site, load, downloaded):
     report = load(file_of(a={"site": "example-site"}, b={"site": "OTHER"}))
     assert list(map(str, report.sites)) == [

@@ -22,10 +22,10 @@ class Command(PortalCommand):
     def handle(self, *, file: str, dry_run: bool, prune: bool, **_: Any) -> None:
         source = sources.from_argument(file)
         report = importing.import_file(source, prune=prune, dry_run=dry_run)
+        for site in [] if dry_run else report.sites:
+            publishing.ensure_published(find_site(site.name))
         for warning in report.warnings:
             self.warn(f"warning: {source.name}: {warning}")
         for site in report.sites:
             self.stdout.write(f"{site}{' would be made' if dry_run and site.changes else ''}")
             self.stream(f"  {printable(str(change))}\n" for change in site.changes)
-            if not dry_run:
-                publishing.ensure_published(find_site(site.name))
