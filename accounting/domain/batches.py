@@ -1,6 +1,9 @@
 """From a chunk of a log to its jobs, CE records and rejected records."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import compress
 from typing import Any, NamedTuple
 
 from accounting.domain.entries import MAX_ID_LENGTH, LoggedJob, Malformed, Step, Submission
@@ -15,13 +18,16 @@ MAX_COUNT = 10**9
 MAX_CORE_SECONDS = 10**12
 MAX_KILOBYTES = 10**15
 
+# Rows as a sequence of values for each field. They pickle, and go into SQL, with no loop in Python.
+Columns = dict[str, Sequence[Any]]
+
 
 class Chunk(NamedTuple):
     """Consecutive records of one log."""
 
     data: bytes
     starts_mid_line: bool = False  # what precedes the first line feed was dealt with before
-    ends_cut: bool = False  # the last record is unfinished, and always will be
+    is_cut: bool = False  # a last record that is unfinished, and always will be
 
 
 class Rejection(NamedTuple):
@@ -30,94 +36,95 @@ class Rejection(NamedTuple):
     reason: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class Batch:
-    jobs: list[LoggedJob] = field(default_factory=list)
-    submissions: list[Submission] = field(default_factory=list)
-    rejections: list[Rejection] = field(default_factory=list)
-    read: int = 0
-    rejected: int = 0
-    skipped: int = 0
-    line_feeds: int = 0
-
-    # A batch travels between processes, and plain tuples pickle five times as fast as named ones.
-    def __getstate__(self) -> dict[str, Any]:
-        plain = {name: [row[:] for row in vars(self)[name]] for name in ("jobs", "submissions")}
-        return vars(self) | plain
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.jobs = [tuple.__new__(LoggedJob, row) for row in self.jobs]
-        self.submissions = [tuple.__new__(Submission, row) for row in self.submissions]
+    jobs: Columns  # of LoggedJob
+    submissions: Columns  # of Submission
+    rejections: list[Rejection]
+    read: int
+    skipped: int
+    rejected: int
+    line_feeds: int
 
 
-def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "backslashreplace")
+def columns_of(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> Columns:
+    return dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
 
 
-def cleaned(line: str) -> str:
+def only(columns: Columns, wanted: Sequence[bool]) -> Columns:
+    return {name: list(compress(values, wanted)) for name, values in columns.items()}
+
+
+def as_text(line: bytes) -> str:
     """A log that is truncated under its writer starts with NULs, which PostgreSQL cannot store."""
-    return line.strip("\0\r").replace("\0", "\\x00")
+    text = line.decode("utf-8", "backslashreplace")
+    return text.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")
 
 
 def is_whole(reader: Reader, data: bytes) -> bool:
     """Whether a record that may still be being written has every field that we read."""
-    record = cleaned(decode(data))
+    record = as_text(data)
     return ce.is_whole(record) if record.startswith(ce.LINE_STARTS) else reader.is_whole(record)
 
 
 def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Batch:
-    text = decode(chunk.data)
-    lines = text.split("\n")
-    batch = Batch(line_feeds=len(lines) - 1)
-    if not lines[-1]:
-        lines.pop()
-    if "\0" in text or "\r" in text:
-        lines = [cleaned(line) for line in lines]
-    first = int(chunk.starts_mid_line)
-    records = list(reader.records(lines[first:]))
-    batch.read = len(records)
-    if chunk.ends_cut and records:
-        index, record = records.pop()
-        _reject(batch, first + index, record, "The file ends within this record.")
-    latest_time = now + MAX_CLOCK_LEAD
-    for index, record in records:
+    jobs: list[LoggedJob] = []
+    submissions: list[Submission] = []
+    rejections: list[Rejection] = []
+    read = skipped = rejected = line_feeds = 0
+    latest_time, is_cut = now + MAX_CLOCK_LEAD, chunk.is_cut
+
+    def lines() -> Iterator[tuple[int, str]]:
+        nonlocal line_feeds
+        index = -1
+        for index, line in enumerate(BytesIO(chunk.data)):
+            if index or not chunk.starts_mid_line:
+                yield index, as_text(line)
+        line_feeds = index + 1 if chunk.data.endswith(b"\n") else max(index, 0)
+
+    for index, record in reader.records(lines()):
+        read += 1
         try:
-            _add(batch, reader, record, latest_time)
+            if is_cut or len(record) > MAX_RECORD_LENGTH:
+                raise Malformed(
+                    "The file ends within this record."
+                    if is_cut
+                    else "The record is longer than 1 MB."
+                )
+            if record.startswith(ce.LINE_STARTS):
+                submissions.append(_checked_submission(ce.parse(record), latest_time))
+            elif type(entry := reader.parse(record) if record.strip() else None) is LoggedJob:
+                jobs.append(_checked_job(entry, latest_time))
+            else:
+                _take_memory(jobs, entry)
+                skipped += 1
         except Malformed as fault:
-            _reject(batch, first + index, record, str(fault))
-    return batch
-
-
-def _add(batch: Batch, reader: Reader, record: str, latest_time: int) -> None:
-    if len(record) > MAX_RECORD_LENGTH:
-        raise Malformed("The record is longer than 1 MB.")
-    if record.startswith(ce.LINE_STARTS):
-        submission = ce.parse(record)
-        _check_id_and_time(submission.job_id, submission.timestamp, latest_time)
-        batch.submissions.append(submission)
-        return
-    entry = reader.parse(record) if record and not record.isspace() else None
-    if isinstance(entry, LoggedJob):
-        _check_job(entry, latest_time)
-        batch.jobs.append(entry)
-        return
-    if entry and batch.jobs and batch.jobs[-1].job_id == entry.job_id:
-        batch.jobs[-1] = _with_step(batch.jobs[-1], entry)
-    batch.skipped += 1
-
-
-def _with_step(job: LoggedJob, step: Step) -> LoggedJob:
-    real, virtual = (
-        max(job.memory_real, step.memory_real),
-        max(job.memory_virtual, step.memory_virtual),
+            rejected += 1
+            if rejected <= MAX_REJECTIONS_KEPT:
+                # One character past the limit, so that a retry rejects it too.
+                rejections.append(Rejection(index, record[: MAX_RECORD_LENGTH + 1], str(fault)))
+    return Batch(
+        columns_of(LoggedJob._fields, jobs),
+        columns_of(Submission._fields, submissions),
+        rejections,
+        read,
+        skipped,
+        rejected,
+        line_feeds,
     )
-    if max(real, virtual) > MAX_KILOBYTES:
-        raise Malformed("The step's memory is beyond belief.")
-    return job._replace(memory_real=real, memory_virtual=virtual)
 
 
-def _check_job(job: LoggedJob, latest_time: int) -> None:
+def _take_memory(jobs: list[LoggedJob], entry: object) -> None:
+    """If the entry is a step of the last job, let that job's memory be the larger of the two."""
+    if isinstance(entry, Step) and jobs and (job := jobs[-1]).job_id == entry.job_id:
+        real = max(job.memory_real, entry.memory_real)
+        virtual = max(job.memory_virtual, entry.memory_virtual)
+        if max(real, virtual) > MAX_KILOBYTES:
+            raise Malformed("The step's memory is beyond belief.")
+        jobs[-1] = job._replace(memory_real=real, memory_virtual=virtual)
+
+
+def _checked_job(job: LoggedJob, latest_time: int) -> LoggedJob:
     job_id, index, submit, start, end, wall, cpu, processors, nodes, real, virtual, _ = job
     if end < start:
         raise Malformed(f"The job ends {start - end} seconds before it starts.")
@@ -134,6 +141,12 @@ def _check_job(job: LoggedJob, latest_time: int) -> None:
         and virtual <= MAX_KILOBYTES
     ):
         raise Malformed("A time, count or amount of memory is beyond belief.")
+    return job
+
+
+def _checked_submission(submission: Submission, latest_time: int) -> Submission:
+    _check_id_and_time(submission.job_id, submission.timestamp, latest_time)
+    return submission
 
 
 def _check_id_and_time(job_id: str, time: int, latest_time: int) -> None:
@@ -142,10 +155,3 @@ def _check_id_and_time(job_id: str, time: int, latest_time: int) -> None:
     if not 0 <= time <= latest_time:
         when = "before 1970" if time < 0 else "more than two days from now"
         raise Malformed(f"The record is dated {when}.")
-
-
-def _reject(batch: Batch, line_index: int, record: str, reason: str) -> None:
-    batch.rejected += 1
-    if len(batch.rejections) < MAX_REJECTIONS_KEPT:
-        # One character past the limit, so that a retry rejects it too.
-        batch.rejections.append(Rejection(line_index, record[: MAX_RECORD_LENGTH + 1], reason))

@@ -17,12 +17,12 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, decode, is_whole
+from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, as_text, is_whole
 from accounting.domain.readers import READERS, Reader, ce
 from portal.core.errors import Refusal
 
 READ_BYTES = 6 << 20
-MAX_CHUNK_BYTES = 2 * READ_BYTES
+MAX_CHUNK_BYTES = READ_BYTES + MAX_RECORD_LENGTH
 HEAD_BYTES = 256
 TAIL_BYTES = 64 << 10
 SAMPLE_BYTES = 16 << 10
@@ -118,32 +118,34 @@ class LogStream:
         """Give what follows `start`, each chunk with the position after it."""
         if self.compressed and self._checked_size() == start.offset and not self._cut_short:
             return
-        offset, tail, data = start.offset, self._tail(start.offset), b""
-        at_end = False
-        while not at_end:
-            wanted = min(READ_BYTES, MAX_CHUNK_BYTES - len(data))
-            more = self._read(wanted)
-            at_end, data = len(more) < wanted, data + more
-            mid_line = tail[-1:] not in b"\n\0"
-            end, ends_cut = self._last_end(reader, data) if at_end else (_end(reader, data), False)
-            if end:
-                offset += end
-                tail = (tail + data[max(end - TAIL_BYTES, 0) : end])[-TAIL_BYTES:]
-                yield Chunk(data[:end], mid_line, ends_cut), Position(offset, digest(tail))
-                data = data[end:]
-        self.waiting_bytes = len(data)
+        offset, tail = start.offset, self._tail(start.offset)
+        for data, is_cut in self._pieces(reader):
+            starts_mid_line = tail[-1:] not in b"\n\0"
+            offset, tail = offset + len(data), (tail + data[-TAIL_BYTES:])[-TAIL_BYTES:]
+            if data:
+                yield Chunk(data, starts_mid_line, is_cut), Position(offset, digest(tail))
         if self._cut_short:
             raise Refusal("The compressed data stops early. What it holds was read.")
 
-    def _last_end(self, reader: Reader, data: bytes) -> tuple[int, bool]:
-        """Where the last chunk ends, and whether it ends in a record that is cut for good."""
+    def _pieces(self, reader: Reader) -> Iterator[tuple[bytes, bool]]:
+        """Cut what is left between records. Tell of each piece whether it is cut for good."""
+        data = b""
+        while len(more := self._read(READ_BYTES)) == READ_BYTES:
+            data += more
+            end = _end(reader, data)
+            yield data[:end], False
+            data = data[end:]
+        data += more
         start = reader.last_record_start(data)
         last = data[start:]
-        if not last or len(last) > MAX_RECORD_LENGTH or is_whole(reader, last):
-            return len(data), False
+        if len(last) > MAX_RECORD_LENGTH or is_whole(reader, last):
+            yield data, False
+            return
+        yield data[:start], False
         if self.compressed and not self._cut_short:
-            return len(data), not last.isspace()
-        return start, False
+            yield last, not last.isspace()
+        else:
+            self.waiting_bytes = len(last)
 
     def _checked_size(self) -> int:
         """Decompress all of it first, as only the checksum at its end can show damage."""
@@ -181,12 +183,12 @@ class LogStream:
         return b"".join(blocks)
 
     def _first_lines(self) -> list[str]:
-        return [line[:1000] for line in decode(self._sample).split("\n")]
+        return [as_text(line)[:1000] for line in self._sample.split(b"\n")]
 
 
 def _end(reader: Reader, data: bytes) -> int:
     """Where to end a chunk that more follows. A record past the limit is cut, to be rejected."""
-    end = reader.chunk_end(data)
-    if end or len(data) <= MAX_RECORD_LENGTH:
+    earliest = len(data) - MAX_RECORD_LENGTH
+    if (end := reader.chunk_end(data)) >= earliest:
         return end
-    return data.rfind(b"\n") + 1 or len(data)
+    return data.rfind(b"\n", earliest) + 1 or len(data)

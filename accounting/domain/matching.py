@@ -1,6 +1,6 @@
 """Which CE record, if any, belongs to a job."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.periods import DAY
@@ -14,19 +14,21 @@ def best_match(
     submit_time: int,
     end_time: int,
     account: BatchAccount,
-    candidates: Iterable[tuple[int, GridIdentity]],
-) -> GridIdentity | None:
-    """Choose among the timestamps and identities of the CE records that have the job's id.
+    candidates: Iterable[tuple[int, int]],
+    identities: Mapping[int, GridIdentity],
+) -> int | None:
+    """Of the timestamps and identity ids of the CE records with the job's id, give the best's id.
 
     The choice depends on their content alone, and so never on the order in which they were read.
     """
     best = None
-    for timestamp, identity in candidates:
+    for timestamp, identity_id in candidates:
+        identity = identities[identity_id]
         if -MAX_LAG <= end_time - timestamp <= MAX_LEAD and _same_user(account, identity):
-            rank = (abs(timestamp - submit_time), timestamp, identity)
+            rank = (abs(timestamp - submit_time), timestamp, identity, identity_id)
             if best is None or rank < best:
                 best = rank
-    return best[2] if best else None
+    return best[-1] if best else None
 
 
 def _same_user(account: BatchAccount, identity: GridIdentity) -> bool:

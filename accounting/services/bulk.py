@@ -8,12 +8,14 @@ import csv
 import io
 import json
 from collections.abc import Collection, Sequence
-from itertools import chain
+from contextlib import suppress
 from typing import Any
 
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
+from django.db.models.constants import OnConflict
 
+from accounting.domain.batches import Columns
 from portal.core.models import Site
 
 Row = tuple[Any, ...]
@@ -21,16 +23,18 @@ Row = tuple[Any, ...]
 ROWS_PER_INSERT = 50
 
 
-def insert_new(model: type[Model], columns: Sequence[str], rows: Sequence[Row]) -> int:
+def insert_new(model: type[Model], columns: Columns) -> int:
     """Insert the rows that break no unique constraint, and give their number."""
-    target = _target(model, columns)
+    target, width = _target(model, list(columns)), len(columns)
     if connection.vendor == "postgresql":
-        try:
-            return _copy(target, rows)
-        except IntegrityError:
-            pass  # COPY cannot leave out a duplicate, and they are rare
-    whole = len(rows) - len(rows) % ROWS_PER_INSERT
-    return _insert(target, rows[:whole], ROWS_PER_INSERT) + _insert(target, rows[whole:], 1)
+        with suppress(IntegrityError):  # COPY cannot leave out a duplicate, and they are rare
+            return _copy(target, columns)
+    values: list[Any] = [None] * sum(map(len, columns.values()))
+    for index, column in enumerate(columns.values()):
+        values[index::width] = column
+    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
+    inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
+    return inserted + _insert(target, width, values[whole:], 1)
 
 
 def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[Any, Any]) -> None:
@@ -58,28 +62,30 @@ def with_job_ids(
             "WHERE job_id = wanted.value AND site_id = %s"
         )
     with connection.cursor() as cursor:
-        cursor.execute(query, [json.dumps(list(job_ids)), site.pk])
+        cursor.execute(query, [json.dumps(list(dict.fromkeys(job_ids))), site.pk])
         return cursor.fetchall()
 
 
-def _copy(target: str, rows: Sequence[Row]) -> int:
+def _copy(target: str, columns: Columns) -> int:
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text).writerows(zip(*columns.values(), strict=True))
     text.seek(0)
     with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv)", text, size=1 << 16)
-    return len(rows)
+        return cursor.rowcount
 
 
-def _insert(target: str, rows: Sequence[Row], at_once: int) -> int:
-    if not rows:
+def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
+    if not values:
         return 0
-    values = ",".join([f"({','.join(['%s'] * len(rows[0]))})"] * at_once)
-    groups = (rows[start : start + at_once] for start in range(0, len(rows), at_once))
+    rows = ",".join([f"({','.join(['%s'] * width)})"] * rows_at_once)
+    insert = connection.ops.insert_statement(OnConflict.IGNORE)
+    or_not = connection.ops.on_conflict_suffix_sql((), OnConflict.IGNORE, (), ())
+    step = width * rows_at_once
     with connection.cursor() as cursor:
         cursor.executemany(
-            f"INSERT INTO {target} VALUES {values} ON CONFLICT DO NOTHING",
-            [list(chain.from_iterable(group)) for group in groups],
+            f"{insert} {target} VALUES {rows} {or_not}",
+            [values[start : start + step] for start in range(0, len(values), step)],
         )
         return cursor.rowcount
 

@@ -1,27 +1,24 @@
 """Storing a batch: its jobs once each, joined to their CE records whichever came first."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
+from functools import cache
 from operator import add
-from typing import Any, Generic, TypeVar
 
 from django.db import transaction
-from django.db.models import Count, Max, Model
 
-from accounting.domain.batches import Batch
-from accounting.domain.entries import BatchAccount, GridIdentity, LoggedJob, Submission
+from accounting.domain.batches import Batch, Columns, columns_of, only
+from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.matching import MAX_LAG, MAX_LEAD, best_match
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Account, CeRecord, Identity, Job, LogSource, Month
 from accounting.services import bulk
+from accounting.services.interned import Interned
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
-Value = TypeVar("Value", BatchAccount, GridIdentity)
-
-JOB_COLUMNS = (*LoggedJob._fields[:-1], "account_id", "identity_id", "site_id")
 UPDATES_AT_ONCE = 900
 
 
@@ -46,29 +43,6 @@ class Counts:
         return Counts(*map(add, astuple(self), astuple(other)))
 
 
-class Interned(Generic[Value]):
-    """A table that holds each distinct value once, kept in memory between transactions."""
-
-    def __init__(self, model: type[Model], kind: type[Value], **shared: Any) -> None:
-        self._manager, self._shared = model._default_manager, shared
-        self._kind: type[Value] = kind
-        self._rows = self._manager.filter(**shared)
-        self.ids: dict[Value, int] = {}
-        self.values: dict[int, Value] = {}
-
-    def include(self, values: Iterable[Value]) -> None:
-        """Catch up with other processes, and add those of these values that are new."""
-        stored = self._rows.aggregate(count=Count("pk"), last=Max("pk", default=0))
-        if (stored["count"], stored["last"]) != (len(self.values), max(self.values, default=0)):
-            rows = self._rows.values_list("pk", *self._kind._fields)
-            self.values = {pk: self._kind._make(fields) for pk, *fields in rows}
-            self.ids = {value: pk for pk, value in self.values.items()}
-        new = sorted(set(values) - self.ids.keys())
-        made = (self._manager.model(**self._shared, **value._asdict()) for value in new)
-        for row, value in zip(self._manager.bulk_create(made), new, strict=True):
-            self.ids[value], self.values[row.pk] = row.pk, value
-
-
 class Store:
     """Writes one source's batches. Call `add` inside `site_transaction`."""
 
@@ -87,86 +61,91 @@ class Store:
 
     def add(self, batch: Batch) -> Counts:
         jobs, submissions = self._outside_frozen_months(batch)
-        self._identities.include(submission.identity for submission in submissions)
-        ce_records = self._add_ce_records(submissions) if submissions else 0
-        added = self._add_jobs(jobs) if jobs else 0
-        frozen = len(batch.jobs) + len(batch.submissions) - len(jobs) - len(submissions)
+        self._identities.refresh()
+        ce_records = self._add_ce_records(submissions) if submissions["job_id"] else 0
+        added = self._add_jobs(jobs) if jobs["job_id"] else 0
+        offered = len(jobs["job_id"]) + len(submissions["job_id"])
+        frozen = len(batch.jobs["job_id"]) + len(batch.submissions["job_id"]) - offered
         return Counts(
             read=batch.read,
             added=added,
             ce_records=ce_records,
-            duplicates=len(jobs) + len(submissions) - added - ce_records,
+            duplicates=offered - added - ce_records,
             skipped=batch.skipped + frozen,
             rejected=batch.rejected,
             frozen=frozen,
         )
 
-    def _outside_frozen_months(self, batch: Batch) -> tuple[list[LoggedJob], list[Submission]]:
+    def _outside_frozen_months(self, batch: Batch) -> tuple[Columns, Columns]:
         frozen = set(self._site.months.filter(frozen=True).values_list("month", flat=True))
         if not frozen:
             return batch.jobs, batch.submissions
-        return [job for job in batch.jobs if month_of(job.end_time) not in frozen], [
-            submission
-            for submission in batch.submissions
-            if not {month_of(submission.timestamp + gap) for gap in (0, MAX_LEAD)} <= frozen
+        is_open = cache(lambda day: month_of(day * DAY) not in frozen)
+        jobs = [is_open(end // DAY) for end in batch.jobs["end_time"]]
+        submissions = [
+            is_open(time // DAY) or is_open((time + MAX_LEAD) // DAY)
+            for time in batch.submissions["timestamp"]
         ]
+        return only(batch.jobs, jobs), only(batch.submissions, submissions)
 
-    def _add_jobs(self, jobs: list[LoggedJob]) -> int:
-        self._accounts.include(job.account for job in jobs)
-        account_ids, identity_ids, site_id = self._accounts.ids, self._identities.ids, self._site.pk
-        candidates = self._ce_records_of(job.job_id for job in jobs)
-        by_day = defaultdict(list)
-        for job in jobs:
-            found = candidates.get(job.job_id)
-            match = found and best_match(job.submit_time, job.end_time, job.account, found)
-            identity_id = identity_ids[match] if match else None
-            by_day[job.end_time // DAY].append(
-                (*job[:-1], account_ids[job.account], identity_id, site_id)
-            )
-        added = {day: bulk.insert_new(Job, JOB_COLUMNS, rows) for day, rows in by_day.items()}
-        self._mark_stale({day for day, count in added.items() if count})
-        return sum(added.values())
-
-    def _add_ce_records(self, submissions: list[Submission]) -> int:
-        ids, site_id = self._identities.ids, self._site.pk
-        rows = [(job_id, time, ids[identity], site_id) for job_id, time, identity in submissions]
-        added = bulk.insert_new(CeRecord, ("job_id", "timestamp", "identity_id", "site_id"), rows)
-        earliest_end = min(submission.timestamp for submission in submissions) - MAX_LAG
-        if added and Job.objects.filter(site=self._site, end_time__gte=earliest_end).exists():
-            self._match_again(submission.job_id for submission in submissions)
+    def _add_jobs(self, jobs: Columns) -> int:
+        columns = dict(jobs)
+        accounts = columns.pop("account")
+        self._accounts.refresh()
+        columns["account_id"] = self._accounts.ids_of(accounts)
+        columns["identity_id"] = self._matches(jobs)
+        columns["site_id"] = [self._site.pk] * len(accounts)
+        if added := bulk.insert_new(Job, columns):
+            self._mark_stale(jobs["end_time"])
         return added
 
-    def _match_again(self, job_ids: Iterable[str]) -> None:
+    def _add_ce_records(self, submissions: Columns) -> int:
+        columns = dict(submissions)
+        identities = columns.pop("identity")
+        columns["identity_id"] = self._identities.ids_of(identities)
+        columns["site_id"] = [self._site.pk] * len(identities)
+        added = bulk.insert_new(CeRecord, columns)
+        earliest_end = min(submissions["timestamp"]) - MAX_LAG
+        if added and Job.objects.filter(site=self._site, end_time__gte=earliest_end).exists():
+            self._match_again(submissions["job_id"])
+        return added
+
+    def _match_again(self, job_ids: Sequence[str]) -> None:
         """Give stored jobs the CE records that came after them."""
-        columns = ("job_id", "id", "submit_time", "end_time", "account_id", "identity_id")
-        jobs = bulk.with_job_ids(Job, columns, self._site, dict.fromkeys(job_ids))
-        self._all_accounts.include(())
-        candidates = self._ce_records_of(job[0] for job in jobs)
-        changed, days = defaultdict(list), set()
-        for job_id, pk, submit_time, end_time, account_id, identity_id in jobs:
-            account = self._all_accounts.values[account_id]
-            match = best_match(submit_time, end_time, account, candidates[job_id])
-            if match and self._identities.ids[match] != identity_id:
-                changed[self._identities.ids[match]].append(pk)
-                days.add(end_time // DAY)
+        names = ("id", "end_time", "identity_id", "job_id", "submit_time", "account_id")
+        rows = bulk.with_job_ids(Job, names, self._site, job_ids)
+        jobs = columns_of(names, rows)
+        self._all_accounts.refresh()
+        jobs["account"] = [self._all_accounts.by_id[pk] for pk in jobs["account_id"]]
+        changed, end_times = defaultdict(list), []
+        for (pk, end_time, identity_id, *_), match in zip(rows, self._matches(jobs), strict=True):
+            if match and match != identity_id:
+                changed[match].append(pk)
+                end_times.append(end_time)
         for identity_id, pks in changed.items():
             for start in range(0, len(pks), UPDATES_AT_ONCE):
                 some = Job.objects.filter(pk__in=pks[start : start + UPDATES_AT_ONCE])
                 some.update(identity_id=identity_id)
-        self._mark_stale(days)
+        self._mark_stale(end_times)
 
-    def _ce_records_of(self, job_ids: Iterable[str]) -> dict[str, list[tuple[int, GridIdentity]]]:
-        columns = ("job_id", "timestamp", "identity_id")
-        rows = bulk.with_job_ids(CeRecord, columns, self._site, dict.fromkeys(job_ids))
-        found, identities = defaultdict(list), self._identities.values
-        for job_id, timestamp, identity_id in rows:
-            found[job_id].append((timestamp, identities[identity_id]))
-        return found
+    def _matches(self, jobs: Columns) -> list[int | None]:
+        """For each job, the id of the identity that its CE record has."""
+        names = ("job_id", "timestamp", "identity_id")
+        found = defaultdict(list)
+        for row in bulk.with_job_ids(CeRecord, names, self._site, jobs["job_id"]):
+            found[row[0]].append(row[1:])
+        identities = self._identities.by_id
+        return [
+            best_match(submit, end, account, found[job_id], identities) if job_id in found else None
+            for job_id, submit, end, account in zip(
+                jobs["job_id"], jobs["submit_time"], jobs["end_time"], jobs["account"], strict=True
+            )
+        ]
 
-    def _mark_stale(self, days: Collection[int]) -> None:
+    def _mark_stale(self, end_times: Iterable[int]) -> None:
         """Record, along with the jobs, which days must be summarised again."""
         by_month = defaultdict(set)
-        for day in days:
+        for day in {time // DAY for time in end_times}:
             by_month[month_of(day * DAY)].add(day)
         for first_day, its_days in by_month.items():
             month, _ = Month.objects.get_or_create(site=self._site, month=first_day)

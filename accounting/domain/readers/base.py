@@ -32,9 +32,9 @@ class Reader(ABC):
     def is_whole(self, record: str) -> bool:
         """Whether a record that may still be being written has every field that we read."""
 
-    def records(self, lines: list[str]) -> Iterable[tuple[int, str]]:
-        """Give each record with the index of its first line."""
-        return enumerate(lines)
+    def records(self, lines: Iterable[tuple[int, str]]) -> Iterable[tuple[int, str]]:
+        """From numbered lines, give each record with the number of its first line."""
+        return lines
 
     def last_record_start(self, data: bytes) -> int:
         """Where the record begins that what follows `data` could still belong to."""

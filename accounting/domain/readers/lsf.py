@@ -3,17 +3,17 @@
 import re
 from functools import lru_cache
 
-from accounting.domain.entries import LoggedJob, Malformed, batch_account
+from accounting.domain.entries import BatchAccount, LoggedJob, Malformed, batch_account
 from accounting.domain.readers.base import Reader
 
 # A quote within a text is doubled, so a text is a run of quoted pieces.
 TEXT = '"[^"]*+"(?:"[^"]*+")*+'
 WHOLE = r"-?[0-9]{1,19}+"
 NUMBER = r"-?[0-9]{1,19}+\.?+[0-9]*+"
-FIGURE = r'[^ "]++'  # a number that we do not read
+FIGURE = "[^ ]++"  # a number that we do not read
 HOSTS = '[0-9]{1,9}+(?: ++"[^"]*+")*'
 
-# The fields in file order, under IBM's names. Those in brackets are the ones that we read.
+# The fields in file order, under IBM's names. Those in parentheses are the ones that we read.
 LAYOUT = [
     ("the event type", '"JOB_FINISH"'),
     ("the version", r'"([0-9]{1,3}+)[^"]*+"'),
@@ -68,6 +68,14 @@ def _joined(layout: list[tuple[str, str]]) -> str:
 
 # One match is several times faster than splitting the record, and it never backtracks.
 JOB_FINISH = re.compile(f"{_joined(LAYOUT)}(?: ++{_joined(LATER_LAYOUT)})?(?![^ ])")
+# Nearly all records have single spaces, and quotes only in the command. That is faster still.
+USUAL_JOB_FINISH = re.compile(
+    " ".join(
+        pattern if name == "command" else pattern.replace(TEXT, '"[^"]*+"')
+        for name, pattern in LAYOUT + LATER_LAYOUT
+    )
+    + "(?![^ ])"
+)
 OTHER_EVENT = re.compile(r'"(?!JOB_FINISH")[A-Z_0-9]+" +"[0-9]')
 SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
 
@@ -77,7 +85,7 @@ class LsfReader(Reader):
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
 
     def parse(self, record: str) -> LoggedJob | None:
-        found = JOB_FINISH.match(record)
+        found = USUAL_JOB_FINISH.match(record) or JOB_FINISH.match(record)
         if not found:
             if OTHER_EVENT.match(record):
                 return None
@@ -93,7 +101,8 @@ class LsfReader(Reader):
             return None
         if asked_hosts != "0":
             _slots_and_nodes(asked_hosts)
-        slots, nodes = _slots_and_nodes(exec_hosts)
+        count = _cached_slots_and_nodes if len(exec_hosts) < 1000 else _slots_and_nodes
+        slots, nodes = count(exec_hosts)
         # Written out, since this runs for every job: a negative figure was not measured.
         user_cpu = 0 if utime[0] == "-" else float(utime)
         system_cpu = 0 if stime[0] == "-" else float(stime)
@@ -109,9 +118,7 @@ class LsfReader(Reader):
             nodes,
             0 if real[0] == "-" else int(real),
             0 if virtual[0] == "-" else int(virtual),
-            batch_account(
-                _unquoted(user), _unquoted(queue), uid, _unquoted(saap or ""), float(host_factor)
-            ),
+            _account(user, queue, uid, saap or "", host_factor),
         )
 
     def is_whole(self, record: str) -> bool:
@@ -120,23 +127,21 @@ class LsfReader(Reader):
         return found is not None and found.groups()[-1] is not None and found.end() < len(record)
 
 
-def _unquoted(text: str) -> str:
-    return text[1:-1].replace('""', '"')
+@lru_cache(maxsize=10_000)
+def _account(user: str, queue: str, uid: str, saap: str, host_factor: str) -> BatchAccount:
+    user, queue, saap = (text[1:-1].replace('""', '"') for text in (user, queue, saap))
+    return batch_account(user, queue, uid, saap, float(host_factor))
 
 
 def _slots_and_nodes(hosts: str) -> tuple[int, int]:
     """Read a count and its hosts, of which each is one slot or, as "16*host", several."""
-    return (_count_usual_hosts if len(hosts) < 1000 else _count_hosts)(hosts)
-
-
-def _count_hosts(hosts: str) -> tuple[int, int]:
     entries = SLOTS.findall(hosts)
     if (stated := int(hosts.partition(" ")[0])) != len(entries):
         raise Malformed(f"A list of {stated} hosts has {len(entries)}.")
-    return sum(int(slots or 1) for slots, _ in entries), len({host for _, host in entries})
+    return sum([int(slots or 1) for slots, _ in entries]), len({host for _, host in entries})
 
 
-_count_usual_hosts = lru_cache(maxsize=20_000)(_count_hosts)
+_cached_slots_and_nodes = lru_cache(maxsize=20_000)(_slots_and_nodes)
 
 
 def _first_fault(record: str) -> Malformed:

@@ -8,7 +8,7 @@ and a line that lacks columns is continued by the next.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import product
 
@@ -86,16 +86,23 @@ class SlurmReader(Reader):
             TIME.match(time) or time in NO_TIME for time in columns[-11:-9]
         )
 
-    def records(self, lines: list[str]) -> Iterator[tuple[int, str]]:
-        index = 0
-        while index < len(lines):
-            first, bars = index, lines[index].count("|")
-            index += 1
-            if bars < BARS and RECORD_START.match(lines[first]):
-                while bars < BARS and index < len(lines) and not RECORD_START.match(lines[index]):
-                    bars += lines[index].count("|")
-                    index += 1
-            yield first, "\n".join(lines[first:index])
+    def records(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        first, bars = 0, 0
+        parts: list[str] = []
+        for index, line in lines:
+            starts_record = RECORD_START.match(line)
+            if parts and (starts_record or bars >= BARS):
+                yield first, "\n".join(parts)
+                parts = []
+            if parts:
+                parts.append(line)
+                bars += line.count("|")
+            elif starts_record:
+                first, bars, parts = index, line.count("|"), [line]
+            else:
+                yield index, line
+        if parts:
+            yield first, "\n".join(parts)
 
     def last_record_start(self, data: bytes) -> int:
         last_line = super().last_record_start(data)

@@ -4,6 +4,7 @@ from datetime import UTC
 from pathlib import Path
 
 from accounting.domain.batches import Chunk, parse_chunk
+from accounting.domain.entries import LoggedJob
 from accounting.domain.readers import READERS
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -29,6 +30,14 @@ def reader_for(name, zone=UTC):
 def parse(name, content, zone=UTC):
     data = content if isinstance(content, bytes) else content.encode()
     return parse_chunk(reader_for(name, zone), NOW, Chunk(data))
+
+
+def jobs_of(batch):
+    return list(map(LoggedJob._make, zip(*batch.jobs.values(), strict=True)))
+
+
+def entries(batch):
+    return jobs_of(batch) + list(zip(*batch.submissions.values(), strict=True))
 
 
 def edited(name, old, new):

@@ -22,6 +22,12 @@ PILOT = GridIdentity("ce01.example.org:8443/lsf-grid", "/CN=Pilot", "/atlas/Role
 END = 100 * DAY
 
 
+def match(submit_time, end_time, account, records):
+    identities = {pk: identity for pk, (_, identity) in enumerate(records, start=1)}
+    candidates = [(timestamp, pk) for pk, (timestamp, _) in enumerate(records, start=1)]
+    return identities.get(best_match(submit_time, end_time, account, candidates, identities))
+
+
 @pytest.mark.parametrize(
     ("timestamp", "matches"),
     [
@@ -32,7 +38,7 @@ END = 100 * DAY
     ],
 )
 def test_a_ce_record_matches_from_28_days_before_the_end_to_one_day_after(timestamp, matches):
-    assert bool(best_match(END - 10, END, ACCOUNT, [(timestamp, PILOT)])) is matches
+    assert bool(match(END - 10, END, ACCOUNT, [(timestamp, PILOT)])) is matches
 
 
 @pytest.mark.parametrize(
@@ -48,13 +54,13 @@ def test_a_ce_record_matches_from_28_days_before_the_end_to_one_day_after(timest
 )
 def test_users_must_agree_where_both_logs_give_the_same_kind(uid, local_user, matches):
     candidate = (END, PILOT._replace(local_user=local_user))
-    assert bool(best_match(END, END, ACCOUNT._replace(uid=uid), [candidate])) is matches
+    assert bool(match(END, END, ACCOUNT._replace(uid=uid), [candidate])) is matches
 
 
 def test_the_nearest_ce_record_wins_in_any_order_even_in_a_tie():
     candidates = [(END - 50, PILOT), (END - 30, PILOT._replace(dn="/CN=Z"))]
     candidates += [(END - 50, PILOT._replace(dn="/CN=Z")), (END, PILOT._replace(dn="/CN=A"))]
-    assert {best_match(END - 40, END, ACCOUNT, o) for o in permutations(candidates)} == {PILOT}
+    assert {match(END - 40, END, ACCOUNT, o) for o in permutations(candidates)} == {PILOT}
 
 
 @pytest.mark.parametrize(

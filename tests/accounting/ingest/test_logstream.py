@@ -12,7 +12,7 @@ from accounting.domain import logstream, parallel
 from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, parse_chunk
 from accounting.domain.logstream import Position, open_log
 from portal.core.errors import Refusal
-from tests.accounting.ingest.samples import CASES, LINES, LOGS, NOW, parse, reader_for
+from tests.accounting.ingest.samples import CASES, LINES, LOGS, NOW, entries, parse, reader_for
 
 LSF = LOGS["lsf"].read_bytes()
 
@@ -32,7 +32,7 @@ class Follower:
             for chunk, position in log.chunks(self.reader, log.furthest([self.position])):
                 batch = parse_chunk(self.reader, NOW, chunk)
                 self.position = position
-                self.entries += batch.jobs + batch.submissions
+                self.entries += entries(batch)
                 self.reasons += [rejection.reason for rejection in batch.rejections]
         return self
 
@@ -54,7 +54,7 @@ def test_a_log_read_as_it_grows_gives_what_it_gives_when_read_at_once(tmp_path, 
     for end in [*range(0, len(content), 7), len(content)]:
         log.read(content[:end])
     whole = parse(name, content)
-    assert log.entries == whole.jobs + whole.submissions
+    assert log.entries == entries(whole)
     assert len(log.reasons) == whole.rejected
 
 
@@ -62,13 +62,15 @@ def test_a_log_read_as_it_grows_gives_what_it_gives_when_read_at_once(tmp_path, 
 def test_a_slurm_job_stays_with_its_steps_however_the_log_is_chunked(tmp_path, monkeypatch, size):
     monkeypatch.setattr(logstream, "READ_BYTES", size)
     content = LOGS["slurm"].read_bytes()
-    assert Follower(tmp_path / "log", "slurm").read(content).entries == parse("slurm", content).jobs
+    assert Follower(tmp_path / "log", "slurm").read(content).entries == entries(
+        parse("slurm", content)
+    )
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
 def test_a_log_is_carried_on_with_once_it_is_compressed(log, compress):
     log.read(LSF[:2000]).read(compress(LSF))
-    assert log.entries == parse("lsf", LSF).jobs
+    assert log.entries == entries(parse("lsf", LSF))
 
 
 def test_a_log_that_was_replaced_is_read_from_its_start(log):
@@ -86,7 +88,7 @@ def test_an_archive_that_is_still_being_written_gives_what_it_holds_and_the_rest
     with pytest.raises(Refusal, match="stops early"):
         log.read(archive[:2000])
     assert 0 < len(log.entries) < 9
-    assert (log.read(archive).entries, log.reasons) == (parse("lsf", LSF).jobs, [])
+    assert (log.read(archive).entries, log.reasons) == (entries(parse("lsf", LSF)), [])
 
 
 def test_nothing_is_taken_from_an_archive_whose_checksum_is_wrong(log, monkeypatch):

@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 
 from accounting.domain.batches import MAX_RECORD_LENGTH, is_whole
 from accounting.domain.entries import Malformed
-from tests.accounting.ingest.samples import LINES, LOGS, NOW, edited, parse, reader_for
-
-
-def entries(batch):
-    return batch.jobs + batch.submissions
+from tests.accounting.ingest.samples import (
+    LINES,
+    LOGS,
+    NOW,
+    edited,
+    entries,
+    jobs_of,
+    parse,
+    reader_for,
+)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,7 @@ def test_a_log_saved_on_windows_reads_as_the_original(name):
 
 
 def test_nuls_left_by_truncation_cost_no_job_and_are_never_stored():
-    (job,) = parse("lsf", "\0" * 5000 + edited("lsf", '"mvarga"', '"m\0v"')).jobs
+    (job,) = entries(parse("lsf", "\0" * 5000 + edited("lsf", '"mvarga"', '"m\0v"')))
     assert job.account.user == "m\\x00v"
 
 
@@ -73,7 +78,7 @@ def test_a_line_counts_as_whole_only_once_no_later_byte_can_change_its_record(na
 
 def test_slurm_times_are_in_the_sources_zone_even_in_the_hour_that_is_repeated():
     line = "1|x|u|g|2026-10-25T02:40:00|2026-10-25T02:10:00|00:30:00|60|q|1|1|wn1|||COMPLETED"
-    (job,) = parse("slurm", line, ZoneInfo("Europe/Zurich")).jobs
+    (job,) = entries(parse("slurm", line, ZoneInfo("Europe/Zurich")))
     assert (job.start_time, job.end_time) == (1792888800, 1792890600)
 
 
@@ -84,7 +89,7 @@ def test_slurm_skips_its_header_and_the_pending_rest_of_an_array():
 
 
 def test_a_quoted_pbs_value_cannot_pose_as_another_key():
-    (job,) = parse("pbs", LINES["pbs"] + ' account="a; user=root queue=x"').jobs
+    (job,) = entries(parse("pbs", LINES["pbs"] + ' account="a; user=root queue=x"'))
     assert (job.account.user, job.account.queue) == ("atlpil07", "grid")
 
 
@@ -96,12 +101,12 @@ def test_a_colon_in_a_grid_engine_category_shifts_nothing():
 
 def test_the_tasks_of_a_parallel_grid_engine_job_are_not_jobs():
     batch = parse("sge", edited("sge", ":NONE:819200000", ":1.wn0102:819200000"))
-    assert (batch.jobs, batch.skipped) == ([], 1)
+    assert (jobs_of(batch), batch.skipped) == ([], 1)
 
 
 def test_ce_fields_may_come_in_another_order_and_a_dn_may_hold_quotes():
     line = '"lrmsID=7" "userDN=/CN=a "b" c" "ceID=ce" "timestamp=2026-09-14 10:58:00"'
-    (submission,) = parse("ce", line).submissions
+    (submission,) = entries(parse("ce", line))
     assert submission == ("7", 1789383480, ("ce", '/CN=a "b" c', "", ""))
 
 
@@ -127,9 +132,9 @@ def test_no_damage_to_a_log_crashes_its_reader_or_gives_what_cannot_be_stored(na
     batch = parse(name, bytes(data))
     is_whole(reader_for(name), bytes(data))
     assert batch.rejected == len(batch.rejections)
-    for job in batch.jobs:
+    for job in jobs_of(batch):
         assert all(type(figure) is int and 0 <= figure < 2**63 for figure in job[1:-1])
-    texts = [job.job_id + "".join(job.account[:4]) for job in batch.jobs]
+    texts = [job.job_id + "".join(job.account[:4]) for job in jobs_of(batch)]
     texts += [rejection.text + rejection.reason for rejection in batch.rejections]
     assert b"\0" not in "".join(texts).encode()
 
