@@ -57,7 +57,16 @@ class CloudAdmin(PollButtons):
                 ]
             },
         ),
-        ("Limits", {"fields": [("cores_ctl", "ram_ctl", "cores_softmax"), _QUOTAS]}),
+        (
+            "Limits",
+            {
+                "fields": [
+                    ("cores_ctl", "quota_cores"),
+                    ("ram_ctl", "quota_ram"),
+                    ("cores_softmax", "quota_instances"),
+                ]
+            },
+        ),
         (
             "New VMs",
             {

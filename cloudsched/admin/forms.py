@@ -2,10 +2,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminSelectWidget
 
 from cloudsched.domain.snapshot import Job
 from cloudsched.domain.snapshot_json import MAX_BYTES
+from cloudsched.domain.timetable import CLOUD_INTERVALS
 from cloudsched.models import Alias, Cloud, JobRow, MetadataFile
 from cloudsched.services.viewing import QUESTION_KEYS
 from portal.core.admin.pages import StyledForm
@@ -16,6 +17,11 @@ class CloudForm(forms.ModelForm[Cloud]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if "cloud_type" in self.fields:  # a snapshot may give a type that is not polled
+            types = dict.fromkeys([*CLOUD_INTERVALS, self.instance.cloud_type])
+            self.fields["cloud_type"].widget = UnfoldAdminSelectWidget(
+                choices=[(t, t) for t in types]
+            )
         if self.instance.pk:
             self._offer("excluded_flavors", self.instance.flavors.all())
             self._offer("excluded_metadata", self.instance.group.metadata_files.filter(cloud=None))

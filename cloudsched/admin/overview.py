@@ -11,7 +11,7 @@ from cloudsched.domain.capacity import Capacity
 from cloudsched.domain.rows import Cause, Explanation, Gauge
 from cloudsched.domain.snapshot import Job
 from cloudsched.domain.usage import usage
-from cloudsched.models import Cloud
+from cloudsched.models import Cloud, Poll
 from cloudsched.services import viewing
 from cloudsched.services.loading import load_survey
 from portal.core.admin.pages import AdminPage
@@ -48,6 +48,7 @@ class OverviewPage(AdminPage):
         ]
         return super().get_context_data(
             clouds=[_card(c, rows[c.cloud.name]) for c in group.clouds if c.cloud.name in rows],
+            failing_polls=Poll.objects.failing().filter(group=self.object),
             waiting=waiting,
             more_waiting=len(group.waiting) - len(waiting),
         )

@@ -24,6 +24,16 @@ class VMAdmin(ReadOnlyAdmin):
     list_filter = ["state", "foreign", "cloud__group", "cloud"]
     list_select_related = ["cloud__group"]
     search_fields = ["vmid", "name"]
+    fields = [
+        ("vmid", "name"),
+        ("cloud", "flavor"),
+        ("condition", "since"),
+        ("status", "job_slots"),
+        ("ran_job", "updater"),
+        ("target_alias", "keep_alive"),
+        ("cores", "ram"),
+        "reported_at",
+    ]
     actions = ["take_over", "hand_back"]
 
     @display(description="state", ordering="state", label=_COLOURS)

@@ -61,13 +61,17 @@ class Cycle:
             key=lambda choice: choice[0],
         )
         lack = f"Jobs lack {_sizes(shortfall.missing)}"
-        return Verdict(Cause.CAN_START, f"{lack}. {count} of {flavor.name}: {bound}.", count)
+        return Verdict(Cause.CAN_START, f"{lack}. Start {count} of {flavor.name}: {bound}.", count)
 
     def boot(self, capacity: Capacity, flavor: Flavor, count: int) -> None:
         project = capacity.project
         self._booting[capacity.cloud.authurl] += count
         self._added[project] = Size.total([self._added[project], Size.of(flavor, count)])
-        self._promised[project] += [limit for limit in capacity.limits if limit.project_wide]
+        self._promised[project] += [
+            limit._replace(name=f"other cloud's {limit.name}")
+            for limit in capacity.limits
+            if limit.project_wide
+        ]
 
     def _limits(self, capacity: Capacity) -> list[Limit]:
         # A cloud boots once in a cycle at most, so its own controls are as the survey found them.

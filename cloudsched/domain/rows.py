@@ -211,6 +211,7 @@ class LaunchFile(CollatedFile):
 class Launch(AvailableResource):
     """All that starting a VM takes. `worker_cert` and `worker_key` are gzipped, then base64."""
 
+    project_id: str | None
     password: str | None
     application_credential_id: str | None
     application_credential_secret: str | None

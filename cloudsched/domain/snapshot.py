@@ -219,6 +219,3 @@ class Group:
 class Snapshot:
     groups: list[Group]
     now: Epoch
-
-    # Read by pydantic, which only the file's reader imports.
-    __pydantic_config__ = {"extra": "forbid", "coerce_numbers_to_str": True}

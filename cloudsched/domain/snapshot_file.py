@@ -1,19 +1,22 @@
 """Reading a snapshot file: a whole, sound snapshot, or every fault with its place and cause."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from functools import cache
+from itertools import chain, islice
+from typing import Any, get_args, get_origin
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from cloudsched.domain.demand import merge_jobs
 from cloudsched.domain.snapshot import Snapshot
-from cloudsched.domain.snapshot_checks import Path, contradictions, shown
+from cloudsched.domain.snapshot_checks import Fault, Path, contradictions, shown
 from cloudsched.domain.snapshot_json import JsonObject, parse
 from portal.core.errors import Refusal
 
 MAX_FAULTS = 100
 
-_SNAPSHOT = TypeAdapter(Snapshot)
 _SECRETS = {"password", "application_credential_secret", "worker_cert", "worker_key"}
 _CAUSES = {
     "missing": "This key is required.",
@@ -31,18 +34,44 @@ def read_snapshot(data: bytes, source: str, now: int) -> Snapshot:
     except Refusal as refusal:
         raise Refusal(f"{source}: {refusal}") from None
     document.setdefault("now", now)
-    faults = list(contradictions(document))
-    try:
-        snapshot = _SNAPSHOT.validate_python(document)
-    except ValidationError as error:
-        faults += [(fault["loc"], _cause(fault)) for fault in error.errors(include_url=False)]
-    if faults:
-        lines = [f"{_place(document, path)}: {cause}" for path, cause in faults[:MAX_FAULTS]]
-        if len(faults) > MAX_FAULTS:
-            lines.append(f"{len(faults) - MAX_FAULTS:,} more faults are not shown.")
+    faults = chain(contradictions(document), _type_faults(Snapshot, document, ()))
+    lines = [f"{_place(document, path)}: {cause}" for path, cause in islice(faults, MAX_FAULTS)]
+    if next(faults, None):
+        lines.append(f"There are more faults than these {MAX_FAULTS}.")
+    if lines:
         raise Refusal(*(f"{source}: {_printable(line)}" for line in lines))
+    snapshot = _adapter(Snapshot).validate_python([document])[0]
     _settle(snapshot, document)
     return snapshot
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[list[Any]]:
+    """For a list, because pydantic takes settings for a plain dataclass only from its container."""
+    return TypeAdapter(list[kind], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+
+
+@cache
+def _parts(kind: Any) -> dict[str, Any]:
+    """The keys that hold lists of objects, and each one's class."""
+    lists = {
+        key.name: get_args(key.type)[0] for key in fields(kind) if get_origin(key.type) is list
+    }
+    return {key: part for key, part in lists.items() if is_dataclass(part)}
+
+
+def _type_faults(kind: Any, entry: Any, path: Path) -> Iterator[Fault]:
+    """Object by object: pydantic would gather millions of faults before it gave the first."""
+    given = entry if isinstance(entry, dict) else {}
+    parts = {key: part for key, part in _parts(kind).items() if isinstance(given.get(key), list)}
+    try:
+        _adapter(kind).validate_python([entry | {key: [] for key in parts} if parts else entry])
+    except ValidationError as error:
+        for fault in error.errors(include_url=False):
+            yield (*path, *fault["loc"][1:]), _cause(fault)
+    for key, part in parts.items():
+        for index, child in enumerate(entry[key]):
+            yield from _type_faults(part, child, (*path, key, index))
 
 
 def _settle(snapshot: Snapshot, document: JsonObject) -> None:

@@ -34,6 +34,7 @@ def _details(cloud: Cloud, flavor: str) -> rows.Launch:
                 **_available_row(capacity, flavor),
                 # From the same row as the secrets, in case both were edited a moment ago.
                 "authurl": cloud.authurl or None,
+                "project_id": cloud.project_id or None,
                 "password": cloud.password.reveal() or None,
                 "application_credential_id": cloud.application_credential_id or None,
                 "application_credential_secret": (

@@ -89,15 +89,15 @@ def test_a_file_that_makes_no_sense_is_refused(data, words):
 
 
 def test_size_and_number_of_entries_are_limited(monkeypatch):
-    monkeypatch.setattr(snapshot_json, "MAX_ENTRIES", 10)
-    assert "more than 10 entries" in faults(file_of(group(jobs=[1] * 11)))[0]
+    assert "500,000 objects and lists" in faults(file_of(group(jobs=[{}] * 500_000)))[0]
+    assert "10,000 keys and names" in faults(file_of(group(aliases={"a": [1] * 10_000})))[0]
     monkeypatch.setattr(snapshot_json, "MAX_BYTES", 10)
     assert "larger than" in faults(file_of(group()))[0]
 
 
 def test_a_flood_of_faults_is_cut_short():
     found = faults(file_of(group(jobs=[{"cpus": 1}] * 150)))
-    assert (len(found), found[-1]) == (101, "site.json: 50 more faults are not shown.")
+    assert (len(found), found[-1]) == (101, "site.json: There are more faults than these 100.")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

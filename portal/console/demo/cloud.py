@@ -5,6 +5,7 @@ The endpoints are loopback ports on which nothing listens. Imported clouds are n
 
 import json
 import time
+import zlib
 from io import BytesIO
 from typing import Any
 
@@ -117,7 +118,7 @@ def _vms(group: str, cloud: str, flavor: str, now: int, **counts: int) -> list[J
     states = [state for state, count in counts.items() for _ in range(count)]
     return [
         {
-            "id": f"{group}-{cloud}-{number:03}",
+            "id": f"{zlib.crc32(f'{group} {cloud} {number}'.encode()):08x}",
             "name": f"{group}--{cloud}--1--{number}",
             "flavor": flavor,
             "state": state,
