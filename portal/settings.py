@@ -45,6 +45,8 @@ CLOUD_VM_TIMEOUTS = {
 }
 # Where log sources may read, besides `logs` in the data folder.
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
+# What a backup takes from the data folder: whole APEL messages, and uploads that wait to be read.
+BACKED_UP_FILES = ["apel/outgoing/*/*[0-9a-f]", "uploads/[0-9]*"]
 # How many processes `serve` runs for each part. A cloud that hangs holds one of poll's.
 PROCESSES = {
     part: env(f"PORTAL_{part.upper()}_PROCESSES", parse.process_count, default)
@@ -104,6 +106,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.core.middleware.refuse_huge_bodies",
     "portal.core.middleware.note_actor",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

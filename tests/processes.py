@@ -2,13 +2,15 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 
+import psycopg2
 import requests
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -79,6 +81,19 @@ class Portal:
         """Run code in Django's shell, which has imported every model."""
         return self.run("shell", "--verbosity=0", "--command", code).strip()
 
+    def connect(self):
+        url = self.env.get("DATABASE_URL")
+        path = self.data_dir / "portal.sqlite3"
+        return closing(psycopg2.connect(url) if url else sqlite3.connect(path, timeout=60))
+
+    def sql(self, statement):
+        """Run a statement and return its first value, far sooner than `python` could."""
+        with self.connect() as connection, connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            row = cursor.description and cursor.fetchone()
+            return row and row[0]
+
     def start(self, *parts, port=None, **options):
         """Start `serve`, with just these parts if any are named, and do not wait for it."""
         only = [f"--only={part}" for part in parts]
@@ -114,6 +129,18 @@ class Portal:
     @property
     def password(self):
         return (self.data_dir / "keys" / "first-password").read_text().strip()
+
+    def logged_in(self, password=None):
+        """A session in which the administrator has logged in through the form."""
+        browser = requests.Session()
+        page = f"{self.url}/admin/login/"
+        form = {
+            "username": "admin",
+            "password": password or self.password,
+            "csrfmiddlewaretoken": browser.get(page).cookies["csrftoken"],
+        }
+        assert browser.post(page, form, allow_redirects=False).status_code == 302
+        return browser
 
     @cached_property
     def token(self):

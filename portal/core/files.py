@@ -1,9 +1,11 @@
 """The data folder, and files that are never seen half written."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import IO
 
 from django.conf import settings
 
@@ -19,11 +21,17 @@ def data_folder(name: str, *, public: bool = False) -> Path:
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes], *, public: bool = False) -> None:
+    with replacing(path, public=public) as draft:
+        draft.writelines([content] if isinstance(content, bytes) else content)
+
+
+@contextmanager
+def replacing(path: Path, *, public: bool = False) -> Iterator[IO[bytes]]:
     """Replace the file in one step. If that fails, as on a full disk, the old file is untouched."""
     draft = NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False)  # noqa: SIM115
     try:
         with draft:
-            draft.writelines([content] if isinstance(content, bytes) else content)
+            yield draft
             draft.flush()
             os.fchmod(draft.fileno(), 0o644 if public else 0o600)
             os.fsync(draft.fileno())

@@ -7,6 +7,9 @@ from portal.core.actor import Channel, acting
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+MAX_BODY_BYTES = 512_000_000  # above every route's own limit
+MAX_ANONYMOUS_BODY_BYTES = 1_000_000
+
 
 def note_actor(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -23,6 +26,23 @@ def refuse_null_characters(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
             return JsonResponse({"detail": "The address holds a null character."}, status=400)
+        return get_response(request)
+
+    return middleware
+
+
+def refuse_huge_bodies(get_response: Handler) -> Handler:
+    """Django writes a form's files to disk, whatever their size, before it asks who sent them."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        size = int(length) if str(length).isdecimal() else 0
+        if size > MAX_BODY_BYTES:
+            detail = f"The request is larger than {MAX_BODY_BYTES // 1_000_000} MB."
+            return JsonResponse({"detail": detail}, status=413)
+        is_api = request.path_info.startswith("/api/")  # which checks its token before it reads
+        if size > MAX_ANONYMOUS_BODY_BYTES and not (is_api or request.user.is_authenticated):
+            return JsonResponse({"detail": "Log in before you send this much."}, status=413)
         return get_response(request)
 
     return middleware

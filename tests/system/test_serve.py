@@ -13,14 +13,6 @@ from tests.processes import Portal, children_of, free_port, is_running, process_
 pytestmark = pytest.mark.system
 
 
-def logs_in(portal, password):
-    with requests.Session() as browser:
-        page = portal.url + "/admin/login/"
-        token = browser.get(page).cookies["csrftoken"]
-        form = {"username": "admin", "password": password, "csrfmiddlewaretoken": token}
-        return browser.post(page, form, allow_redirects=False).status_code == 302
-
-
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_serve(tmp_path, stop):
     with Portal(tmp_path).serving() as portal:
@@ -48,7 +40,7 @@ def test_parts_that_die_are_started_again_and_leave_nothing_behind(tmp_path):
 def test_the_first_password_stays_out_of_the_log(tmp_path):
     with Portal(tmp_path).serving("web") as portal:
         path = portal.data_dir / "keys" / "first-password"
-        assert logs_in(portal, portal.password)
+        portal.logged_in().close()
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
         assert str(path) in portal.log.read_text()
         assert portal.password not in portal.log.read_text()
@@ -62,7 +54,7 @@ def test_a_terminal_is_shown_the_first_password_and_no_file_keeps_it(tmp_path):
         )
         os.close(terminal)
         password = re.search(r"password (\S+)", output.readline())[1]
-        assert logs_in(portal, password)
+        portal.logged_in(password).close()
         assert not (portal.data_dir / "keys" / "first-password").exists()
 
 
@@ -73,7 +65,7 @@ def test_two_that_start_at_once_migrate_once_and_make_one_administrator(tmp_path
         portal.serving("web")
         wait_until(lambda: requests.get(f"http://127.0.0.1:{other_port}/admin/login/").ok)
         assert portal.log.read_text().count("Log in as admin") == 1
-        assert logs_in(portal, portal.password)
+        portal.logged_in().close()
 
 
 def test_a_port_in_use_is_refused_by_name(tmp_path):

@@ -8,11 +8,12 @@ from portal.core.locks import exclusive
 from portal.core.models import User
 
 FIRST_USERNAME = "admin"
+MIGRATION_LOCK = "migrate"
 
 
 def migrate() -> None:
     """Any number of processes may call this at once."""
-    with exclusive("migrate"):
+    with exclusive(MIGRATION_LOCK):
         call_command("migrate", interactive=False, verbosity=0)
 
 

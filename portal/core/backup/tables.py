@@ -1,0 +1,67 @@
+"""Rows of any model as JSON values and back, in batches, without making a model instance."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any
+
+from django.db import connection, models
+from django.db.migrations.loader import MigrationLoader
+from psycopg2.extras import execute_values
+
+Batch = list[list[Any]]
+
+# Both databases and JSON hold these as Python does, so millions of jobs need no conversion.
+_PLAIN = (models.IntegerField, models.FloatField, models.ForeignKey, models.CharField)
+_NARROW_ROWS_PER_BATCH = 5000
+_WIDE_ROWS_PER_BATCH = 50  # a text or JSON column may hold a whole document
+
+
+class Table:
+    def __init__(self, model: type[models.Model]) -> None:
+        self.model = model
+        self.label = model._meta.label_lower
+        self.fields = {field.attname: field for field in model._meta.local_concrete_fields}
+
+    @property
+    def entry_name(self) -> str:
+        return f"tables/{self.label}.jsonl"
+
+    def batches(self) -> Iterator[Batch]:
+        wide = any(
+            f.get_internal_type() in ("TextField", "JSONField") for f in self.fields.values()
+        )
+        size = _WIDE_ROWS_PER_BATCH if wide else _NARROW_ROWS_PER_BATCH
+        rows = self.model._base_manager.order_by("pk").values_list(*self.fields).iterator(size)
+        special = self._special(list(self.fields))
+        while batch := list(map(list, islice(rows, size))):
+            for index, field in special:
+                for row in batch:
+                    if row[index] is not None:
+                        holder: Any = SimpleNamespace(**{field.attname: row[index]})
+                        row[index] = field.value_to_string(holder)
+            yield batch
+
+    def insert(self, names: Sequence[str], batch: Batch) -> None:
+        for index, field in self._special(names):
+            for row in batch:
+                row[index] = field.get_db_prep_save(field.to_python(row[index]), connection)
+        quote = connection.ops.quote_name
+        columns = ", ".join(quote(str(self.fields[name].column)) for name in names)
+        insert = f"INSERT INTO {quote(self.model._meta.db_table)} ({columns}) VALUES"
+        with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":  # its executemany is a round trip for each row
+                execute_values(cursor, f"{insert} %s", batch, page_size=len(batch))
+            else:
+                cursor.executemany(f"{insert} ({', '.join(['%s'] * len(names))})", batch)
+
+    def _special(self, names: Sequence[str]) -> list[tuple[int, "models.Field[Any, Any]"]]:
+        fields = enumerate(self.fields[name] for name in names)
+        return [(index, field) for index, field in fields if not isinstance(field, _PLAIN)]
+
+
+def tables_at(migrations: Mapping[str, str]) -> list[Table]:
+    """The tables as these migrations leave them, whatever the models are like today."""
+    apps = MigrationLoader(None).project_state(list(migrations.items())).apps
+    found = apps.get_models(include_auto_created=True)
+    return [Table(model) for model in found if model._meta.managed and not model._meta.proxy]

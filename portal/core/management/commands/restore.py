@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from portal.core.backup import restore
+from portal.core.management.base import PortalCommand
+from portal.core.services.keys import unreadable_secrets
+
+
+class Command(PortalCommand):
+    help = "Bring a backup into an empty portal, on either kind of database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **_: Any) -> str:
+        manifest = restore(file)
+        for fault in unreadable_secrets():
+            self.warn(fault)
+        return f"Restored {manifest}."
