@@ -1,0 +1,88 @@
+import re
+from datetime import timedelta
+
+import pytest
+import yaml
+from django.utils import timezone
+from prometheus_client.parser import text_string_to_metric_families
+
+from cloudsched.models import Group, Poll
+from crr.tasks import publish
+from portal.console.models import Finding
+from portal.core.models import Heartbeat, Site, TaskRun
+from tests.processes import ROOT
+
+
+def scrape(client):
+    reply = client.get("/metrics", HTTP_ACCEPT="text/plain;version=0.0.4")
+    assert reply.status_code == 200
+    return {
+        (sample.name.removeprefix("portal_"), *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(reply.text)
+        for sample in family.samples
+    }
+
+
+def test_metrics_need_a_token_with_a_permission(client, api_as, make_user):
+    assert client.get("/metrics").status_code == 401
+    assert api_as(make_user()).get("/metrics").status_code == 403
+
+
+def test_an_owed_publication_shows_in_the_queue_and_then_as_fresh(api, site, run_tasks):
+    TaskRun.objects.all().delete()
+    publish.request(site).store(due_at=timezone.now() - timedelta(minutes=5))
+    before = scrape(api)
+    assert (before["queue_depth", "publish"], before["queue_depth", "poll"]) == (1, 0)
+    assert before["queue_wait_seconds", "publish"] >= 300
+    assert before["crr_published_timestamp_seconds", site.name] == 0
+    run_tasks()
+    after = scrape(api)
+    assert after["queue_depth", "publish"] == after["crr_stale", site.name] == 0
+    site.refresh_from_db()
+    published = site.publication.published_at.timestamp()
+    assert after["crr_published_timestamp_seconds", site.name] == published
+
+
+def test_a_failure_counts_until_a_later_run_succeeds(api, site):
+    def finish(status):
+        publish.request(site).store(status=status, finished_at=timezone.now())
+        return scrape(api)["task_failures", "crr.publish"]
+
+    assert [finish("failed"), finish("failed"), finish("succeeded")] == [1, 1, 0]
+
+
+def test_workers_and_polls_show_when_they_were_last_heard(api):
+    now = timezone.now()
+    Heartbeat.objects.create(queue="poll", seen_at=now)
+    group = Group.objects.create(name='a "quoted"\\ name', htcondor_fqdn="127.0.0.1")
+    Poll.objects.update_or_create(group=group, defaults={"started_at": now, "failures": 3})
+    metrics = scrape(api)
+    assert (metrics["worker_up", "poll"], metrics["worker_up", "ingest"]) == (1, 0)
+    assert metrics["worker_heartbeat_timestamp_seconds", "poll"] == pytest.approx(now.timestamp())
+    assert metrics["poll_failures", "", group.name] == 3
+
+
+def test_a_silenced_finding_is_not_counted(api):
+    for key, reason in enumerate(["", "", "Known."]):
+        Finding.objects.create(
+            key=key, owner="A", rule="r", severity="serious", silence_reason=reason
+        )
+    assert scrape(api)["findings", "A", "r", "serious"] == 2
+
+
+def test_a_limited_user_sees_nothing_of_other_sites(api, api_as, make_user, site):
+    other = Site.objects.create(name="OTHER")
+    for each in (site, other):
+        each.log_sources.create(name="farm")
+        Finding.objects.create(key=each.name, owner=each.name, scope=each.get_scope())
+    TaskRun.objects.all().delete()
+    publish.request(other)
+    own = scrape(api_as(make_user("viewer", only=[site])))
+    assert {key for key in scrape(api) if "OTHER" not in key} == set(own)
+    assert own["queue_depth", "publish"] == 0
+
+
+def test_every_alert_uses_a_metric_that_exists(api):
+    (group,) = yaml.safe_load((ROOT / "deploy" / "alerts.yml").read_text())["groups"]
+    used = set(re.findall(r"portal_\w+", " ".join(rule["expr"] for rule in group["rules"])))
+    assert set() < used <= set(re.findall(r"# TYPE (\w+)", api.get("/metrics").text))
