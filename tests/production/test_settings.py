@@ -1,6 +1,7 @@
 """Settings are read once, at the start, so each test reads them afresh."""
 
 import os
+import re
 import runpy
 from unittest.mock import patch
 
@@ -8,7 +9,8 @@ import pytest
 from cryptography.fernet import Fernet
 from django.core.exceptions import ImproperlyConfigured
 
-from tests.processes import Portal
+from portal.environment import Environment
+from tests.processes import ROOT, Portal
 
 
 @pytest.fixture
@@ -92,3 +94,12 @@ def test_with_no_proxy_no_forwarded_header_is_believed(read_settings):
 def test_an_https_address_is_all_that_check_deploy_needs(tmp_path):
     portal = Portal(tmp_path, PORTAL_PUBLIC_URL="https://portal.example.org/")
     assert "no issues (0 silenced)" in portal.run("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_the_manual_lists_just_the_settings_that_are_read(read_settings):
+    with patch.object(
+        Environment, "get_value", autospec=True, side_effect=Environment.get_value
+    ) as get:
+        read_settings(PORTAL_PUBLIC_URL="https://portal.example.org")
+    listed = re.findall(r"^\| `(\w+)`", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE)
+    assert set(listed) == {call.args[1] for call in get.call_args_list}
