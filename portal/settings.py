@@ -269,6 +269,16 @@ UNFOLD = {
     "SITE_TITLE": "Site Portal",
     "SITE_HEADER": "Site Portal",
     "SITE_SYMBOL": "hub",
+    "COLORS": {
+        "primary": {  # one blue, from light to dark
+            str(weight): f"oklch({97 - weight * 0.072:.0f}% {chroma} 250)"
+            for weight, chroma in zip(
+                (50, 100, 200, 300, 400, 500, 600, 700, 800, 900, 950),
+                (0.02, 0.04, 0.07, 0.11, 0.14, 0.16, 0.16, 0.14, 0.12, 0.09, 0.07),
+                strict=True,
+            )
+        }
+    },
     "STYLES": [f"{STATIC_URL}core/portal.css", f"{STATIC_URL}console/console.css"],
     "SCRIPTS": [f"{STATIC_URL}console/keyboard.js"],
 }

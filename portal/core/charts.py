@@ -34,12 +34,19 @@ class Chart:
                 "backgroundColor": colour,
                 "borderDash": [6, 4],
                 "borderWidth": 2,
-                "pointRadius": 2,
+                "pointStyle": "line",
+                "pointRadius": 12,
             }
             for (name, values), colour in zip(self.lines.items(), cycle(LINE_COLOURS))
         ]
         bars = [
-            {"label": name, "data": values, "backgroundColor": colour, "maxBarThickness": 56}
+            {
+                "label": name,
+                "data": values,
+                "backgroundColor": colour,
+                "maxBarThickness": 56,
+                "pointStyle": "rect",
+            }
             for (name, values), colour in zip(self.bars.items(), cycle(BAR_COLOURS))
         ]
         return json.dumps({"labels": self.labels, "datasets": lines + bars})
@@ -53,7 +60,9 @@ class Chart:
                 "animation": False,
                 "maintainAspectRatio": False,
                 "interaction": {"mode": "index", "intersect": False},
-                "plugins": {"legend": {"position": "bottom", "labels": {"boxWidth": 12, **grey}}},
+                "plugins": {
+                    "legend": {"position": "bottom", "labels": {"usePointStyle": True, **grey}}
+                },
                 "scales": {
                     "x": axis,
                     "y": {**axis, "title": {"display": True, "text": self.unit, **grey}},

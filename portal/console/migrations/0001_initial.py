@@ -7,80 +7,231 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounting', '0001_initial'),
-        ('cloudsched', '0001_initial'),
-        ('core', '0001_initial'),
-        ('crr', '0001_initial'),
+        ("accounting", "0001_initial"),
+        ("cloudsched", "0001_initial"),
+        ("core", "0001_initial"),
+        ("crr", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Finding',
+            name="Finding",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('scope', models.CharField(blank=True, db_index=True, editable=False, max_length=64)),
-                ('key', models.CharField(editable=False, max_length=64, unique=True)),
-                ('rule', models.CharField(editable=False, help_text='The check that found it.', max_length=40)),
-                ('severity', models.CharField(choices=[('serious', 'serious'), ('warning', 'warning'), ('notice', 'notice')], editable=False, max_length=10)),
-                ('owner', models.TextField(editable=False, verbose_name='site or cloud group')),
-                ('subject', models.TextField(editable=False, help_text='The queue, VO, cloud or source.')),
-                ('message', models.TextField(editable=False, verbose_name='what is wrong')),
-                ('evidence', models.TextField(editable=False)),
-                ('way_out', models.TextField(editable=False)),
-                ('fix_label', models.TextField(editable=False)),
-                ('fix_url', models.TextField(editable=False, help_text='The admin page on which to put it right.')),
-                ('first_seen_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='first seen')),
-                ('is_open', models.BooleanField(default=True, editable=False, verbose_name='open')),
-                ('silence_reason', models.CharField(blank=True, help_text='With a reason, it leaves the dashboard and the alerts. Empty it to undo that.', max_length=500, verbose_name='reason to silence it')),
-                ('emailed_at', models.DateTimeField(editable=False, null=True, verbose_name='e-mailed')),
-                ('posted_at', models.DateTimeField(editable=False, null=True, verbose_name='sent to the webhook')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "scope",
+                    models.CharField(blank=True, db_index=True, editable=False, max_length=64),
+                ),
+                ("key", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "rule",
+                    models.CharField(
+                        editable=False, help_text="The check that found it.", max_length=40
+                    ),
+                ),
+                (
+                    "severity",
+                    models.CharField(
+                        choices=[
+                            ("serious", "serious"),
+                            ("warning", "warning"),
+                            ("notice", "notice"),
+                        ],
+                        editable=False,
+                        max_length=10,
+                    ),
+                ),
+                ("owner", models.TextField(editable=False, verbose_name="site or cloud group")),
+                (
+                    "subject",
+                    models.TextField(editable=False, help_text="The queue, VO, cloud or source."),
+                ),
+                ("message", models.TextField(editable=False, verbose_name="what is wrong")),
+                ("evidence", models.TextField(editable=False)),
+                ("way_out", models.TextField(editable=False)),
+                ("fix_label", models.TextField(editable=False)),
+                (
+                    "fix_url",
+                    models.TextField(
+                        editable=False, help_text="The admin page on which to put it right."
+                    ),
+                ),
+                (
+                    "first_seen_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="first seen"
+                    ),
+                ),
+                ("is_open", models.BooleanField(default=True, editable=False, verbose_name="open")),
+                (
+                    "silence_reason",
+                    models.CharField(
+                        blank=True,
+                        help_text="With a reason, it leaves the dashboard and the alerts. Empty it to undo that.",
+                        max_length=500,
+                        verbose_name="reason to silence it",
+                    ),
+                ),
+                (
+                    "emailed_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="e-mailed"),
+                ),
+                (
+                    "posted_at",
+                    models.DateTimeField(
+                        editable=False, null=True, verbose_name="sent to the webhook"
+                    ),
+                ),
             ],
             options={
-                'ordering': [models.Case(models.When(severity='serious', then=0), models.When(severity='warning', then=1), models.When(severity='notice', then=2)), 'owner', 'rule', 'subject'],
-                'default_permissions': ['change', 'view'],
+                "ordering": [
+                    models.Case(
+                        models.When(severity="serious", then=0),
+                        models.When(severity="warning", then=1),
+                        models.When(severity="notice", then=2),
+                    ),
+                    "owner",
+                    "rule",
+                    "subject",
+                ],
+                "default_permissions": ["change", "view"],
             },
         ),
         migrations.CreateModel(
-            name='CloudLink',
+            name="CloudLink",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('group', models.ForeignKey(help_text="The resource's logical CPUs are compared with this group's ceilings.", on_delete=django.db.models.deletion.CASCADE, related_name='resource_links', to='cloudsched.group', verbose_name='cloud group')),
-                ('resource', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='cloud_link', to='crr.resource')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        help_text="The resource's logical CPUs are compared with this group's ceilings.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="resource_links",
+                        to="cloudsched.group",
+                        verbose_name="cloud group",
+                    ),
+                ),
+                (
+                    "resource",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cloud_link",
+                        to="crr.resource",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'cloud group link',
-                'ordering': ['resource__site__name', 'resource__name'],
+                "verbose_name": "cloud group link",
+                "ordering": ["resource__site__name", "resource__name"],
             },
         ),
         migrations.CreateModel(
-            name='SourceLink',
+            name="SourceLink",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('resource', models.ForeignKey(help_text="Its jobs are compared with this resource alone, and not with all the site's.", on_delete=django.db.models.deletion.CASCADE, related_name='source_links', to='crr.resource')),
-                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='link', to='accounting.logsource', verbose_name='log source')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        help_text="Its jobs are compared with this resource alone, and not with all the site's.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="source_links",
+                        to="crr.resource",
+                    ),
+                ),
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="link",
+                        to="accounting.logsource",
+                        verbose_name="log source",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'log source link',
-                'ordering': ['source__site__name', 'source__name'],
+                "verbose_name": "log source link",
+                "ordering": ["source__site__name", "source__name"],
             },
         ),
         migrations.CreateModel(
-            name='Pledge',
+            name="Pledge",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('year', models.PositiveSmallIntegerField(help_text='January to December.', validators=[django.core.validators.MinValueValidator(2000), django.core.validators.MaxValueValidator(2200)])),
-                ('power', models.PositiveIntegerField(help_text='Kept up all year, in the benchmark below: 100 cores of 12 each are 1200.')),
-                ('benchmark_type', models.CharField(choices=[('HEPscore23', 'HEPscore23'), ('HEPSPEC', 'HS06')], default='HEPscore23', max_length=10, verbose_name='benchmark')),
-                ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pledges', to='core.site')),
-                ('vo', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pledges', to='core.vo', verbose_name='VO')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "year",
+                    models.PositiveSmallIntegerField(
+                        help_text="January to December.",
+                        validators=[
+                            django.core.validators.MinValueValidator(2000),
+                            django.core.validators.MaxValueValidator(2200),
+                        ],
+                    ),
+                ),
+                (
+                    "power",
+                    models.PositiveIntegerField(
+                        help_text="Kept up all year, in the benchmark below: 100 cores of 12 each are 1200."
+                    ),
+                ),
+                (
+                    "benchmark_type",
+                    models.CharField(
+                        choices=[("HEPscore23", "HEPscore23"), ("HEPSPEC", "HS06")],
+                        default="HEPscore23",
+                        max_length=10,
+                        verbose_name="benchmark",
+                    ),
+                ),
+                (
+                    "site",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pledges",
+                        to="core.site",
+                    ),
+                ),
+                (
+                    "vo",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="pledges",
+                        to="core.vo",
+                        verbose_name="VO",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-year', 'site__name', 'vo__name'],
-                'constraints': [models.UniqueConstraint(fields=('site', 'vo', 'year'), name='pledge_unique', violation_error_message='The site has a pledge to this VO for that year already.')],
+                "ordering": ["-year", "site__name", "vo__name"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("site", "vo", "year"),
+                        name="pledge_unique",
+                        violation_error_message="The site has a pledge to this VO for that year already.",
+                    )
+                ],
             },
         ),
     ]

@@ -41,6 +41,7 @@ def search(admin_site: AdminSite, request: HttpRequest, term: str) -> Iterator[H
         if not (admin.has_view_permission(request) and admin.get_search_fields(request)):
             continue
         found, has_duplicates = admin.get_search_results(request, admin.get_queryset(request), term)
+        found = found.select_related()  # a row's name may be made from its owner's
         if rows := list((found.distinct() if has_duplicates else found)[: HITS_SHOWN + 1]):
             page = f"admin:{model._meta.app_label}_{model._meta.model_name}"
             yield Hits(

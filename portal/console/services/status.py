@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal, get_args
 
 from django.db.models import Max
 from django.urls import reverse
@@ -20,7 +20,9 @@ from portal.core.background import broker
 from portal.core.models import Site, TaskRun, User, visible_to
 from portal.core.services.health import queues_without_worker
 
-LINES_ON_A_CARD = 4
+State = Literal["problem", "waiting", "fine"]
+
+LINES_ON_A_CARD = 3
 FAILURES_SHOWN_FOR = timedelta(days=2)  # unless a later run has succeeded
 
 
@@ -29,21 +31,19 @@ class Line:
     name: str
     text: str
     url: str
-    is_problem: bool = False
+    state: State = "fine"
 
 
 @dataclass(frozen=True)
 class Card:
     title: str
     url: str
-    lines: list[Line]  # problems first
+    lines: list[Line]  # worst first
     left_out: int
 
     @property
     def state(self) -> str:
-        if not self.lines:
-            return "unused"
-        return "problem" if self.lines[0].is_problem else "fine"
+        return self.lines[0].state if self.lines else "unused"
 
 
 def status_cards(user: User) -> list[Card]:
@@ -62,7 +62,7 @@ def status_cards(user: User) -> list[Card]:
 
 
 def _card(title: str, url: str, lines: Iterable[Line]) -> Card:
-    ranked = sorted(lines, key=lambda line: not line.is_problem)
+    ranked = sorted(lines, key=lambda line: get_args(State).index(line.state))
     return Card(title, url, ranked[:LINES_ON_A_CARD], len(ranked[LINES_ON_A_CARD:]))
 
 
@@ -71,7 +71,9 @@ def _crr(user: User) -> Iterator[Line]:
     url = _url("crr_publication_changelist")
     for state in freshness(sites):
         text = f"Published {_ago(state.published_at)}" if state.published_at else "Being published"
-        yield Line(state.site.name, state.problem or text, url, bool(state.problem))
+        yield Line(
+            state.site.name, state.problem or text, url, "problem" if state.problem else "fine"
+        )
 
 
 def _logs(user: User) -> Iterator[Line]:
@@ -81,7 +83,9 @@ def _logs(user: User) -> Iterator[Line]:
             url = _url("accounting_logsource_change", source.pk)
             text = f"Last job {_ago(source.last_job_at)}" if source.last_job_at else "No job yet"
             is_faulty = any(finding.fix_url == url for finding in faulty)
-            yield Line(source.name, source.last_error or text, url, is_faulty)
+            yield Line(
+                source.name, source.last_error or text, url, "problem" if is_faulty else "fine"
+            )
 
 
 def _apel(user: User) -> Iterator[Line]:
@@ -91,16 +95,19 @@ def _apel(user: User) -> Iterator[Line]:
         text = f"Sent {_ago(status.last_sent_at)}" if status.last_sent_at else "Nothing sent yet"
         if status.waiting:
             text += f"; {counted(status.waiting, 'message')} in the outbox"
-        finding = late.get(site.get_scope())
-        url = finding.fix_url if finding else _url("accounting_publication_changelist")
-        yield Line(site.name, text, url, finding is not None)
+        if finding := late.get(site.get_scope()):
+            yield Line(site.name, text, finding.fix_url, "problem")
+        else:
+            is_sent = status.last_sent_at and not status.waiting
+            url = _url("accounting_month_changelist")
+            yield Line(site.name, text, url, "fine" if is_sent else "waiting")
 
 
 def _clouds(user: User) -> Iterator[Line]:
     failing = list(visible_to(user, Poll.objects.failing()))
     for poll in failing:
         url = _url(f"cloudsched_{poll.source._meta.model_name}_change", poll.source.pk)
-        yield Line(str(poll), poll.error, url, is_problem=True)
+        yield Line(str(poll), poll.error, url, "problem")
     clouds = Cloud.objects.filter(enabled=True).exclude(poll__in=failing).select_related("group")
     for cloud in visible_to(user, clouds):
         source = "Polled" if cloud.is_polled else "Imported"
@@ -111,17 +118,17 @@ def _clouds(user: User) -> Iterator[Line]:
 def _workers(user: User) -> Iterator[Line]:
     waiting = _url("core_taskrun_changelist", status__exact=TaskRun.Status.WAITING.value)
     if not broker.is_up():
-        yield Line("Queue", "The broker cannot be reached", waiting, is_problem=True)
+        yield Line("Queue", "The broker cannot be reached", waiting, "problem")
     if silent := queues_without_worker():
         text = f"None answers for {', '.join(silent)}. Is the serve command running?"
-        yield Line("Workers", text, waiting, is_problem=True)
+        yield Line("Workers", text, waiting, "problem")
     else:
         yield Line("Workers", "Alive on every queue", _url("core_schedule_changelist"))
     finished = TaskRun.objects.filter(finished_at__gte=timezone.now() - FAILURES_SHOWN_FOR)
     latest = finished.values("task", "subject_id").annotate(last=Max("id")).values("last")
     last_failed = finished.filter(status=TaskRun.Status.FAILED, id__in=latest.order_by())
     for run in visible_to(user, last_failed):
-        yield Line(str(run), run.result, _url("core_taskrun_change", run.pk), is_problem=True)
+        yield Line(str(run), run.result, _url("core_taskrun_change", run.pk), "problem")
 
 
 def _findings(user: User, *rules: str) -> list[Finding]:

@@ -22,7 +22,7 @@ document.addEventListener("keydown", (event) => {
   if (event.target.matches("[role=button][tabindex]") && ["Enter", " "].includes(event.key)) {
     event.preventDefault();
     event.target.click();
-  } else if (event.key === "/" && !event.target.matches("input, textarea, select")) {
+  } else if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     document.getElementById("portal-search")?.focus();
   }

@@ -1,0 +1,101 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounting.models import LogSource
+from portal.console.domain import delivery
+from portal.console.domain.facts import Period
+from portal.console.models import Pledge
+from portal.core.background import Queue
+from portal.core.models import VO, Heartbeat, Site, TaskRun
+from tests.console import world
+
+DAY = 86_400
+NOVEMBER, DECEMBER = date(2026, 11, 1), date(2026, 12, 1)
+NOW = datetime(2026, 12, 11, tzinfo=UTC)
+
+
+@pytest.fixture
+def cards(admin_client):
+    return lambda: {card.title: card for card in admin_client.get("/admin/").context["cards"]}
+
+
+def test_an_empty_portal_shows_the_three_steps_instead(admin_client):
+    page = admin_client.get("/admin/")
+    assert "Three steps to get started" in page.text
+    assert "cards" not in page.context
+    assert all(admin_client.get(step.url).status_code == 200 for step in page.context["steps"])
+
+
+def test_a_problem_links_to_where_it_is_fixed(farm, source, run_jobs, cards):
+    run_jobs()
+    assert cards()["Logs"].state == "fine"
+    LogSource.objects.update(last_job_at=timezone.now() - timedelta(days=3))
+    (line,) = cards()["Logs"].lines
+    assert (line.state, line.url) == ("problem", f"/admin/accounting/logsource/{source.pk}/change/")
+
+
+def test_the_workers_card_names_a_silent_queue_and_a_task_that_still_fails(farm, cards):
+    for queue in (Queue.PUBLISH, Queue.POLL):
+        Heartbeat.objects.create(queue=queue, seen_at=timezone.now())
+    for task, status in [("mended", "failed"), ("mended", "succeeded"), ("broken", "failed")]:
+        TaskRun.objects.create(task=task, status=status, finished_at=timezone.now())
+    problems = [line for line in cards()["Workers"].lines if line.state == "problem"]
+    assert [line.name for line in problems] == ["Workers", "broken"]
+    assert "for ingest." in problems[0].text
+
+
+def test_the_chart_holds_the_chosen_sites_work_capacity_and_pledges(
+    site, farm, run_jobs, admin_client
+):
+    run_jobs()
+    vo = VO.objects.create(name="ATLAS")
+    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, power=800)
+    Site.objects.create(name="OTHER").resources.create(name="big", capacity_hs06=9000)
+    shown = admin_client.get("/admin/", {"site": site.name}).context["delivery"]
+    assert shown.chart.lines == {"capacity in the CRR today": [1000], "pledged": [800]}
+    assert list(shown.chart.bars) == ["atlas"]
+    assert shown.pledges[0].delivered > 0
+    assert "1:1" in shown.note
+
+
+def test_power_is_work_over_the_time_that_has_passed():
+    work = [
+        delivery.Work(NOVEMBER, "atlas", "HEPSPEC", 100 * 30 * DAY),
+        delivery.Work(DECEMBER, "atlas", "HEPSPEC", 300 * 10 * DAY),
+    ]
+    assert delivery.power_by_vo(work, [NOVEMBER, DECEMBER], NOW) == {"atlas": [100, 300]}
+    year = Period("2026", NOVEMBER, date(2027, 1, 1))
+    (row,) = delivery.fulfilment(work, {"atlas": 300}, year, NOW)
+    assert (row.delivered, row.percent) == (150, 50)
+
+
+def test_small_vos_share_a_bar_and_none_is_dropped():
+    work = [delivery.Work(NOVEMBER, f"vo{n}", "HEPSPEC", n * 30 * DAY) for n in range(1, 11)]
+    bars = delivery.power_by_vo(work, [NOVEMBER], NOW)
+    assert bars["others"] == [1 + 2 + 3]
+    assert sum(power for (power,) in bars.values()) == 55
+
+
+@pytest.mark.parametrize(
+    ("term", "kind"),
+    [
+        ("first-site", "Resources"),
+        ("100001", "Jobs"),
+        (f"CN={world.PERSON}", "Jobs"),
+        ("first-site", "VMs"),
+        ("https://first-site", "Access points"),
+    ],
+)
+def test_one_search_finds_each_kind_of_thing(admin_client, term, kind):
+    world.build("first-site")
+    results = admin_client.get("/admin/search/", {"q": term}).context["results"]
+    (hits,) = (hits for hits in results if hits.title == kind)
+    assert admin_client.get(hits.links[0][1]).status_code == 200
+
+
+def test_a_search_for_a_dn_needs_the_permission(client, make_user):
+    world.build("first-site")
+    client.force_login(make_user("viewer"))
+    assert client.get("/admin/search/", {"q": world.PERSON}).context["results"] == []

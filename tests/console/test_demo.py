@@ -1,0 +1,24 @@
+import pytest
+from django.utils import timezone
+
+from accounting.models import DailyUsage
+from portal.console.demo.example import load_example
+from portal.console.services.findings import find
+from portal.core.errors import Refusal
+from portal.core.models import Site
+
+
+def test_the_example_runs_up_to_today_has_real_findings_and_keeps_edits(db):
+    load_example()
+    assert (timezone.now().date() - DailyUsage.objects.latest("day").day).days <= 1
+    rules = {finding.rule for finding in find()}
+    assert rules == {"vo_unassigned", "cloud_cpus_mismatch", "records_rejected"}
+    resources = Site.objects.get().resources
+    resources.update(comment="Edited")
+    load_example()
+    assert set(resources.values_list("comment", flat=True)) == {"Edited"}
+
+
+def test_the_example_is_not_loaded_into_a_portal_in_use(admin_user):
+    with pytest.raises(Refusal, match="in use"):
+        load_example()

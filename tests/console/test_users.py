@@ -1,0 +1,49 @@
+from django.contrib.auth.models import Group as Role
+
+from portal.core.models import Change, User
+
+
+def test_a_user_is_given_a_role_and_a_site_on_one_page(admin_client, make_user, site):
+    user = make_user()
+    form = {
+        "username": user.username,
+        "is_active": "on",
+        "is_limited": "on",
+        "groups": [Role.objects.get(name="accountant").pk],
+        "sites": [site.pk],
+    }
+    assert admin_client.post(f"/admin/core/user/{user.pk}/change/", form).status_code == 302
+    assert list(site.operators.all()) == [user]
+    assert User.objects.get(pk=user.pk).has_perm("accounting.add_benchmark")
+    assert Change.objects.first().changes == {"sites": ["", site.name]}
+
+
+def test_a_program_gets_an_account_with_no_password_through_the_api(api, site):
+    body = {"username": "uploader", "roles": ["accountant"], "is_limited": True, "sites": [site.pk]}
+    made = api.post("/api/v1/users/", body).json()
+    changed = api.patch(f"/api/v1/users/{made['id']}/", {"email": "uploader@example.org"}).json()
+    assert (changed["roles"], changed["sites"]) == (["accountant"], [site.pk])
+    assert not User.objects.get(username="uploader").has_usable_password()
+
+
+def test_a_superuser_cannot_be_limited(api, admin_user):
+    reply = api.patch(f"/api/v1/users/{admin_user.pk}/", {"is_limited": True})
+    assert "A superuser cannot be limited" in reply.text
+
+
+def test_the_change_log_holds_no_password_hash(admin_user):
+    admin_user.set_password("another password")
+    admin_user.save()
+    assert Change.objects.first().changes == {"password": ["••••••••", "••••••••"]}
+
+
+def test_only_the_scheduler_and_administrators_may_read_launch_secrets(make_user):
+    roles = Role.objects.values_list("name", flat=True)
+    allowed = {role for role in roles if make_user(role).has_perm("cloudsched.launch_vm")}
+    assert allowed == {"scheduler", "administrator"}
+
+
+def test_a_ready_made_role_cannot_be_edited(admin_client):
+    viewer = Role.objects.get(name="viewer")
+    reply = admin_client.post(f"/admin/auth/group/{viewer.pk}/change/", {"name": "renamed"})
+    assert reply.status_code == 403

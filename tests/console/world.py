@@ -1,0 +1,99 @@
+"""A site and a cloud group with rows of every model, and markup in every name that can hold it."""
+
+import json
+import time
+from datetime import timedelta
+from random import Random
+
+from django.utils import timezone
+
+from accounting.domain.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from accounting.models import PublishingSettings, Retention
+from accounting.services.ingest import read_source
+from accounting.services.publishing import publish_site
+from cloudsched.models import Group, Poll
+from crr.services import importing, publishing
+from crr.services.sources import Source
+from portal.console.models import CloudLink, Pledge, SourceLink
+from portal.core.files import data_folder
+from portal.core.models import VO, Site
+from tests.cloudsched import examples
+
+SCRIPT = "<script>alert(1)"
+SECRET = "hunter2-secret"
+PERSON = "person-x"
+
+
+def build(tag):
+    """Every name holds `tag`, so that a page can be searched for what it must not show."""
+    name = f"{tag}{SCRIPT}"
+    site, group = Site.objects.create(name=tag, description=name), _cloud_group(name)
+    resource, source = _resource(site, name), _log_source(site, name)
+    SourceLink.objects.create(source=source, resource=resource)
+    CloudLink.objects.create(resource=resource, group=group)
+    vo, _ = VO.objects.get_or_create(name=SCRIPT)
+    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, power=100)
+    return site, group
+
+
+def _resource(site, name):
+    resource = {
+        "site": site.name,
+        "comment": name,
+        "assigned_vos": [name],
+        "shares": {name: {"type": name}},
+        "accesspoints": {name: {"endpoint_urls": [f"https://{name}"], "flavour": name}},
+        name: name,
+    }
+    document = json.dumps({"computingresources": {name: resource}})
+    importing.import_file(Source(name, document.encode()))
+    publishing.ensure_published(site)
+    return site.resources.get()
+
+
+def _log_source(site, name):
+    folder, now = data_folder("logs") / site.name, int(time.time())
+    workload = Workload(
+        vos={f"vo-{name}": 1},
+        kinds={JobKind(f"queue-{name}"): 2, JobKind(name, through_ce=False): 1},
+        ces=(name,),
+    )
+    write_logs(folder, draw_jobs(Random(1), 6, range(now - 600, now), workload))
+    for log in folder.iterdir():
+        # The generator names users after their VO.
+        log.write_text(log.read_text().replace(f"vo-{name}0", f"{PERSON}-{name}0"))
+    (folder / f"broken-{name}").write_text(f'"JOB_FINISH" "9.13" "{PERSON}-{name}"\n')
+    site.benchmarks.create(type="HEPSPEC", level=10)
+    site.mapping_rules.create(field="queue", pattern=f"no-{name}", fqan=f"/{name}")
+    Retention.objects.create(site=site, months=24)
+    PublishingSettings.objects.create(site=site, exclude_vos=name)
+    source = site.log_sources.create(name=name, paths=str(folder))
+    read_source(source)
+    publish_site(site)
+    return source
+
+
+def _cloud_group(name):
+    flavor = {"id": name, "name": name, "cores": 1, "ram": 1000}
+    cloud = examples.cloud(
+        name,
+        authurl=f"http://127.0.0.1:9/{name}",
+        project=name,
+        quota={"cores": 10},
+        flavors=[flavor, flavor | {"id": "big", "name": f"big-{name}", "cores": 64}],
+        vms=[{"id": name, "name": name, "flavor": name, "state": "idle", "since": 1}],
+    )
+    job = {"user": f"{PERSON}-{name}", "image": name, "target_alias": name, "count": 9}
+    metadata = [{"name": name, "content": name}]
+    examples.store(
+        examples.group(name, cloud, jobs=[job], aliases={name: [name]}, metadata=metadata)
+    )
+    group = Group.objects.get(name=name)
+    group.worker_key = SECRET
+    group.save()
+    stored = group.clouds.get()
+    stored.password, stored.is_polled = SECRET, True
+    stored.save()
+    started = timezone.now() - timedelta(minutes=1)
+    Poll.objects.create(group=group, cloud=stored, started_at=started, failures=1, error=name)
+    return group
