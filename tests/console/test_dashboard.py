@@ -82,7 +82,7 @@ def test_small_vos_share_a_bar_and_none_is_dropped():
     ("term", "kind"),
     [
         ("first-site", "Resources"),
-        ("100001", "Jobs"),
+        ("100000", "Jobs"),
         (f"CN={world.PERSON}", "Jobs"),
         ("first-site", "VMs"),
         ("https://first-site", "Access points"),
