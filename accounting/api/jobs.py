@@ -82,7 +82,7 @@ class JobFilters(filters.FilterSet):
 
 
 class JobViewSet(ReadOnlyViewSet[Job]):
-    """Jobs, the last stored first, with the CE record, mapping rules and benchmarks applied."""
+    """Jobs, with the CE record, mapping rules and benchmarks applied."""
 
     queryset = search.with_records(Job.objects.all())
     serializer_class = JobSerializer

@@ -25,7 +25,7 @@ Columns = dict[str, Sequence[Any]]
 class Chunk(NamedTuple):
     """Consecutive records of one log."""
 
-    data: bytes
+    data: bytes | memoryview
     starts_mid_line: bool = False  # what precedes the first line feed was dealt with before
     is_cut: bool = False  # a last record that is unfinished, and always will be
 
@@ -57,8 +57,8 @@ def only(columns: Columns, wanted: Sequence[bool]) -> Columns:
 
 def as_text(line: bytes) -> str:
     """A log that is truncated under its writer starts with NULs, which PostgreSQL cannot store."""
-    text = line.decode("utf-8", "backslashreplace")
-    return text.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")
+    text = line.decode("utf-8", "backslashreplace").strip("\0\r\n\N{BYTE ORDER MARK}")
+    return text.replace("\0", "\\x00") if "\0" in text else text
 
 
 def is_whole(reader: Reader, data: bytes) -> bool:
@@ -80,7 +80,7 @@ def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Batch:
         for index, line in enumerate(BytesIO(chunk.data)):
             if index or not chunk.starts_mid_line:
                 yield index, as_text(line)
-        line_feeds = index + 1 if chunk.data.endswith(b"\n") else max(index, 0)
+        line_feeds = index + 1 if chunk.data[-1:] == b"\n" else max(index, 0)
 
     for index, record in reader.records(lines()):
         read += 1

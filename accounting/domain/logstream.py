@@ -127,14 +127,17 @@ class LogStream:
         if self._cut_short:
             raise Refusal("The compressed data stops early. What it holds was read.")
 
-    def _pieces(self, reader: Reader) -> Iterator[tuple[bytes, bool]]:
+    def _pieces(self, reader: Reader) -> Iterator[tuple[bytes | memoryview, bool]]:
         """Cut what is left between records. Tell of each piece whether it is cut for good."""
         data = b""
         while len(more := self._read(READ_BYTES)) == READ_BYTES:
             data += more
             end = _end(reader, data)
-            yield data[:end], False
+            yield memoryview(data)[:end], False
             data = data[end:]
+            if end and not self.compressed:  # to read the rest again is cheaper than to join it on
+                self._content.seek(-len(data), os.SEEK_CUR)
+                data = b""
         data += more
         start = reader.last_record_start(data)
         last = data[start:]

@@ -14,6 +14,7 @@ from accounting.domain.attribution import Attribution
 from accounting.domain.entries import MAX_ID_LENGTH, BatchAccount, GridIdentity, local_job_id
 from accounting.domain.periods import day_of
 from accounting.domain.records import JobRecord
+from accounting.models.fields import BulkIdField, JobIdField
 from accounting.models.policies import attribution_for
 from accounting.models.sources import FORMATS, LogSource
 from portal.core.models import PortalModel, Site
@@ -22,13 +23,6 @@ if TYPE_CHECKING:
     from portal.core.models import User
 
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False, "related_name": "+"}
-
-
-class JobIdField(models.CharField[str, str]):
-    def db_type(self, connection: Any) -> str:
-        # An index that compares bytes is several times faster than one that follows a locale.
-        collation = ' COLLATE "C"' if connection.vendor == "postgresql" else ""
-        return f"{super().db_type(connection)}{collation}"
 
 
 class Account(PortalModel):
@@ -87,6 +81,7 @@ class Identity(PortalModel):
 class BulkRow(PortalModel):
     owner_path = "site"
 
+    id = BulkIdField(primary_key=True)
     site = models.ForeignKey(Site, models.DO_NOTHING, **UNCHECKED)
 
     class Meta:

@@ -1,40 +1,53 @@
-"""The three statements that handle jobs by the million, in each database's fastest form.
+"""The statements that handle jobs by the million, in each database's fastest form.
 
 They bypass the ORM, whose objects would take ten times as long. Names come from the models and
 every value is a parameter.
 """
 
-import csv
-import io
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice, tee
+from types import SimpleNamespace
 from typing import Any
 
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
-from accounting.domain.batches import Columns
 from portal.core.models import Site
 
 Row = tuple[Any, ...]
 
 ROWS_PER_INSERT = 50
+ROWS_PER_WRITE = 300
 
 
-def insert_new(model: type[Model], columns: Columns) -> int:
-    """Insert the rows that break no unique constraint, and give their number."""
+def insert_new(model: type[Model], columns: Mapping[str, Iterable[Any]]) -> int:
+    """Insert the rows that break no unique constraint, and give their number.
+
+    Values are whole numbers, None, or text in the column `job_id`. A column may be a generator:
+    PostgreSQL then stores the first rows while the later ones are being worked out.
+    """
     target, width = _target(model, list(columns)), len(columns)
     if connection.vendor == "postgresql":
+        copies = {name: _twice(column) for name, column in columns.items()}
         with suppress(IntegrityError):  # COPY cannot leave out a duplicate, and they are rare
-            return _copy(target, columns)
-    values: list[Any] = [None] * sum(map(len, columns.values()))
+            return _copy(target, {name: first for name, (first, _) in copies.items()})
+        columns = {name: second for name, (_, second) in copies.items()}
+    values: list[Any] = [None] * width * len(list(columns["job_id"]))
     for index, column in enumerate(columns.values()):
         values[index::width] = column
     whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
     inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
     return inserted + _insert(target, width, values[whole:], 1)
+
+
+def commit_without_waiting() -> None:
+    """Let this transaction end before it is on disk. The next ordinary commit waits for both."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL synchronous_commit = off")
 
 
 def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[Any, Any]) -> None:
@@ -66,12 +79,18 @@ def with_job_ids(
         return cursor.fetchall()
 
 
-def _copy(target: str, columns: Columns) -> int:
-    text = io.StringIO()
-    csv.writer(text).writerows(zip(*columns.values(), strict=True))
-    text.seek(0)
+def _twice(column: Iterable[Any]) -> tuple[Iterable[Any], ...]:
+    return tee(column) if isinstance(column, Iterator) else (column, column)
+
+
+def _copy(target: str, columns: dict[str, Iterable[Any]]) -> int:
+    # A quoted value is never taken for the word that stands for NULL.
+    columns["job_id"] = (job_id.replace('"', '""') for job_id in columns["job_id"])
+    line = ",".join('"%s"' if name == "job_id" else "%s" for name in columns) + "\n"
+    lines = map(line.__mod__, zip(*columns.values(), strict=True))
+    file = SimpleNamespace(read=lambda _: "".join(islice(lines, ROWS_PER_WRITE)), readline=None)
     with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv)", text, size=1 << 16)
+        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv, NULL 'None')", file)
         return cursor.rowcount
 
 

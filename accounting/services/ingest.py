@@ -20,7 +20,7 @@ from accounting.domain.batches import parse_chunk
 from accounting.domain.logpaths import files_under, fixed_part, is_within, matches
 from accounting.domain.parallel import parse_all
 from accounting.models import LogSource, log_folders
-from accounting.services import uploads
+from accounting.services import bulk, uploads
 from accounting.services.files import Follower, Log, advance, shown
 from accounting.services.store import Counts, Store, site_transaction
 from accounting.services.summarise import summarise
@@ -43,7 +43,7 @@ def read_source(source: LogSource, progress: Progress = report_progress) -> Outc
         uploaded = uploads.waiting(source)
         logs = [log for pattern in source.patterns for log in _confined_logs(pattern, errors)]
         counts = _read(source, logs + uploaded, errors, progress)
-        uploads.discard(uploaded)
+    uploads.discard(uploaded)  # only now are their jobs sure to be on disk
     return Outcome(counts, errors)
 
 
@@ -78,9 +78,10 @@ def _read(source: LogSource, logs: Iterable[Log], errors: list[str], progress: P
     with _rare_garbage_collection(), closing(batches):
         for stretch, batch in batches:
             with site_transaction(source.site):
+                bulk.commit_without_waiting()  # a crash would lose the position too
                 counts = store.add(batch)
                 advance(stretch, batch, counts)
-                if counts.added:
+                if counts.added and not total.added:
                     LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
             total += counts
             progress(stretch.bytes_done, follower.bytes_in_all)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from functools import cache
 from operator import add
+from typing import Any
 
 from django.db import transaction
 
@@ -89,21 +90,24 @@ class Store:
         return only(batch.jobs, jobs), only(batch.submissions, submissions)
 
     def _add_jobs(self, jobs: Columns) -> int:
-        columns = dict(jobs)
-        accounts = columns.pop("account")
         self._accounts.refresh()
-        columns["account_id"] = self._accounts.ids_of(accounts)
-        columns["identity_id"] = self._matches(jobs)
-        columns["site_id"] = [self._site.pk] * len(accounts)
+        columns: dict[str, Iterable[Any]] = {
+            **{name: values for name, values in jobs.items() if name != "account"},
+            "account_id": self._accounts.ids_of(jobs["account"]),
+            "identity_id": self._matches(jobs),
+            "site_id": [self._site.pk] * len(jobs["job_id"]),
+        }
         if added := bulk.insert_new(Job, columns):
             self._mark_stale(jobs["end_time"])
         return added
 
     def _add_ce_records(self, submissions: Columns) -> int:
-        columns = dict(submissions)
-        identities = columns.pop("identity")
-        columns["identity_id"] = self._identities.ids_of(identities)
-        columns["site_id"] = [self._site.pk] * len(identities)
+        columns = {
+            "job_id": submissions["job_id"],
+            "timestamp": submissions["timestamp"],
+            "identity_id": self._identities.ids_of(submissions["identity"]),
+            "site_id": [self._site.pk] * len(submissions["job_id"]),
+        }
         added = bulk.insert_new(CeRecord, columns)
         earliest_end = min(submissions["timestamp"]) - MAX_LAG
         if added and Job.objects.filter(site=self._site, end_time__gte=earliest_end).exists():
@@ -128,19 +132,19 @@ class Store:
                 some.update(identity_id=identity_id)
         self._mark_stale(end_times)
 
-    def _matches(self, jobs: Columns) -> list[int | None]:
+    def _matches(self, jobs: Columns) -> Iterator[int | None]:
         """For each job, the id of the identity that its CE record has."""
         names = ("job_id", "timestamp", "identity_id")
         found = defaultdict(list)
         for row in bulk.with_job_ids(CeRecord, names, self._site, jobs["job_id"]):
             found[row[0]].append(row[1:])
         identities = self._identities.by_id
-        return [
+        return (
             best_match(submit, end, account, found[job_id], identities) if job_id in found else None
             for job_id, submit, end, account in zip(
                 jobs["job_id"], jobs["submit_time"], jobs["end_time"], jobs["account"], strict=True
             )
-        ]
+        )
 
     def _mark_stale(self, end_times: Iterable[int]) -> None:
         """Record, along with the jobs, which days must be summarised again."""

@@ -1,11 +1,14 @@
 """The accounting log of a CE (blahp.log): one line a job, of quoted "key=value" fields."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 
 from accounting.domain.entries import Malformed, Submission, grid_identity
+from accounting.domain.periods import DAY
 from accounting.domain.readers.base import unreadable
 
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH_WITH_NO_ZONE = EPOCH.replace(tzinfo=None)
 KEYS = ("timestamp", "userDN", "userFQAN", "ceID", "jobID", "lrmsID", "localUser", "clientID")
 LINE_STARTS = tuple(f'"{key}=' for key in KEYS)
 SEPARATOR = re.compile(r'" ++"(?=\w+=)')
@@ -21,12 +24,12 @@ def parse(record: str) -> Submission:
     usual = USUAL_LINE.match(record)
     timestamp, dn, fqan, ce_id, job_id, local_user = usual.groups("") if usual else _fields(record)
     try:
-        moment = datetime.fromisoformat(timestamp.removesuffix("Z") + "Z")
+        moment = datetime.fromisoformat(timestamp)
     except ValueError:
-        moment = None
-    if not (moment and moment.tzinfo):
-        raise unreadable("timestamp", timestamp, "a time such as 2026-09-14 10:58:00")
-    return Submission(job_id, int(moment.timestamp()), grid_identity(ce_id, dn, fqan, local_user))
+        raise unreadable("timestamp", timestamp, "a time such as 2026-09-14 10:58:00") from None
+    since = moment - (EPOCH if moment.tzinfo else EPOCH_WITH_NO_ZONE)
+    identity = grid_identity(ce_id, dn, fqan, local_user)
+    return Submission(job_id, since.days * DAY + since.seconds, identity)
 
 
 def is_whole(record: str) -> bool:
