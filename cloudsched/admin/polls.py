@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -24,7 +23,7 @@ _COLOURS = {"waiting": "info", "good": "success", "partly read": "warning", "fai
 
 
 def _link(row: Cloud | Group | Poll, text: object) -> str:
-    url = reverse(admin_urlname(row._meta, "change"), args=[row.pk])
+    url = reverse(f"admin:cloudsched_{row._meta.model_name}_change", args=[row.pk])
     return format_html('<a class="portal-link" href="{}">{}</a>', url, text)
 
 

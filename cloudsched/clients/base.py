@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import lru_cache
-from threading import Thread
+from threading import Lock, Thread
 from typing import Protocol, TypeVar
 
 from cloudsched.domain.readings import Listing, VmReading
@@ -15,6 +15,9 @@ from portal.core.errors import Refusal
 MAX_MESSAGE = 500
 
 Result = TypeVar("Result")
+
+# Polls run in threads, and neither the libraries' first imports nor boto3's session can bear that.
+setting_up = Lock()
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,14 @@ class CloudClient(Protocol):
 @lru_cache(maxsize=256)
 def cloud_client(account: Account) -> CloudClient:
     """A client is kept between polls, and with it its token and its connections."""
-    if account.cloud_type == "openstack":
-        from cloudsched.clients.openstack import OpenStackClient
+    with setting_up:
+        if account.cloud_type == "openstack":
+            from cloudsched.clients.openstack import OpenStackClient
 
-        return OpenStackClient(account)
-    from cloudsched.clients.ec2 import EC2Client
+            return OpenStackClient(account)
+        from cloudsched.clients.ec2 import EC2Client
 
-    return EC2Client(account)
+        return EC2Client(account)
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from threading import Lock
 from typing import Any
 
 import boto3
@@ -23,8 +22,6 @@ from portal.core.errors import Refusal
 
 # The tags that may hold a VM's name, best first. cloudscheduler sets `csv2`.
 NAME_TAGS = ("csv2", "Name")
-
-_session_lock = Lock()  # clients may be shared between threads, sessions may not
 
 
 class InstanceType(BaseModel):
@@ -115,7 +112,7 @@ class EC2Client:
             retries={"total_max_attempts": 1},  # the next poll is the retry
             proxies={},
         )
-        with _session_lock, refusing():
+        with refusing():
             # With both keys given, boto3 looks for no others, in instance metadata or elsewhere.
             self._ec2 = sealed_session().client(
                 "ec2",

@@ -154,7 +154,7 @@ class OpenStackClient:
                 return
             # Only the marker is taken: behind a proxy, the link may name an internal host.
             marker = parse_qs(urlsplit(following).query).get("marker", [""])[0]
-            if not marker or marker in markers:
+            if not (marker and page[collection]) or marker in markers:
                 raise Refusal(f"Nova's pages of {collection} never end.")
             markers.append(marker)
 

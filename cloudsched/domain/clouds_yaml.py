@@ -67,7 +67,7 @@ class Entry(BaseModel):
 
     @property
     def region(self) -> str | None:
-        first = (self.regions or [None])[0]
+        first = next(iter(self.regions or []), None)
         return self.region_name or (first.name if isinstance(first, Region) else first)
 
 

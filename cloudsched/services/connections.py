@@ -8,7 +8,7 @@ from dataclasses import fields
 
 from django.conf import settings
 
-from cloudsched.clients.base import Account, cloud_client, guarded
+from cloudsched.clients.base import Account, cloud_client, guarded, setting_up
 from cloudsched.domain.readings import CloudReading, PoolReading
 from cloudsched.domain.timetable import CLOUD_INTERVALS
 from cloudsched.models import Cloud, Group
@@ -30,7 +30,8 @@ def read_cloud(cloud: Cloud, parts: Collection[str], seconds: float) -> CloudRea
 
 def read_pool(groups: Sequence[Group], seconds: float) -> list[PoolReading]:
     """One query for groups that have the same address and token; a reading for each."""
-    from cloudsched.clients import htcondor
+    with setting_up:
+        from cloudsched.clients import htcondor
 
     address, token = groups[0].pool_address, groups[0].htcondor_token.reveal()
     if not address:
@@ -73,9 +74,9 @@ def _account(cloud: Cloud) -> Account:
     else:
         scope = ("project_id" if cloud.project_id else "project") if is_openstack else "region"
         login, secret = [scope, "username", "password"], cloud.password
-    if missing := [name for name in ("authurl", *login) if not getattr(cloud, name)]:
-        labels = (str(Cloud._meta.get_field(name).verbose_name) for name in missing)
-        raise Refusal(f"Enter the cloud's {', '.join(labels)}.")
+    required = (field for field in Cloud._meta.fields if field.name in ("authurl", *login))
+    if missing := [str(field.verbose_name) for field in required if not getattr(cloud, field.name)]:
+        raise Refusal(f"Enter the cloud's {', '.join(missing)}.")
     own = {"secret": secret.reveal(), "timeout_seconds": settings.POLL_TIMEOUT_SECONDS}
     copied = {
         field.name: getattr(cloud, field.name) for field in fields(Account) if field.name not in own

@@ -6,7 +6,7 @@ polls and the scheduler's reports take turns.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
@@ -88,7 +88,8 @@ def _store_flavors(cloud: Cloud, listing: Listing[snapshot.Flavor]) -> None:
     for flavor in listing.items.values():
         values = asdict(flavor)
         values["flavor_id"] = values.pop("id")
-        writes.set(stored.pop(flavor.name, None) or Flavor(cloud=cloud), values)
+        row = stored.pop(flavor.name, None) or Flavor(cloud=cloud)
+        writes.set(row, values)
     writes.write(
         gone=[
             row
@@ -128,8 +129,9 @@ def _store_jobs(group: Group, jobs: list[snapshot.Job]) -> None:
     writes = _Writes(JobRow)
     stored = {key(row): row for row in group.job_rows.all()}
     for job in jobs:
-        values = asdict(job) | {"queued": datetime.fromtimestamp(job.queued, UTC)}
-        writes.set(stored.pop(key(job), None) or JobRow(group=group), values)
+        polled = JobRow.of(job, group)
+        row = stored.pop(key(job), polled)
+        writes.set(row, {"count": polled.count, "queued": polled.queued})
     writes.write(gone=stored.values())
 
 

@@ -1,6 +1,7 @@
 """A small Keystone and Nova on loopback, for the faults that a real one will not show on demand."""
 
 import json
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -46,6 +47,13 @@ class Nova(ThreadingHTTPServer):
         self.requests = []
         self.logins = []
         self.closing = threading.Event()
+
+    def use_tls(self, identity):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(*identity)
+        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.url = self.url.replace("http", "https")
+        return self
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

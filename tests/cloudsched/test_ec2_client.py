@@ -8,6 +8,7 @@ from cloudsched.clients.ec2 import EC2Client, sealed_session
 from cloudsched.domain.readings import VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
+from tests.accounting.publishing.broker import make_identity
 from tests.cloudsched.nova_stand_in import Nova, hang, reply
 
 ACCOUNT = Account("amazon", "", "dummy-secret", 60, username="dummy-key", region="us-east-1")
@@ -147,6 +148,20 @@ def test_a_fault_is_never_taken_for_an_empty_account(endpoint, part, fault, mess
     client = EC2Client(replace(ACCOUNT, authurl=endpoint.url, timeout_seconds=seconds))
     with pytest.raises(Refusal, match=message):
         getattr(client, part)()
+
+
+def test_a_certificate_is_checked_with_the_clouds_own_bundle_only(monkeypatch, tmp_path):
+    identity = make_identity(tmp_path, "ec2")
+    for name in ("REQUESTS_CA_BUNDLE", "AWS_CA_BUNDLE"):
+        monkeypatch.setenv(name, str(identity.certificate))
+    with Nova().use_tls(identity) as endpoint:
+        endpoint.faults["/"] = xml("<accountAttributeSet/>")
+        account = replace(ACCOUNT, authurl=endpoint.url)
+        with pytest.raises(Refusal, match="certificate verify failed"):
+            EC2Client(account).quota()
+        assert (
+            EC2Client(replace(account, cacertificate=str(identity.certificate))).quota() == Quota()
+        )
 
 
 def test_the_hosts_settings_play_no_part(endpoint, monkeypatch, tmp_path):

@@ -8,6 +8,7 @@ from cloudsched.domain import replies
 from cloudsched.domain.readings import VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
+from tests.accounting.publishing.broker import make_identity
 from tests.cloudsched.nova_stand_in import SECRET, Nova, flavor, hang, reply, server, trickle
 
 
@@ -106,6 +107,16 @@ def test_the_hosts_settings_play_no_part(nova, monkeypatch, tmp_path):
     assert not any("Authorization" in request.headers for request in nova.requests)
 
 
+def test_a_certificate_is_checked_with_the_clouds_own_bundle_only(monkeypatch, tmp_path):
+    identity = make_identity(tmp_path, "keystone")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(identity.certificate))
+    with Nova().use_tls(identity) as nova:
+        with pytest.raises(Refusal, match="certificate verify failed"):
+            client(nova).quota()
+        assert nova.logins == []
+        assert client(nova, cacertificate=str(identity.certificate)).quota().cores == 20
+
+
 def test_flavors_that_make_no_sense_are_set_aside_with_place_and_cause(nova):
     nova.flavors = [
         flavor("good"),
@@ -133,7 +144,9 @@ def test_a_server_counts_whatever_it_is_called(nova):
     assert client(nova).vms().items["a"].name == "nul\ufffd\ufffd" + "x" * 250
 
 
-LOOP = {"servers": [], "servers_links": [{"rel": "next", "href": "/servers?marker=2"}]}
+def linked(marker, *servers):
+    links = [{"rel": "next", "href": f"/servers?marker={marker}"}]
+    return reply(200, {"servers": servers, "servers_links": links})
 
 
 @pytest.mark.parametrize(
@@ -148,7 +161,8 @@ LOOP = {"servers": [], "servers_links": [{"rel": "next", "href": "/servers?marke
         ("marker=2", reply(200, b'{"servers": ['), "not JSON"),
         ("marker=2", reply(200, {}), "no list of servers"),
         ("marker=2", reply(200, {"servers": [], "servers_links": [7]}), "servers_links"),
-        ("marker=2", reply(200, LOOP), "never end"),
+        ("marker=2", linked(2, server("c")), "never end"),
+        ("marker=2", linked(3), "never end"),
         ("marker=2", hang, "timed out"),
     ],
 )

@@ -13,7 +13,7 @@ from cloudsched.services.polls import due_clouds
 from cloudsched.tasks import poll_cloud
 from portal.core.background.sweep import create_schedules, sweep
 from portal.core.models import TaskRun
-from tests.cloudsched.nova_stand_in import Nova, flavor, hang, reply, server
+from tests.cloudsched.nova_stand_in import Nova, flavor, reply, server
 from tests.cloudsched.polling import add_cloud, let_pass, poll
 from tests.processes import wait_until
 
@@ -114,16 +114,13 @@ def test_hung_clouds_do_not_hold_the_only_slot_of_a_worker(nova, run_tasks, monk
         wait_until(lambda: Poll.objects.failing().count() == 3)
 
 
-def test_the_command_reports_each_cloud_and_fails_if_any_did(db, nova, settings):
-    settings.POLL_DEADLINE_SECONDS = 2
+def test_the_command_reports_each_cloud_and_fails_if_any_did(db, nova):
     nova.flavors.append(flavor("empty", vcpus=0))
     output, warnings = StringIO(), StringIO()
-    with Nova() as hung:
-        hung.faults["/"] = hang
-        add_cloud(hung.url, "hung")
-        add_cloud(nova.url)
-        with pytest.raises(CommandError, match="atlas/hung: The reply was not complete after 2 s"):
-            call_command("cloud_poll", stdout=output, stderr=warnings)
+    add_cloud(nova.url, "locked", password="wrong")
+    add_cloud(nova.url)
+    with pytest.raises(CommandError, match="atlas/locked: Keystone refused the login"):
+        call_command("cloud_poll", stdout=output, stderr=warnings)
     assert output.getvalue() == "atlas/nova: Read the quota, 2 flavors, 0 VMs.\n"
     assert "atlas/nova: set aside flavor id-empty: vcpus" in warnings.getvalue()
 

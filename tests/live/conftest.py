@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 from contextlib import contextmanager
+from inspect import cleandoc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -108,7 +109,15 @@ class Pool:
         self.address = f"127.0.0.1:{self.port}"
         self.config = folder / "condor_config"
         self.folder = "/" / folder.relative_to(root)
-        self.prefix = ["chroot", "--userspec=daemon:daemon", root] if os.getuid() == 0 else []
+        # The daemons need a /proc, which is mounted for them alone.
+        jail = [
+            "unshare",
+            f"--mount-proc={root / 'proc'}",
+            "chroot",
+            "--userspec=daemon:daemon",
+            root,
+        ]
+        self.prefix = jail if os.getuid() == 0 else []
         self.environment = {
             "PATH": "/usr/sbin:/usr/bin:/sbin:/bin",
             "CONDOR_CONFIG": f"{self.folder}/condor_config",
@@ -133,7 +142,7 @@ class Pool:
 
     def submit(self, description):
         common = f"executable = /bin/sleep\narguments = 10\ninitialdir = {self.folder}\n"
-        self.run("condor_submit", "-", stdin=common + description)
+        self.run("condor_submit", "-", stdin=common + cleandoc(description))
 
 
 @pytest.fixture(scope="session")
