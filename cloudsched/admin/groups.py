@@ -49,7 +49,7 @@ class ImportPage(AdminFormPage):
 
 @admin.register(Group)
 class GroupAdmin(PollButtons):
-    list_display = ["name", "capacity", "cloud_count", "idle_jobs", "htcondor_fqdn", "is_polled"]
+    list_display = ["name", "capacity", "cloud_count", "idle_jobs", "htcondor_fqdn", "jobs_from"]
     list_filter = ["is_polled"]
     search_fields = ["name", "htcondor_fqdn"]
     fieldsets = [
@@ -94,6 +94,10 @@ class GroupAdmin(PollButtons):
     def capacity(self, group: Group) -> str:
         url = reverse("admin:cloudsched_group_overview", args=[group.pk])
         return format_html('<a class="portal-link" href="{}">Capacity and waiting jobs</a>', url)
+
+    @display(description="jobs from", ordering="is_polled")
+    def jobs_from(self, group: Group) -> str:
+        return "polls" if group.is_polled else "a snapshot"
 
     @display(description="clouds", ordering="cloud_count")
     def cloud_count(self, group: Any) -> int:

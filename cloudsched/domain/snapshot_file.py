@@ -17,7 +17,13 @@ from portal.core.errors import Refusal
 
 MAX_FAULTS = 100
 
-_SECRETS = {"password", "application_credential_secret", "worker_cert", "worker_key"}
+_SECRETS = {
+    "password",
+    "application_credential_secret",
+    "htcondor_token",
+    "worker_cert",
+    "worker_key",
+}
 _CAUSES = {
     "missing": "This key is required.",
     "dataclass_type": "It must be an object.",

@@ -4,10 +4,11 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from cloudsched.admin.tables import TABLE_PAGES
 from cloudsched.domain.views import VIEWS
-from cloudsched.models import VM, Cloud, Flavor, Group, MetadataFile
+from cloudsched.models import VM, Cloud, Flavor, Group, MetadataFile, Poll
 from cloudsched.services import viewing
 from portal.console.demo import cloud as demo
 from portal.core.models import Change
@@ -57,6 +58,12 @@ def test_the_overview_shows_use_the_binding_limit_and_why_things_are_missing(adm
     assert "Room for 3 more of c4-8gb: the cores quota of 400 cores has 12 left." in text
     causes = {answer["cause"] for row in reply.context["waiting"] for answer in row["answers"]}
     assert causes >= {"can_start", "alias", "quota", "too_small", "excluded", "back_pressure"}
+
+
+def test_the_overview_says_when_its_data_is_not_fresh(admin_client, example):
+    Group.objects.update(is_polled=True)
+    Poll.objects.create(group=example, started_at=timezone.now(), failures=1, error="Timed out.")
+    assert b"Timed out." in admin_client.get(url("group_overview", example.pk)).content
 
 
 def test_a_waiting_rows_link_gives_the_same_answers_as_the_overview(admin_client, example):

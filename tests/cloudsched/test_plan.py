@@ -188,7 +188,7 @@ def cloud_of(groups, line):
     return next(c for c in owner["clouds"] if c["name"] == line["cloud_name"])
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(sites())
 def test_carrying_out_plans_never_passes_a_ceiling_or_quota(groups):
     groups = copy.deepcopy(groups)
@@ -203,7 +203,7 @@ def test_carrying_out_plans_never_passes_a_ceiling_or_quota(groups):
         assert not any(excess(groups, cloud_of(groups, line)) for line in lines)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60)
 @given(sites())
 def test_once_the_retired_vms_are_gone_only_manual_and_foreign_ones_can_be_too_many(groups):
     groups = copy.deepcopy(groups)

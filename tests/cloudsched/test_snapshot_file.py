@@ -153,7 +153,7 @@ ANYTHING = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150)
 @given(st.dictionaries(KEYS, ANYTHING, max_size=2), st.dictionaries(KEYS, ANYTHING, max_size=2))
 def test_any_json_is_read_or_refused(group_keys, cloud_keys):
     document = {"groups": [{"name": "a", "clouds": [{"name": "b", **cloud_keys}], **group_keys}]}
