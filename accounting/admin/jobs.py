@@ -12,6 +12,7 @@ from accounting.admin.cells import benchmark, clock, list_link, moment
 from accounting.domain.records import Infrastructure
 from accounting.models import Account, CeRecord, Identity, Job, Month
 from accounting.services import search
+from accounting.services.reconciliation import job_standing
 from accounting.services.records import has_job
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.models import VIEW_PERSONAL_DATA, visible_to
@@ -107,7 +108,10 @@ class JobAdmin(UncountedAdmin):
     search_help_text = "A whole job id, a user name, or a part of a DN"
     ordering = ["-end_time"]
     fieldsets = [
-        (None, {"fields": [("name", "site"), ("queue", "user"), ("started", "ended")]}),
+        (
+            None,
+            {"fields": [("name", "site"), ("queue", "user"), ("started", "ended"), "published"]},
+        ),
         (
             "Whose it is",
             {
@@ -169,6 +173,10 @@ class JobAdmin(UncountedAdmin):
 
     def benchmark(self, job: Job) -> str:
         return benchmark(job.record.service_level)
+
+    @display(description="last published")
+    def published(self, job: Job) -> str:
+        return job_standing(job.site, job.record)
 
     @display(description="CE records")
     def ce_records(self, job: Job) -> str:

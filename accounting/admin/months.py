@@ -57,11 +57,11 @@ def job_count(name: str) -> Any:
 
 @admin.register(Month)
 class MonthAdmin(ReadOnlyAdmin):
-    list_display = ["period", "site", "summarised", "published", "sent", "last_published", "frozen"]
+    list_display = ["period", "site", "summarised", "published", "sent", "last_published", "kept"]
     list_filter = ["site", "frozen"]
     list_select_related = ["site"]
     search_fields = ["site__name", "month"]
-    fields = [("site", "period"), "frozen"]
+    fields = [("site", "period"), "kept"]
     change_form_outer_before_template = "accounting/reconciliation.html"
     pages = [PreviewPage]
     actions_list = ["publish_due"]
@@ -91,6 +91,10 @@ class MonthAdmin(ReadOnlyAdmin):
     @display(description="month", ordering="month")
     def period(self, month: Month) -> str:
         return month.label
+
+    @display(description="what is kept", ordering="frozen")
+    def kept(self, month: Month) -> str:
+        return "Frozen summaries" if month.frozen else "Jobs and summaries"
 
     @display(ordering="last_published_at")
     def last_published(self, month: Any) -> Any:

@@ -1,7 +1,8 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from unfold.decorators import display
 
@@ -16,17 +17,16 @@ _STATE_COLOURS = {"sent": "success", "waiting": "info", "kept back": "danger"}
 
 @admin.register(Publication)
 class PublicationAdmin(ReadOnlyAdmin):
-    list_display = ["published_at", "month", "message_format", "job_count", "complete", "outbox"]
+    list_display = ["published_at", "month", "message_format", "job_count", "outcome", "outbox"]
     list_filter = ["month__site", "month", "message_format", "complete"]
     list_select_related = ["month__site"]
     search_fields = ["month__site__name", "month__month"]
     fields = [
         ("month", "published_at"),
         ("message_format", "job_count"),
-        ("complete", "resend"),
-        "outbox",
-        "sums",
+        ("outcome", "outbox"),
     ]
+    change_form_after_template = "accounting/totals.html"
 
     @display(description="jobs in the month", ordering="jobs")
     def job_count(self, publication: Publication) -> str:
@@ -36,10 +36,16 @@ class PublicationAdmin(ReadOnlyAdmin):
     def outbox(self, publication: Publication) -> str:
         return list_link("Messages", "outboxmessage", publication=publication.pk)
 
-    @display(description="totals")
-    def sums(self, publication: Publication) -> str:
-        rows = [Change(None, total) for total in publication.totals]
-        return render_to_string("accounting/totals.html", {"rows": rows})
+    def outcome(self, publication: Publication) -> str:
+        if not publication.complete:
+            return "Under way, or cut short: the next one makes up for it"
+        return "A message went astray: the month goes again" if publication.resend else "Complete"
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], **options: Any
+    ) -> HttpResponse:
+        context["rows"] = [Change(None, total) for total in options["obj"].totals]
+        return super().render_change_form(request, context, **options)
 
 
 @admin.register(OutboxMessage)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from django.utils import timezone
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from accounting.domain.periods import add_months
+from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
 from accounting.services.usage import HOUR, usage, usage_csv
 from portal.core.admin.base import ReadOnlyAdmin
@@ -91,9 +92,11 @@ class ReportPage(AdminPage):
 
 def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart]:
     """The largest groups have a colour each, the same in every chart; the rest share one."""
+    if not rows:
+        return
     largest = totals if len(totals) <= len(BAR_COLOURS) else totals[: len(BAR_COLOURS) - 1]
     names = {total[group].lower(): total["name"] for total in largest}
-    labels = list(dict.fromkeys(row[period] for row in rows))
+    labels = _periods(rows[0][period], rows[-1][period])
     for measure, (title, unit) in CHARTS.items():
         sums = defaultdict(Counter[str], {name: Counter() for name in names.values()})
         for row in rows:
@@ -101,14 +104,20 @@ def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart
         if any(total[measure] for total in totals):
             bars = {name: [round(by[label], 1) for label in labels] for name, by in sums.items()}
             yield Chart(title, unit, labels, bars)
-    if largest:
-        efficiency = [round(100 * (total["cpu_efficiency"] or 0), 1) for total in largest]
-        yield Chart(
-            "CPU efficiency",
-            "%",
-            [total["name"] for total in largest],
-            {"CPU time over core time": efficiency},
-        )
+    efficiency = [round(100 * (total["cpu_efficiency"] or 0), 1) for total in largest]
+    yield Chart(
+        "CPU efficiency",
+        "%",
+        [total["name"] for total in largest],
+        {"CPU time over core time": efficiency},
+    )
+
+
+def _periods(first: str, last: str) -> list[str]:
+    """Every month or day from one to another, so that one with no jobs shows as a gap."""
+    start, end = (date.fromisoformat(f"{label}-01"[:10]) for label in (first, last))
+    days = days_between(start, end + timedelta(1))
+    return list(dict.fromkeys(day.isoformat()[: len(first)] for day in days))
 
 
 @admin.register(DailyUsage)

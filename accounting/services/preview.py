@@ -34,6 +34,7 @@ def preview(month: Month, *, again: bool, message: int) -> Preview:
     """What publishing would do now, with the exact text of the message of this number, from 1."""
     plan = Plan(month, again=again)
     content = plan.content
+    totals = paired(plan.last.totals if plan.last else [], content.totals)
     found = list(islice(plan.messages(), message - 1, message + 1))
     return Preview(
         message_format=plan.policy.format.name,
@@ -42,7 +43,7 @@ def preview(month: Month, *, again: bool, message: int) -> Preview:
         jobs=content.jobs,
         jobs_before=plan.last.jobs if plan.last else 0,
         held=plan.held_jobs(),
-        totals=paired(plan.last.totals if plan.last else [], content.totals),
+        totals=sorted(totals, key=lambda total: total.after["VO"] or ""),
         changed_summaries=len(content.summaries.changes),
         changes=content.summaries.changes[:MAX_CHANGES],
         days=content.days,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Count, Max, Min, Q
 
@@ -25,7 +26,7 @@ def publishing_status(sites: Iterable[Site]) -> dict[Site, PublishingStatus]:
     statuses = dict.fromkeys(sites, PublishingStatus())
     by_id = {site.pk: site for site in statuses}
     waits = Q(messages__isnull=False, messages__sent_at=None)
-    rows = (
+    rows: Iterable[Any] = (
         Publication.objects.filter(month__site__in=by_id)
         .values("month__site")
         .annotate(
@@ -36,7 +37,7 @@ def publishing_status(sites: Iterable[Site]) -> dict[Site, PublishingStatus]:
             stuck=Count("messages", filter=waits & Q(messages__error__gt="")),
         )
     )
-    for row in map(dict, rows):
+    for row in rows:
         site = by_id[row.pop("month__site")]
         statuses[site] = PublishingStatus(**row)
     return statuses

@@ -1,6 +1,6 @@
 """Usage reports. They read daily sums, so their time does not grow with the number of jobs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -84,12 +84,12 @@ def usage_csv(by: Sequence[str], rows: list[dict[str, Any]]) -> HttpResponse:
     )
 
 
-def _label(row: dict[str, Any], dimension: str) -> str:
+def _label(row: Mapping[str, Any], dimension: str) -> str:
     value = row["vo_spelling" if dimension == "vo" else f"by_{dimension}"]
     return f"{value:%Y-%m}" if dimension == "month" else str(value)
 
 
-def _measures(row: dict[str, Any]) -> dict[str, Any]:
+def _measures(row: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "jobs": row["job_count"],
         "core_hours": round(row["core"] / HOUR, 3),

@@ -42,7 +42,7 @@ class Format:
             records = (car.usage_record(row, created) for row in rows)
         else:
             opening, closing = f"{self.title}: {self.version}\n", ""
-            records = map(self._record, rows)
+            records = (self._record(row) for row in rows)
         for batch in _batches(records, MAX_BYTES - len(opening + closing)):
             yield Message(self.kind, len(batch), "".join((opening, *batch, closing)))
 

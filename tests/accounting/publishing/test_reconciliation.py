@@ -1,7 +1,7 @@
 import pytest
 
 from accounting.domain.sample_logs import ce_line
-from accounting.models import Summary
+from accounting.models import Job, Summary
 from accounting.services.publishing import publish_site
 from accounting.services.sending import send_outbox
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
@@ -34,6 +34,9 @@ def test_jobs_are_followed_from_the_logs_to_apel(site, month, api, server):
     server.drain()
     send_outbox()
     assert steps() == ([3, 3, 2, 2, 2], [])
+    load(benchmark="HEPscore23=11")
+    assert steps()[1] == ["The month or its settings have changed since it was last published."]
+    publish_site(site)
     Summary.objects.filter(infrastructure="local").delete()
     assert steps()[1] == ["3 jobs are stored and 2 summarised."]
 
@@ -58,6 +61,19 @@ def test_each_day_of_job_records_says_when_it_last_went(site, month, api):
     assert [day["published_at"] for day in days if day["jobs"]] == [
         each.published_at.isoformat().replace("+00:00", "Z") for each in (second, first)
     ]
+
+
+def test_a_jobs_page_says_when_it_last_went_or_why_not(site, month, admin_client):
+    def shown(job_id):
+        job = Job.objects.get(job_id=job_id)
+        return admin_client.get(f"/admin/accounting/job/{job.pk}/change/").text
+
+    assert "Not yet." in shown(1)
+    [publication] = publish_site(site)
+    assert f"{publication.published_at:%Y-%m-%d %H:%M} UTC." in shown(1)
+    assert "Left out: local jobs are not sent." in shown(2)
+    load(one_job(id=4))
+    assert "if it had been read by then" in shown(4)
 
 
 def test_a_preview_shows_the_exact_messages_and_what_differs(

@@ -80,3 +80,11 @@ def test_a_chart_gathers_the_small_groups_and_loses_no_job(site, admin_client):
     assert [bars["label"] for bars in charts["Jobs"]["datasets"]][7:] == ["(others)"]
     assert sum(sum(bars["data"]) for bars in charts["Jobs"]["datasets"]) == 300
     assert reply.context["overall"][0]["jobs"] == 300
+
+
+def test_a_day_with_no_jobs_is_a_gap_in_the_charts(site, admin_client):
+    load(one_job(id=1, ended=OCTOBER - 1), one_job(id=2, ended=OCTOBER + DAY))
+    reply = admin_client.get(REPORT, {"period": "day", "since": ""})
+    [chart] = (chart for chart in reply.context["charts"] if chart.title == "Jobs")
+    assert chart.labels == ["2025-09-30", "2025-10-01", "2025-10-02"]
+    assert chart.bars == {"atlas": [1, 0, 1]}
