@@ -1,6 +1,7 @@
 """Job records as Compute Accounting Records (CAR 1.2), APEL's XML form."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from html import escape
 
 from accounting.domain.apel.rows import Row
@@ -46,6 +47,7 @@ def usage_record(job: Row, created: datetime) -> str:
     )
 
 
+@lru_cache(maxsize=4096, typed=True)  # most of a job's values are those of other jobs
 def _element(name: str, value: object, **attributes: str) -> str:
     """An element with no value is left out, and so is a count of zero, which means unknown."""
     if not value:

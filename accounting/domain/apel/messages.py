@@ -55,8 +55,9 @@ class Format:
                     values[field] = f"{{{benchmark}: {values[field]}}}"
         elif self.kind is Kind.NORMALISED:
             del values["ServiceLevelType"]
-        fields = (field for field in FIELDS[self.kind] if values.get(field) is not None)
-        return "".join(f"{field}: {values[field]}\n" for field in fields) + "%%\n"
+        fields = FIELDS[self.kind]
+        lines = [f"{name}: {value}\n" for name in fields if (value := values.get(name)) is not None]
+        return "".join(lines) + "%%\n"
 
 
 NORMALISED_V04 = Format(Kind.NORMALISED, "v0.4", "APEL-normalised-summary-message")

@@ -46,5 +46,6 @@ def _escaped(match: re.Match[str]) -> str:
     return "".join(f"\\x{byte:02X}" for byte in match[0].encode(errors="surrogatepass"))
 
 
+@lru_cache(maxsize=4096)
 def _level(level: float) -> float:
     return float(Decimal(str(level)).quantize(LEVEL_STEP, ROUND_HALF_UP))
