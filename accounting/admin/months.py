@@ -11,6 +11,7 @@ from django.urls import reverse
 from unfold.decorators import display
 
 from accounting.models import Month
+from accounting.models.publishing import PUBLISH_MONTH
 from accounting.services.preview import MAX_MESSAGE_NUMBER, preview
 from accounting.services.publishing import month_plan, take_back
 from accounting.services.reconciliation import reconcile, with_job_counts
@@ -21,8 +22,6 @@ from portal.core.admin.pages import AdminPage
 from portal.core.admin.tasks import run_url
 from portal.core.charts import Chart
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
-
-PUBLISH = "accounting.publish_month"
 
 
 class PreviewQuery(forms.Form):
@@ -103,7 +102,7 @@ class MonthAdmin(ReadOnlyAdmin):
     @button(
         "Publish what is due",
         question="Every month that has changed goes to the APEL outbox now.",
-        permission=PUBLISH,
+        permission=PUBLISH_MONTH,
         icon="send",
     )
     def publish_due(self, request: HttpRequest) -> str:
@@ -114,7 +113,7 @@ class MonthAdmin(ReadOnlyAdmin):
     @button(
         "Publish",
         question="All of this month goes to the APEL outbox now, whether or not it has changed.",
-        permission=PUBLISH,
+        permission=PUBLISH_MONTH,
         icon="send",
     )
     def publish_again(self, request: HttpRequest, month: Month) -> str:
@@ -125,7 +124,7 @@ class MonthAdmin(ReadOnlyAdmin):
         "Take back",
         question="This month's messages are removed from the outbox, and it counts as never "
         "published. That works only while none of them has been sent.",
-        permission=PUBLISH,
+        permission=PUBLISH_MONTH,
         icon="undo",
     )
     def undo(self, request: HttpRequest, month: Month) -> None:

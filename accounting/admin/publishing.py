@@ -13,6 +13,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from accounting.domain.apel.config import ConfigFile
 from accounting.models import Broker, PublishingSettings
+from accounting.models.publishing import PUBLISH_MONTH
 from accounting.services.apel_import import import_apel_config
 from accounting.tasks.publishing import send
 from portal.core.admin.base import PortalAdmin
@@ -125,7 +126,7 @@ class BrokerAdmin(PortalAdmin):
     @button(
         "Send now",
         question="Every message in the outbox is signed and sent to the enabled broker.",
-        permission="accounting.publish_month",
+        permission=PUBLISH_MONTH,
         icon="send",
     )
     def send_now(self, request: HttpRequest, broker: Broker) -> str:

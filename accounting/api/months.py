@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
 from accounting.models import Month
+from accounting.models.publishing import PUBLISH_MONTH
 from accounting.services.preview import preview
 from accounting.services.publishing import month_plan, take_back
 from accounting.services.reconciliation import reconcile, with_job_counts
@@ -19,8 +20,6 @@ from accounting.tasks.publishing import publish, republish
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
-
-PUBLISH = "accounting.publish_month"
 
 
 class MonthSerializer(PortalSerializer[Month]):
@@ -84,7 +83,7 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         return Response(PreviewSerializer(preview(self.get_object(), **query.validated_data)).data)
 
     @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission=PUBLISH)
+    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
     def publish(self, request: Request, **_: Any) -> Response:
         """Publish all of this month, whether or not it has changed."""
         month = self.get_object()
@@ -96,7 +95,7 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         detail=False,
         methods=["post"],
         url_path="publish-due",
-        permission=PUBLISH,
+        permission=PUBLISH_MONTH,
         pagination_class=None,
     )
     def publish_due(self, request: Request, **_: Any) -> Response:
@@ -105,7 +104,7 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         return Response(TaskRunSerializer(runs, many=True).data, 202)
 
     @extend_schema(request=None, responses={204: None})
-    @action(detail=True, methods=["post"], url_path="take-back", permission=PUBLISH)
+    @action(detail=True, methods=["post"], url_path="take-back", permission=PUBLISH_MONTH)
     def take_back(self, request: Request, **_: Any) -> Response:
         """Remove the month's messages from the outbox and forget them, if none has been sent."""
         take_back(self.get_object())

@@ -7,8 +7,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounting.api.months import PUBLISH, MonthStartFilter
+from accounting.api.months import MonthStartFilter
 from accounting.models import Broker, OutboxMessage, Publication, PublishingSettings
+from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
@@ -42,7 +43,7 @@ class BrokerViewSet(EditableViewSet[Broker]):
     filterset_fields = ["host", "enabled"]
 
     @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission=PUBLISH)
+    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
     def send(self, request: Request, **_: Any) -> Response:
         """Send what waits in the outbox to the enabled broker now."""
         self.get_object()

@@ -13,6 +13,7 @@ from accounting.domain.apel.rows import Kind
 from accounting.models.months import Month
 from portal.core.models import PortalModel, Site, track_changes
 
+PUBLISH_MONTH = "accounting.publish_month"
 MESSAGE_FORMATS = {
     messages.NORMALISED_V04.name: "Normalised summaries, v0.4",
     messages.NORMALISED_V03.name: "Normalised summaries, v0.3",

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from argo_ams_library import AmsException, AmsMessage, ArgoMessagingService
+from argo_ams_library import AmsConnectionException, AmsException, AmsMessage, ArgoMessagingService
 from requests import Response
 
 from accounting.domain.apel.signing import Signer
@@ -67,6 +67,9 @@ class Connection(ArgoMessagingService):
     def _failures(self) -> Iterator[None]:
         try:
             yield
+        except AmsConnectionException as error:
+            cause = _first_cause(error)
+            raise Refusal(f"{self.broker.host} cannot be reached: {cause}") from error
         except AmsException as error:
             raise Refusal(f"{self.broker.host}: {error.msg!s:.300}") from error
         except (LookupError, TypeError) as error:
@@ -78,6 +81,11 @@ class Connection(ArgoMessagingService):
 def connect(broker: Broker) -> Iterator[Connection]:
     with TemporaryDirectory() as private_folder:
         yield Connection(broker, Path(private_folder))
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """Such as "Connection refused", which three libraries have wrapped by now."""
+    return _first_cause(error.__context__) if error.__context__ else error
 
 
 def _check_refusal(response: Response, **options: Any) -> None:

@@ -21,7 +21,7 @@ from tests.accounting.publishing.helpers import choose, load, outbox_texts, run
 
 @pytest.fixture
 def entry(host_identity, broker_identity):
-    """What an operator types in, for a port on which nothing listens."""
+    """What an operator types in. Only the `broker` fixture connects, on a port of its own."""
     return {
         "host": HOST,
         "port": 1,
@@ -91,7 +91,7 @@ def test_a_busy_or_silent_broker_is_tried_again(broker, monkeypatch):
     [
         ({"token": "wrong"}, [], "Unauthorized"),
         ({"topic": "wrong"}, [], "Not Found"),
-        ({"ca_certificates": ""}, [], "CERTIFICATE_VERIFY_FAILED"),
+        ({"ca_certificates": ""}, [], r"cannot be reached: \[SSL: CERTIFICATE_VERIFY_FAILED"),
         ({}, [failing(503)] * 3, "Service Unavailable"),
         ({}, [lambda handler: handler.reply(200, [])], "not from ARGO Messaging"),
         ({}, [lambda handler: handler.reply(502, {})], "not from ARGO Messaging"),
