@@ -1,0 +1,67 @@
+"""An empty portal with a real worker, used only through its pages."""
+
+import json
+import time
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from accounting.domain.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from tests.processes import Portal, wait_until
+
+pytestmark = pytest.mark.browser
+
+RESOURCE = {
+    "site": "FIRST-SITE",
+    "assigned_vos": ["atlas"],
+    "shares": {"short": {"type": "queue"}},
+    "accesspoints": {"ce": {"endpoint_urls": ["https://ce01.example.org"]}},
+}
+WORKLOAD = Workload({"atlas": 1}, {JobKind("short"): 1, JobKind("long"): 1}, ("ce01.example.org",))
+
+
+def save(page):
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("successfully")).to_be_visible()
+
+
+def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
+    crr_file, logs, now = tmp_path / "crr.json", tmp_path / "logs", int(time.time())
+    crr_file.write_text(json.dumps({"computingresources": {"farm": RESOURCE}}))
+    write_logs(logs, draw_jobs(Random(1), 40, range(now - 86_400, now), WORKLOAD))
+
+    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).serving() as portal:
+
+        def published_shares():
+            reply = portal.get("/crr/FIRST-SITE.json")
+            return reply.ok and list(reply.json()["computingresources"]["farm"]["shares"])
+
+        def open_dashboard():
+            page.get_by_role("link", name="Dashboard").first.click()
+
+        log_in(portal, portal.password)
+        page.get_by_role("link", name="Import a CRR file").click()
+        page.locator("input[type=file]").set_input_files(crr_file)
+        page.get_by_role("button", name="Preview").click()
+        expect(page.get_by_text("What crr.json would change")).to_be_visible()
+        page.get_by_role("button", name="Import").click()
+        assert wait_until(published_shares) == ["short"]
+
+        open_dashboard()
+        page.get_by_role("link", name="Add a log source").click()
+        page.locator("select[name=site]").select_option(label="FIRST-SITE")
+        page.locator("[name=name]").fill("LSF farm")
+        page.locator("[name=paths]").fill(str(logs))
+        save(page)
+
+        finding = page.get_by_text("Queue long ran grid jobs but is no share.")
+        open_dashboard()
+        wait_until(lambda: page.reload() and finding.is_visible())
+        page.get_by_role("link", name="Add the share to farm").click()
+        save(page)
+
+        open_dashboard()
+        expect(page.get_by_text("have no benchmark")).to_be_visible()
+        expect(finding).to_have_count(0)
+        wait_until(lambda: published_shares() == ["short", "long"])
