@@ -47,10 +47,10 @@ CLOUD_VM_TIMEOUTS = {
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
 # What a backup takes from the data folder: whole APEL messages, and uploads that wait to be read.
 BACKED_UP_FILES = ["apel/outgoing/*/*[0-9a-f]", "uploads/[0-9]*"]
-# How many processes `serve` runs for each part. A cloud that hangs holds one of poll's.
+# How many processes `serve` runs for each part.
 PROCESSES = {
     part: env(f"PORTAL_{part.upper()}_PROCESSES", parse.process_count, default)
-    for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 6}.items()
+    for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 2}.items()
 }
 # Where the admin and the API may download CRR files from: host, host:port or .domain.
 CRR_IMPORT_HOSTS = env.str("PORTAL_CRR_IMPORT_HOSTS", "").replace(",", " ").split()

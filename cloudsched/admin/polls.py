@@ -116,7 +116,7 @@ class PollAdmin(PollButtons, ReadOnlyAdmin):
         return _age(poll.succeeded_at)
 
     def problem(self, poll: Poll) -> str | None:
-        return truncatechars(poll.error or "; ".join(poll.set_aside), 80) or None
+        return truncatechars(poll.error or "; ".join(poll.set_aside), 120) or None
 
     def set_aside(self, poll: Poll) -> str:
         return format_html_join("", "<p>{}</p>", zip(poll.set_aside)) or "Nothing."

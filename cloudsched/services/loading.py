@@ -119,7 +119,8 @@ def _files() -> dict[tuple[int, int | None], list[snapshot.Metadata]]:
 
 def _jobs(now: int) -> dict[int, list[snapshot.Job]]:
     """Without those of a pool that has gone silent: VMs booted for them could not join it."""
-    silent = models.Poll.objects.active().filter(cloud=None, succeeded_at__lt=_stale_before(now))
+    polls = models.Poll.objects.active().filter(cloud=None)
+    silent = polls.exclude(succeeded_at__gte=_stale_before(now))
     found = defaultdict(list)
     for row in models.JobRow.objects.exclude(group__in=silent.values("group")).order_by():
         found[row.group_id].append(row.as_job())

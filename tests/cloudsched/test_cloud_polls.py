@@ -12,16 +12,10 @@ from cloudsched.models import VM, Cloud, Flavor, Poll
 from cloudsched.services.loading import load_snapshot
 from cloudsched.services.readings import store_cloud_reading
 from portal.core.secrets import Secret
-from tests.cloudsched.nova_stand_in import SECRET, Nova, flavor, reply, server
+from tests.cloudsched.nova_stand_in import SECRET, flavor, reply, server
 from tests.cloudsched.polling import add_cloud, ago, let_pass, poll
 
 OWN = "atlas--nova--7--"
-
-
-@pytest.fixture
-def nova():
-    with Nova() as stand_in:
-        yield stand_in
 
 
 @pytest.fixture

@@ -12,12 +12,6 @@ from tests.accounting.publishing.broker import make_identity
 from tests.cloudsched.nova_stand_in import SECRET, Nova, flavor, hang, reply, server, trickle
 
 
-@pytest.fixture
-def nova():
-    with Nova() as stand_in:
-        yield stand_in
-
-
 def client(nova, **changes):
     account = Account("openstack", nova.url, SECRET, 5, username="robot", project="grid")
     return OpenStackClient(replace(account, **changes))

@@ -10,14 +10,8 @@ from django.urls import reverse
 from cloudsched.models import Cloud, Flavor, Group, Poll
 from cloudsched.services import polls
 from portal.core.models import Change, TaskRun
-from tests.cloudsched.nova_stand_in import SECRET, Nova, reply
+from tests.cloudsched.nova_stand_in import SECRET, reply
 from tests.cloudsched.polling import add_cloud, poll
-
-
-@pytest.fixture
-def nova():
-    with Nova() as stand_in:
-        yield stand_in
 
 
 @pytest.fixture

@@ -19,12 +19,6 @@ from tests.processes import wait_until
 
 
 @pytest.fixture
-def nova():
-    with Nova() as stand_in:
-        yield stand_in
-
-
-@pytest.fixture
 def tick(run_tasks, monkeypatch):
     """What beat and a patient worker do once the given time has passed."""
     monkeypatch.setattr(polls, "PATIENCE_SECONDS", 60)

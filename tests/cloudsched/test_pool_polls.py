@@ -138,5 +138,7 @@ def test_the_jobs_of_a_silent_pool_are_kept_but_stop_counting(db, pool):
     assert (str(failing), failing.source, demand()) == ("HTCondor pool of atlas", group, 1)
     Poll.objects.update(succeeded_at=ago(minutes=11))
     assert (JobRow.objects.count(), demand()) == (1, 0)
+    Poll.objects.update(succeeded_at=None)
+    assert demand() == 0
     Group.objects.update(is_polled=False)
     assert (list(Poll.objects.failing()), demand()) == ([], 1)
