@@ -7,7 +7,8 @@ from portal.console.services.findings import refresh_findings
 from portal.core.background import Queue, task
 
 
-@task("console.check", Queue.POLL, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
+# Not on the poll queue, where clouds that hang would delay the alert about them.
+@task("console.check", Queue.PUBLISH, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
 def check() -> str:
     """Look for findings, and send the new serious ones."""
     refresh_findings()

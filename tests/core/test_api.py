@@ -88,3 +88,9 @@ def test_too_many_requests_are_told_when_to_return(api, monkeypatch):
     replies = [api.get(SITES) for _ in range(3)]
     assert [reply.status_code for reply in replies] == [200, 200, 429]
     assert int(replies[-1]["Retry-After"]) <= 60
+
+
+@pytest.mark.parametrize("path", ["sites/x/", "sites/-1/", "nothing/"])
+def test_an_unknown_route_is_an_error_in_json(api, path):
+    reply = api.post(f"/api/v1/{path}")
+    assert (reply.status_code, list(reply.json())) == (404, ["detail"])
