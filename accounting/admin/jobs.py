@@ -186,7 +186,7 @@ class JobAdmin(UncountedAdmin):
 @admin.register(CeRecord)
 class CeRecordAdmin(UncountedAdmin):
     personal_fields = ["dn", "local_user"]
-    list_display = ["job_id", "logged", "ce", "fqan", "dn", "job", "site"]
+    list_display = ["job_id", "job", "logged", "ce", "fqan", "dn", "site"]
     list_filter = ["site", CeMonthFilter, MatchedFilter]
     search_help_text = "A whole job id, or a part of a DN"
     fields = [("job_id", "site"), ("logged", "job"), "ce", "dn", ("fqan", "local_user")]

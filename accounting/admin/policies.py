@@ -18,12 +18,6 @@ class BenchmarkAdmin(PortalAdmin):
     list_filter = ["site", "type"]
     list_select_related = ["site"]
     search_fields = ["submit_host", "site__name"]
-    fields = [
-        ("site", "submit_host"),
-        ("type", "level"),
-        "scale_by_host_factor",
-        ("valid_from", "valid_until"),
-    ]
 
     @display(description="one core", ordering="level")
     def power(self, benchmark: Benchmark) -> str:
@@ -40,7 +34,7 @@ class MappingRuleAdmin(PortalAdmin):
     list_filter = ["site", "field"]
     list_select_related = ["site"]
     search_fields = ["pattern", "fqan"]
-    fields = [("site", "priority"), ("field", "pattern"), "fqan"]
+    fields = ["site", "field", "pattern", "fqan", "priority"]
 
 
 @admin.register(Retention)

@@ -23,7 +23,7 @@ STATE_COLOURS = {"OK": "success", "reading": "info", "error": "danger"}
 
 
 class UploadForm(StyledForm):
-    file = forms.FileField(help_text=f"Plain text, gzip or bzip2. {uploads.TOO_LARGE}")
+    file = forms.FileField(help_text=uploads.DESCRIPTION)
 
 
 class UploadPage(AdminFormPage):
@@ -113,7 +113,11 @@ class LogSourceAdmin(PortalAdmin):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
         if db_field.name == "paths":
-            field.widget.attrs |= {"rows": 3, "placeholder": f"{log_folders()[-1]}/lsb.acct*"}
+            field.widget.attrs["rows"] = 3
+            folders = ", ".join(map(str, log_folders()))
+            field.help_text = format_html(
+                "{} Folders that may be read: {}.", field.help_text, folders
+            )
         return field
 
     @display(label=STATE_COLOURS)

@@ -15,9 +15,8 @@ class SummaryAdmin(ReadOnlyAdmin):
         "vo_role",
         "submit_host",
         "processors",
-        "number_of_jobs",
+        "jobs",
         "wall",
-        "benchmark",
         "normalised_wall",
         "global_user_name",
         "site",
@@ -25,7 +24,7 @@ class SummaryAdmin(ReadOnlyAdmin):
     list_filter = ["month__site", "month", "infrastructure", "vo", "benchmark_type"]
     list_select_related = ["month__site"]
     search_fields = ["vo", "vo_group", "submit_host", "global_user_name"]
-    ordering = ["-month__month", "vo", "submit_host", "id"]
+    ordering = ["-month__month", "-wall_duration", "id"]
     fieldsets = [
         (
             None,
@@ -59,6 +58,10 @@ class SummaryAdmin(ReadOnlyAdmin):
     @display(description="month", ordering="month__month")
     def period(self, summary: Summary) -> str:
         return unbroken(summary.month.label)
+
+    @display(ordering="number_of_jobs")
+    def jobs(self, summary: Summary) -> str:
+        return f"{summary.number_of_jobs:,}"
 
     @display(description="wall hours", ordering="wall_duration")
     def wall(self, summary: Summary) -> str:

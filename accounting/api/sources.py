@@ -29,7 +29,7 @@ class LogSourceSerializer(PortalSerializer[LogSource]):
 
 
 class UploadSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(help_text=f"Plain text, gzip or bzip2. {uploads.TOO_LARGE}")
+    file = serializers.FileField(help_text=uploads.DESCRIPTION)
 
 
 class LogSourceViewSet(EditableViewSet[LogSource]):

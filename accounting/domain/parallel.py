@@ -7,7 +7,7 @@ worker through shared memory. A worker ends when its pipe closes, so a killed in
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from mmap import mmap
 from multiprocessing import Pipe
 from typing import TypeVar
@@ -60,7 +60,9 @@ class Worker:
         self._buffer.close()
 
 
-def parse_all(parse: Parse, chunks: Iterable[tuple[Label, Chunk]]) -> Iterator[tuple[Label, Batch]]:
+def parse_all(
+    parse: Parse, chunks: Iterable[tuple[Label, Chunk]]
+) -> Generator[tuple[Label, Batch], None, None]:
     """Give each chunk's batch, in order, with the label that the chunk came with."""
     workers: list[Worker] = []
     busy: deque[tuple[Label, Worker]] = deque()

@@ -53,7 +53,7 @@ class Summary(PortalModel):
     earliest_end_time = models.BigIntegerField(help_text="Epoch seconds.")
     latest_end_time = models.BigIntegerField(help_text="Epoch seconds.")
     wall_duration = models.BigIntegerField(help_text="Seconds, not multiplied by processors.")
-    cpu_duration = models.BigIntegerField(help_text="Seconds.")
+    cpu_duration = models.BigIntegerField("CPU duration", help_text="Seconds.")
     number_of_jobs = models.BigIntegerField()
 
     class Meta:

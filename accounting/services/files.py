@@ -63,7 +63,7 @@ class Follower:
         for file in source.files.all():
             self._cursors[file.head_digest].append(Cursor(file, file.position))
             self._by_stamp |= dict.fromkeys(file.stamps, file)
-        self._queue: list[tuple[bool, int, Log, int]] = []
+        self._queue: list[tuple[bool, Log, int]] = []
         for log in logs:
             with self._noting_errors(log):
                 self._enqueue(log)
@@ -79,13 +79,12 @@ class Follower:
             stream.check_format(self._source.reader)
             if not stream.is_empty:
                 # CE logs go first, so that a job is written once, with its identity.
-                order = (not stream.is_ce_log, stream.status.st_mtime_ns)
-                self._queue.append((*order, log, stream.status.st_size))
+                self._queue.append((not stream.is_ce_log, log, stream.status.st_size))
 
     def chunks(self) -> Iterator[tuple[Stretch, Chunk]]:
         """All that is new. A file that cannot be read is noted, and holds up no other."""
         bytes_before = 0
-        for _, _, log, size in sorted(self._queue):
+        for _, log, size in sorted(self._queue):
             with self._noting_errors(log), open_log(log.path) as stream:
                 is_settled = stream.status.st_mtime < time.time() - SETTLING_SECONDS
                 cursor = self._cursor_for(log, stream)

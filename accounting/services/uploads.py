@@ -14,7 +14,8 @@ from portal.core.errors import Refusal
 from portal.core.files import data_folder, write_atomically
 
 MAX_UPLOAD_BYTES = 500_000_000
-TOO_LARGE = f"An upload is at most {MAX_UPLOAD_BYTES // 1_000_000} MB. Compress or split the log."
+DESCRIPTION = f"Plain text, gzip or bzip2, of at most {MAX_UPLOAD_BYTES // 1_000_000} MB."
+TOO_LARGE = f"The upload is over {MAX_UPLOAD_BYTES // 1_000_000} MB. Compress or split the log."
 
 
 def receive(source: LogSource, upload: UploadedFile) -> None:

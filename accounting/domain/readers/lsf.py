@@ -153,5 +153,5 @@ def _first_fault(record: str) -> Malformed:
             break
         position = found.end()
     return Malformed(
-        f"Column {position + 1} should hold {name}, but has {record[position : position + 20]!r}."
+        f"At character {position + 1}, {name} is due, not {record[position : position + 20]!r}."
     )

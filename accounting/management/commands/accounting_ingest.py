@@ -3,13 +3,15 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from django.utils import timezone
 
 from accounting.domain.readers import READERS
-from accounting.models import RejectedRecord
+from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.services.ingest import Progress, read_paths, read_source
 from accounting.services.setup import prepare_command_line_source
 from accounting.services.store import Counts
@@ -17,7 +19,7 @@ from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
 
-REJECTIONS_SHOWN = 10
+WARNINGS_SHOWN = 10
 
 
 class Command(PortalCommand):
@@ -44,12 +46,8 @@ class Command(PortalCommand):
         started = timezone.now()
         with progress_bar() as progress:
             if paths:
-                for path in paths:
-                    path.stat()  # refuse a slip of the keyboard before anything is stored
-                source = prepare_command_line_source(
-                    options["site"], options["format"], options["time_zone"], options["benchmark"]
-                )
-                sources, outcomes = [source], [read_paths(source, paths, progress)]
+                sources = [source_for(paths, options)]
+                outcomes = [read_paths(sources[0], paths, progress)]
             else:
                 sources = list(find_site(options["site"]).log_sources.filter(enabled=True))
                 if not sources or options["benchmark"] or options["time_zone"]:
@@ -57,13 +55,30 @@ class Command(PortalCommand):
                 outcomes = [read_source(source, progress) for source in sources]
         counts = sum((outcome.counts for outcome in outcomes), Counts())
         self.stdout.write(json.dumps(vars(counts)))
-        rejected = RejectedRecord.objects.filter(file__source__in=sources, rejected_at__gte=started)
-        for record in rejected.select_related("file").defer("text")[:REJECTIONS_SHOWN]:
-            self.warn(f"{record.file.path}, line {record.line}: {record.reason}")
-        if counts.rejected > REJECTIONS_SHOWN:
-            self.warn(f"{counts.rejected:,} records were rejected in all. The admin lists them.")
+        self.warn_of_records_left_out(sources, started, counts)
         if errors := [error for outcome in outcomes for error in outcome.errors]:
             raise Refusal(*errors)
+
+    def warn_of_records_left_out(
+        self, sources: list[LogSource], since: datetime, counts: Counts
+    ) -> None:
+        rejected = RejectedRecord.objects.filter(file__source__in=sources, rejected_at__gte=since)
+        for record in rejected.select_related("file").defer("text")[:WARNINGS_SHOWN]:
+            self.warn(f"{record.file.path}, line {record.line}: {record.reason}")
+        if counts.rejected > WARNINGS_SHOWN:
+            self.warn(f"{counts.rejected:,} records were rejected in all. The admin lists them.")
+        waiting = LogFile.objects.filter(source__in=sources, bytes_waiting__gt=0)
+        for file in waiting.exclude(read_at__lt=since)[:WARNINGS_SHOWN]:
+            self.warn(f"{file.path}, line {file.lines + 1}: It is unfinished, so it waits.")
+
+
+def source_for(paths: list[Path], options: dict[str, Any]) -> LogSource:
+    for path in paths:  # first, so that a slip of the keyboard stores nothing
+        if not (S_ISREG(path.stat().st_mode) or path.is_dir()):
+            raise Refusal(f"{path}: This is not an ordinary file or a folder.")
+    return prepare_command_line_source(
+        options["site"], options["format"], options["time_zone"], options["benchmark"]
+    )
 
 
 @contextmanager

@@ -203,6 +203,7 @@ def test_the_command_makes_the_site_and_keeps_one_benchmark_for_it(db, tmp_path)
         (["--benchmark", "HEPSPEC=0"], "greater than or equal to 0.001"),
         (["--time-zone", "CEST+"], "no such time zone"),
         (["/no/such/log"], "/no/such/log: No such file"),
+        (["/dev/null"], "not an ordinary file"),
     ],
 )
 def test_the_command_refuses_a_bad_argument_and_stores_nothing(db, tmp_path, arguments, message):
@@ -212,8 +213,10 @@ def test_the_command_refuses_a_bad_argument_and_stores_nothing(db, tmp_path, arg
 
 
 def test_the_command_names_rejected_lines_and_with_no_path_reads_the_sources(source, logs, capsys):
-    (logs / "lsb.acct").write_text(JOB + "junk\n")
+    (logs / "lsb.acct").write_text(JOB + "junk\n" + JOB[:9])
     LogSource.objects.update(enabled=True)
     call_command("accounting_ingest")
-    assert f"{logs}/lsb.acct, line 2: Column 1 should hold" in capsys.readouterr().err
+    warnings = capsys.readouterr().err
+    assert f"{logs}/lsb.acct, line 2: At character 1, the event type" in warnings
+    assert f"{logs}/lsb.acct, line 3: It is unfinished" in warnings
     assert Job.objects.count() == 1
