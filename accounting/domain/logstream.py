@@ -100,6 +100,9 @@ class LogStream:
     def check_format(self, reader: Reader) -> None:
         """Refuse the log of another batch system, rather than reject each of its lines."""
         lines = self._first_lines()
+        after_returns = as_text(self._sample).split("\r")[1:]
+        if len(lines) == 1 and any(map(reader.signature.match, after_returns)):
+            raise Refusal("Its lines end in carriage returns alone. Convert them to line feeds.")
         if any(map(reader.signature.match, lines)):
             return
         for name, other in READERS.items():

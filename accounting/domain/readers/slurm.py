@@ -35,6 +35,7 @@ class SlurmReader(Reader):
             return None
         if not RECORD_START.match(record):
             raise Malformed("The line does not begin with a job id and a bar.")
+        record = record.removesuffix("|")  # which sacct -p adds
         if (bars := record.count("|")) < BARS:
             raise Malformed(f"The record has {bars + 1} columns, not {BARS + 1}.")
         (
@@ -81,7 +82,7 @@ class SlurmReader(Reader):
 
     def is_whole(self, record: str) -> bool:
         # We do not read the last column, and a record cut before it has no time where End belongs.
-        columns = record.split("|")
+        columns = record.removesuffix("|").split("|")
         return len(columns) > BARS and all(
             TIME.match(time) or time in NO_TIME for time in columns[-11:-9]
         )

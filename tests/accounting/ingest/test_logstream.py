@@ -123,6 +123,7 @@ def tar_of(content):
     ("content", "message"),
     [
         (lzma.compress(LSF), "xz file"),
+        (LSF.replace(b"\n", b"\r"), "carriage returns alone"),
         (tar_of(LSF), "tar archive"),
         *((LOGS[name].read_bytes(), f"format {name}") for name in ("slurm", "htcondor", "pbs")),
         (LOGS["sge"].read_bytes(), "a log of Grid Engine, not LSF"),

@@ -88,6 +88,11 @@ def test_slurm_skips_its_header_and_the_pending_rest_of_an_array():
     assert (batch.skipped, batch.read) == (2, 2)
 
 
+def test_sacct_may_end_each_line_with_a_bar():
+    log = LOGS["slurm"].read_text()
+    assert parse("slurm", log.replace("\n", "|\n")) == parse("slurm", log)
+
+
 def test_a_quoted_pbs_value_cannot_pose_as_another_key():
     (job,) = entries(parse("pbs", LINES["pbs"] + ' account="a; user=root queue=x"'))
     assert (job.account.user, job.account.queue) == ("atlpil07", "grid")
