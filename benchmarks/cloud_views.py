@@ -22,7 +22,7 @@ GROUPS = 20
 CLOUDS, FLAVORS, VMS = 5, 100, 200  # clouds in a group; flavors and VMs on each
 JOB_ROWS, JOBS_IN_ROW = 25, 200  # in a group
 STATES = ["running"] * 190 + ["idle"] * 4 + ["starting", "retiring", "manual", "error"]
-RUNS = 5
+RUNS = 8
 
 
 def make_group(number: int) -> dict[str, Any]:
@@ -88,13 +88,13 @@ def bare_fetch() -> int:
     return rows
 
 
-def best_seconds(work: Callable[[], object]) -> float:
-    def once() -> float:
-        began = time.perf_counter()
+def mean_seconds(work: Callable[[], object]) -> float:
+    """Not the best run: at the small size, that would be one with no full garbage collection."""
+    work()
+    began = time.perf_counter()
+    for _ in range(RUNS):
         work()
-        return time.perf_counter() - began
-
-    return min(once() for _ in range(RUNS))
+    return (time.perf_counter() - began) / RUNS
 
 
 def measure() -> None:
@@ -104,7 +104,7 @@ def measure() -> None:
         for first in range(stored, groups, GROUPS):
             add_groups(range(first, first + GROUPS))
         stored = groups
-        seconds, baseline = best_seconds(views_and_plan), best_seconds(bare_fetch)
+        seconds, baseline = mean_seconds(views_and_plan), mean_seconds(bare_fetch)
         smallest = smallest or seconds
         print(
             f"{groups:6} {groups * CLOUDS * VMS:8,} {views_and_plan():9,} {seconds:8.3f} "

@@ -1,6 +1,6 @@
 """How much of each cloud is used, by whom, and what limits the rest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,7 +29,11 @@ class Size(NamedTuple):
 
     @classmethod
     def total(cls, sizes: Iterable["Size"]) -> "Size":
-        return cls(*map(sum, zip(*sizes, strict=True)))
+        counts = Counter(sizes).items()  # many VMs, few sizes
+        return cls(*(sum(size[i] * n for size, n in counts) for i in range(len(cls._fields))))
+
+    def less(self, other: "Size") -> "Size":
+        return Size(*(a - b for a, b in zip(self, other, strict=True)))
 
     def amount(self, resource: Resource) -> int:
         return getattr(self, resource)
@@ -68,7 +72,8 @@ class Capacity:
     group: Group
     cloud: Cloud
     project: Hashable
-    vms: list[tuple[Vm, Size]]  # its own VMs
+    vms: list[Vm]  # its own
+    size_of: dict[str, Size]  # by VM id
     used: Size
     foreign: Size
 
@@ -172,23 +177,24 @@ def _project(group: Group, cloud: Cloud) -> Hashable:
 
 
 def _measure_project(key: Hashable, members: list[tuple[Group, Cloud]]) -> Iterable[Capacity]:
-    listings = [_sized_vms(cloud) for _, cloud in members]
+    sizes = [_vm_sizes(cloud) for _, cloud in members]
     # An id counts once. Where its listings disagree, the owner's holds, and else the largest.
     strangers: dict[str, Size] = {}
     owned: dict[str, Size] = {}
-    for listing in listings:
-        for vm, size in listing:
-            known = strangers if vm.foreign else owned
-            known[vm.id] = max(size, known.get(vm.id, size))
+    for (_, cloud), size_of in zip(members, sizes, strict=True):
+        for vm in cloud.vms:
+            known, size = strangers if vm.foreign else owned, size_of[vm.id]
+            if vm.id not in known or size > known[vm.id]:
+                known[vm.id] = size
     everything = Size.total((strangers | owned).values())
-    for (group, cloud), listing in zip(members, listings, strict=True):
-        own = [(vm, size) for vm, size in listing if not vm.foreign]
-        not_foreign = Size.total(owned[vm.id] for vm, _ in own)
-        foreign = Size(*(a - b for a, b in zip(everything, not_foreign, strict=True)))
-        yield Capacity(group, cloud, key, own, Size.total(size for _, size in own), foreign)
+    for (group, cloud), size_of in zip(members, sizes, strict=True):
+        own = [vm for vm in cloud.vms if not vm.foreign]
+        used = Size.total([size_of[vm.id] for vm in own])
+        foreign = everything.less(Size.total([owned[vm.id] for vm in own]))
+        yield Capacity(group, cloud, key, own, size_of, used, foreign)
 
 
-def _sized_vms(cloud: Cloud) -> list[tuple[Vm, Size]]:
+def _vm_sizes(cloud: Cloud) -> dict[str, Size]:
     named = {vm.flavor for vm in cloud.vms}
     sizes = {flavor.name: Size.of(flavor) for flavor in cloud.flavors if flavor.name in named}
-    return [(vm, sizes.get(vm.flavor) or Size(vm.cores, vm.ram, instances=1)) for vm in cloud.vms]
+    return {vm.id: sizes.get(vm.flavor) or Size(vm.cores, vm.ram, instances=1) for vm in cloud.vms}

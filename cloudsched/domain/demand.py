@@ -94,7 +94,7 @@ class Shortfall:
     @property
     def missing(self) -> Size:
         """Negative for a surplus."""
-        return Size(*(a - b for a, b in zip(self.requested, self.active, strict=True)))
+        return self.requested.less(self.active)
 
     def need(self, flavor: Flavor) -> int:
         """How many VMs of a flavor would cover it."""
@@ -120,17 +120,18 @@ def shortfalls(
     for job in (row.job for row in waiting if not row.fits):
         unfit[job.target_alias] += job.count
 
-    active = defaultdict(list)
+    sizes, states = defaultdict(list), defaultdict(list)
     for capacity in capacities:
-        for vm, size in capacity.vms:
+        for vm in capacity.vms:
             if vm.state in ACTIVE_STATES:
-                active[vm.target_alias].append((vm.state, size))
+                sizes[vm.target_alias].append(capacity.size_of[vm.id])
+                states[vm.target_alias].append(vm.state)
     return {
         alias: Shortfall(
             requested=Size.total(requests[alias]),
-            active=Size.total(size for _, size in active[alias]),
+            active=Size.total(sizes[alias]),
             unfit_jobs=unfit[alias],
-            states=Counter(state for state, _ in active[alias]),
+            states=Counter(states[alias]),
         )
         for alias in sorted({*requests, *unfit})
     }

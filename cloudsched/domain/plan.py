@@ -79,7 +79,9 @@ def _retirements(survey: Survey) -> Iterator[PlanLine]:
                 reason = f"{vm.state} for {age:,} s; {timeout} allows {allowed:,} s."
                 yield _retirement(capacity, vm, reason.capitalize())
         leaving[capacity.project].update(
-            (vm.id, size) for vm, size in capacity.vms if vm.id in due or _is_marked(vm)
+            (vm.id, capacity.size_of[vm.id])
+            for vm in capacity.vms
+            if vm.id in due or _is_marked(vm)
         )
     for capacity in survey.clouds:
         yield from _shed(capacity, leaving[capacity.project])
@@ -88,21 +90,16 @@ def _retirements(survey: Survey) -> Iterator[PlanLine]:
 def _shed(capacity: Capacity, leaving: dict[str, Size]) -> Iterator[PlanLine]:
     """Retire enough VMs to bring a cloud back under its ceilings, and add them to `leaving`."""
     for limit in (limit for limit in capacity.limits if limit.room < 0):
-        own = (size for vm, size in capacity.vms if vm.id in leaving)
+        own = (leaving[vm.id] for vm in capacity.vms if vm.id in leaving)
         freed = Size.total(leaving.values() if limit.project_wide else own)
         excess = -limit.room - freed.amount(limit.resource)
-        candidates = [
-            (vm, size)
-            for vm, size in capacity.vms
-            if vm.state in _EXPENDABLE and vm.id not in leaving and size.amount(limit.resource)
-        ]
-        candidates.sort(key=lambda c: (_EXPENDABLE.index(c[0].state), -c[0].since, c[0].id))
-        for vm, size in candidates:
-            if excess <= 0:
-                break
-            excess -= size.amount(limit.resource)
-            leaving[vm.id] = size
-            yield _retirement(capacity, vm, f"Over a ceiling: {limit}.")
+        staying = [vm for vm in capacity.vms if vm.state in _EXPENDABLE and vm.id not in leaving]
+        for vm in sorted(staying, key=lambda vm: (_EXPENDABLE.index(vm.state), -vm.since, vm.id)):
+            size = capacity.size_of[vm.id]
+            if excess > 0 and size.amount(limit.resource):
+                excess -= size.amount(limit.resource)
+                leaving[vm.id] = size
+                yield _retirement(capacity, vm, f"Over a ceiling: {limit}.")
 
 
 def _is_marked(vm: Vm) -> bool:

@@ -56,7 +56,7 @@ class Survey:
         for capacity in measure(snapshot.groups):
             groups[capacity.group.name].clouds.append(capacity)
             if capacity.vms:
-                contention[capacity.cloud.authurl].update([vm.state for vm, _ in capacity.vms])
+                contention[capacity.cloud.authurl].update([vm.state for vm in capacity.vms])
         return cls(snapshot.now, timeouts, groups, dict(sorted(contention.items())))
 
     def only(self, names: Container[str]) -> "Survey":
@@ -72,7 +72,7 @@ class Survey:
 
     def overdue(self, capacity: Capacity) -> Iterator[Overdue]:
         """The cloud's own VMs that have done no work for too long."""
-        for vm, _ in capacity.vms:
+        for vm in capacity.vms:
             if reason := _TIMEOUT_OF.get((vm.state, vm.ran_job)):
                 allowed = getattr(self.timeouts, reason)
                 if reason == "keep_alive":

@@ -8,7 +8,7 @@ from cloudsched.domain.snapshot import VmState
 
 
 def usage(capacity: Capacity) -> CloudUsage:
-    states = Counter(vm.state for vm, _ in capacity.vms)
+    states = Counter(vm.state for vm in capacity.vms)
     return {
         "group_name": capacity.group.name,
         "cloud_name": capacity.cloud.name,

@@ -18,7 +18,7 @@ def offered_by(capacity: Capacity) -> Iterator[rows.AvailableResource]:
     """One cloud's rows of `available_resources`."""
     cloud_columns = _cloud_columns(capacity)
     vms_of: dict[str, list[Vm]] = defaultdict(list)
-    for vm, _ in capacity.vms:
+    for vm in capacity.vms:
         vms_of[vm.flavor].append(vm)
     for flavor in capacity.offers:
         vms = vms_of.get(flavor.name, ())
