@@ -4,6 +4,7 @@ from portal.console.domain.observations import counted
 from portal.console.models import Finding
 from portal.console.services.alerts import send_alerts
 from portal.console.services.findings import refresh_findings
+from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue, task
 
 
@@ -11,6 +12,7 @@ from portal.core.background import Queue, task
 @task("console.check", Queue.PUBLISH, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
 def check() -> str:
     """Look for findings, and send the new serious ones."""
+    register_declared_vos()
     refresh_findings()
     alerts = send_alerts()
     findings = Finding.objects.needing_attention().count()

@@ -14,7 +14,11 @@ def browser_type_launch_args(browser_type_launch_args):
     return {
         **browser_type_launch_args,
         "executable_path": shutil.which("chromium") or shutil.which("chromium-browser"),
-        "args": ["--no-first-run", *(f"--disable-{feature}" for feature in quiet)],
+        "args": [
+            "--no-first-run",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            *(f"--disable-{feature}" for feature in quiet),
+        ],
     }
 
 
@@ -23,13 +27,13 @@ def page(page):
     """Fails a test in which a script breaks or a page asks another host for anything."""
     faults = []
 
-    def keep_to_loopback(route):
-        faults.append(f"asked for {route.request.url}")
-        route.abort()
+    def note_other_hosts(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(f"asked for {request.url}")
 
     page.set_default_timeout(PATIENCE_MS)
     page.set_viewport_size({"width": 1440, "height": 900})
-    page.route(lambda url: not url.startswith("http://127.0.0.1:"), keep_to_loopback)
+    page.on("request", note_other_hosts)
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
     yield page
     assert faults == []

@@ -7,6 +7,7 @@ from accounting.models import LogSource
 from portal.console.domain import delivery
 from portal.console.domain.facts import Period
 from portal.console.models import Pledge
+from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue
 from portal.core.models import VO, Heartbeat, Site, TaskRun
 from tests.console import world
@@ -99,3 +100,10 @@ def test_a_search_for_a_dn_needs_the_permission(client, make_user):
     world.build("first-site")
     client.force_login(make_user("viewer"))
     assert client.get("/admin/search/", {"q": world.PERSON}).context["results"] == []
+
+
+def test_the_vos_of_the_crr_can_be_pledged_to(site, farm):
+    site.resources.create(name="other", assigned_vos=["ATLAS", "cms"])
+    for _ in range(2):
+        register_declared_vos()
+    assert sorted(vo.name.lower() for vo in VO.objects.all()) == ["atlas", "cms"]
