@@ -72,6 +72,7 @@ WSGI_APPLICATION = "portal.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"  # APEL's months are UTC months
 USE_I18N = False
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000  # the API's limit for JSON, which Django applies first
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # a resource's page sends 11 for each of up to 1,000 shares
 FORMAT_MODULE_PATH = "portal.formats"
 

@@ -13,6 +13,7 @@ from portal.core.errors import Refusal
 MAX_BYTES = 5_000_000
 MAX_LENIENT_BYTES = 100_000  # the JSON5 parser is a thousand times slower than the strict one
 MAX_NESTING = 32
+MAX_VALUES = 500_000  # each takes a hundred times its size in the file once it is parsed
 
 TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB, the limit for a CRR file"
 TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
@@ -60,6 +61,8 @@ _HOOKS: dict[str, Any] = {
 def parse(data: bytes) -> Any:
     if len(data) > MAX_BYTES:
         raise Refusal(TOO_LARGE)
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise Refusal(f"more than {MAX_VALUES:,} values, the limit for a CRR file")
     text = _decode(data)
     if not text.strip():
         raise Refusal("the file is empty")

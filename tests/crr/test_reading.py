@@ -128,6 +128,7 @@ def test_a_fault_names_its_resource_and_cause(members, fault):
         (b"[" * 100_000, "nested more than 32"),
         (b"//\n" + b"[" * 9_000, "nested more than 32"),
         (b" " * (MAX_BYTES + 1), "larger than 5 MB"),
+        pytest.param(b"[" + b"{}," * 300_000 + b"{}]", "more than 500,000 values", id="values"),
         (b"//" + b" " * MAX_LENIENT_BYTES, "over 100 kB must be strict JSON"),
         (file_of(farm={"shares": dict.fromkeys(range(50_000))}), "more than 50,000"),
     ],
