@@ -52,9 +52,7 @@ def main() -> None:
                 raise SystemExit(f"The restore into {database} lost jobs.")
         if options.database_url:
             costs["backup, PostgreSQL"] = measure(targets["PostgreSQL"], "backup", file)
-        print(
-            f"{options.jobs:,} jobs; {file.stat().st_size / options.jobs:.0f} bytes a job in the backup"
-        )
+        print(f"{options.jobs:,} jobs; the backup has {file.stat().st_size / 1e6:.0f} MB")
     print(f"{'':20} {'seconds':>8} {'x ingest':>9} {'CPU s':>7} {'peak MB':>8}")
     for step, (seconds, cpu, peak) in costs.items():
         print(f"{step:20} {seconds:8.1f} {seconds / ingest.seconds:9.2f} {cpu:7.1f} {peak:8.0f}")

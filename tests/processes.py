@@ -23,14 +23,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=300):
     """Return the condition's first true value. The limit is a guard against hanging, no target."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         with suppress(requests.ConnectionError):
             if value := condition():
                 return value
-        time.sleep(0.1)
+        time.sleep(0.2)
     raise TimeoutError(f"still not true after {seconds} s")
 
 

@@ -19,10 +19,19 @@ def redis(tmp_path):
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated(postgres, tmp_path_factory):
+    """A database to copy, which is far quicker than migrating another."""
+    url = postgres.new_database()
+    Portal(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).run("migrate")
+    return url
+
+
 @pytest.fixture
-def portal(tmp_path, postgres, redis):
+def portal(tmp_path, postgres, migrated, redis):
     """A portal on PostgreSQL and Redis, not yet started."""
-    with Portal(tmp_path, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url) as portal:
+    url = postgres.new_database(migrated)
+    with Portal(tmp_path, DATABASE_URL=url, REDIS_URL=redis.url) as portal:
         yield portal
 
 

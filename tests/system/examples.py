@@ -46,7 +46,9 @@ def set_up_site(portal, *logs):
     portal.python(f"""
 from decimal import Decimal
 from django.core.management import call_command
-call_command("migrate", verbosity=0)
+from django.db import connection
+if not connection.introspection.table_names():
+    call_command("migrate", verbosity=0)
 call_command("crr_import", {str(CRR_FILE)!r})
 site = Site.objects.get()
 site.benchmarks.create(type="HEPscore23", level=Decimal(10))
@@ -61,7 +63,9 @@ def ingest(portal, logs):
 
 
 def make_due(portal, task):
-    portal.sql(f"UPDATE core_schedule SET next_run_at = '2000-01-01 00:00' WHERE task = '{task}'")
+    """Have beat start the task, just once."""
+    times = "next_run_at = CURRENT_TIMESTAMP, interval_seconds = 86400"
+    portal.sql(f"UPDATE core_schedule SET {times} WHERE task = '{task}'")
 
 
 def runs(portal, task, status):
@@ -70,7 +74,7 @@ def runs(portal, task, status):
 
 
 def wait_for_success(portal, task, count=1):
-    wait_until(lambda: runs(portal, task, "succeeded") >= count, seconds=240)
+    wait_until(lambda: runs(portal, task, "succeeded") >= count)
 
 
 def stored_jobs(portal):

@@ -46,12 +46,12 @@ class Postgres:
     def url(self, database):
         return f"postgres://portal@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        """The URL of an empty database."""
+    def new_database(self, copy_of="template1"):
+        """The URL of a new database: empty, or a copy of the one with this name or URL."""
         name = f"portal{next(self.numbers)}"
         with closing(psycopg2.connect(self.url("postgres"))) as connection:
             connection.autocommit = True
-            connection.cursor().execute(f"CREATE DATABASE {name}")
+            connection.cursor().execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.split('/')[-1]}")
         return self.url(name)
 
 

@@ -1,0 +1,27 @@
+"""manage.py for a portal that is fed random input: it can open no connection and run no program."""
+
+import sys
+from pathlib import Path
+
+FORBIDDEN = (
+    "socket.connect",
+    "socket.getaddrinfo",
+    "socket.gethostby",
+    "socket.sendto",
+    "subprocess.",
+)
+MARKER = "Tried to reach outside"
+
+
+def forbid(event, _arguments):
+    if event.startswith(FORBIDDEN):
+        sys.stderr.write(f"{MARKER}: {event}\n")
+        raise PermissionError(MARKER)
+
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).parents[2])
+    from portal.cli import main
+
+    sys.addaudithook(forbid)
+    main()
