@@ -1,11 +1,14 @@
 """From a chunk of a log to its jobs, CE records and rejected records."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from io import BytesIO
-from itertools import compress
+from itertools import islice
+from operator import mul, sub
 from typing import Any, NamedTuple
 
+from accounting.domain.columns import Columns
 from accounting.domain.entries import MAX_ID_LENGTH, LoggedJob, Malformed, Step, Submission
 from accounting.domain.periods import DAY
 from accounting.domain.readers import Reader, ce
@@ -17,9 +20,13 @@ MAX_CLOCK_LEAD = 2 * DAY
 MAX_COUNT = 10**9
 MAX_CORE_SECONDS = 10**12
 MAX_KILOBYTES = 10**15
-
-# Rows as a sequence of values for each field. They pickle, and go into SQL, with no loop in Python.
-Columns = dict[str, Sequence[Any]]
+LIMITS = {
+    **dict.fromkeys(("array_index", "processors", "node_count"), MAX_COUNT),
+    **dict.fromkeys(("wall_duration", "cpu_duration"), MAX_CORE_SECONDS),
+    **dict.fromkeys(("memory_real", "memory_virtual"), MAX_KILOBYTES),
+}
+# Records are read in blocks, and one by one only in a block that has a malformed one.
+RECORDS_AT_ONCE = 200
 
 
 class Chunk(NamedTuple):
@@ -36,23 +43,17 @@ class Rejection(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
-    jobs: Columns  # of LoggedJob
-    submissions: Columns  # of Submission
-    rejections: list[Rejection]
-    read: int
-    skipped: int
-    rejected: int
-    line_feeds: int
-
-
-def columns_of(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> Columns:
-    return dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
-
-
-def only(columns: Columns, wanted: Sequence[bool]) -> Columns:
-    return {name: list(compress(values, wanted)) for name, values in columns.items()}
+    jobs: dict[str, list[Any]] = field(default_factory=lambda: {n: [] for n in LoggedJob._fields})
+    submissions: dict[str, list[Any]] = field(
+        default_factory=lambda: {name: [] for name in Submission._fields}
+    )
+    rejections: list[Rejection] = field(default_factory=list)
+    read: int = 0
+    skipped: int = 0
+    rejected: int = 0
+    line_feeds: int = 0
 
 
 def as_text(line: bytes) -> str:
@@ -68,90 +69,81 @@ def is_whole(reader: Reader, data: bytes) -> bool:
 
 
 def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Batch:
-    jobs: list[LoggedJob] = []
-    submissions: list[Submission] = []
-    rejections: list[Rejection] = []
-    read = skipped = rejected = line_feeds = 0
-    latest_time, is_cut = now + MAX_CLOCK_LEAD, chunk.is_cut
-
-    def lines() -> Iterator[tuple[int, str]]:
-        nonlocal line_feeds
-        index = -1
-        for index, line in enumerate(BytesIO(chunk.data)):
-            if index or not chunk.starts_mid_line:
-                yield index, as_text(line)
-        line_feeds = index + 1 if chunk.data[-1:] == b"\n" else max(index, 0)
-
-    for index, record in reader.records(lines()):
-        read += 1
+    lines = BytesIO(chunk.data).readlines()
+    batch = Batch(line_feeds=len(lines) - (chunk.data[-1:] not in (b"", b"\n")))
+    numbered = islice(enumerate(map(as_text, lines)), chunk.starts_mid_line, None)
+    records = iter(reader.records(numbered))
+    add = partial(_add, batch, reader, now + MAX_CLOCK_LEAD, chunk.is_cut)
+    while block := list(islice(records, RECORDS_AT_ONCE)):
+        batch.read += len(block)
         try:
-            if is_cut or len(record) > MAX_RECORD_LENGTH:
-                raise Malformed(
-                    "The file ends within this record."
-                    if is_cut
-                    else "The record is longer than 1 MB."
-                )
-            if record.startswith(ce.LINE_STARTS):
-                submissions.append(_checked_submission(ce.parse(record), latest_time))
-            elif type(entry := reader.parse(record) if record.strip() else None) is LoggedJob:
-                jobs.append(_checked_job(entry, latest_time))
-            else:
-                _take_memory(jobs, entry)
-                skipped += 1
-        except Malformed as fault:
-            rejected += 1
-            if rejected <= MAX_REJECTIONS_KEPT:
-                # One character past the limit, so that a retry rejects it too.
-                rejections.append(Rejection(index, record[: MAX_RECORD_LENGTH + 1], str(fault)))
-    return Batch(
-        columns_of(LoggedJob._fields, jobs),
-        columns_of(Submission._fields, submissions),
-        rejections,
-        read,
-        skipped,
-        rejected,
-        line_feeds,
-    )
+            add([record for _, record in block])
+        except Malformed:
+            for index, record in block:
+                try:
+                    add([record])
+                except Malformed as fault:
+                    _reject(batch, Rejection(index, record, str(fault)))
+    return batch
 
 
-def _take_memory(jobs: list[LoggedJob], entry: object) -> None:
-    """If the entry is a step of the last job, let that job's memory be the larger of the two."""
-    if isinstance(entry, Step) and jobs and (job := jobs[-1]).job_id == entry.job_id:
-        real = max(job.memory_real, entry.memory_real)
-        virtual = max(job.memory_virtual, entry.memory_virtual)
-        if max(real, virtual) > MAX_KILOBYTES:
-            raise Malformed("The step's memory is beyond belief.")
-        jobs[-1] = job._replace(memory_real=real, memory_virtual=virtual)
+def _add(batch: Batch, reader: Reader, latest_time: int, is_cut: bool, records: list[str]) -> None:
+    """Add all of these records to the batch or, if one is malformed, none."""
+    if is_cut:
+        raise Malformed("The file ends within this record.")
+    if max(map(len, records)) > MAX_RECORD_LENGTH:
+        raise Malformed("The record is longer than 1 MB.")
+    of_ce = [record for record in records if record.startswith(ce.LINE_STARTS)]
+    others = [r for r in records if not r.startswith(ce.LINE_STARTS)] if of_ce else records
+    submissions = ce.parse_all(of_ce)
+    jobs, steps = reader.parse_all(list(filter(str.strip, others)))
+    if submissions["job_id"]:
+        _check_ids_and_times(submissions["job_id"], submissions["timestamp"], latest_time)
+    if jobs["job_id"]:
+        _check_jobs(jobs, latest_time)
+    if any(max(step.memory_real, step.memory_virtual) > MAX_KILOBYTES for _, step in steps):
+        raise Malformed("The step's memory is beyond belief.")
+    jobs_before = len(batch.jobs["job_id"])
+    for gathered, new in ((batch.jobs, jobs), (batch.submissions, submissions)):
+        for name, values in new.items():
+            gathered[name] += values
+    for jobs_since, step in steps:
+        _take_memory(batch.jobs, jobs_before + jobs_since - 1, step)
+    batch.skipped += len(others) - len(jobs["job_id"])
 
 
-def _checked_job(job: LoggedJob, latest_time: int) -> LoggedJob:
-    job_id, index, submit, start, end, wall, cpu, processors, nodes, real, virtual, _ = job
-    if end < start:
-        raise Malformed(f"The job ends {start - end} seconds before it starts.")
-    _check_id_and_time(job_id, end, latest_time)
-    if not (
-        start > 0
-        and 0 <= submit <= latest_time
-        and index <= MAX_COUNT
-        and processors <= MAX_COUNT
-        and nodes <= MAX_COUNT
-        and wall * (processors or 1) <= MAX_CORE_SECONDS
-        and cpu <= MAX_CORE_SECONDS
-        and real <= MAX_KILOBYTES
-        and virtual <= MAX_KILOBYTES
+def _take_memory(jobs: dict[str, list[Any]], index: int, step: Step) -> None:
+    if index >= 0 and jobs["job_id"][index] == step.job_id:
+        for name in ("memory_real", "memory_virtual"):
+            jobs[name][index] = max(jobs[name][index], getattr(step, name))
+
+
+def _check_jobs(jobs: Columns, latest_time: int) -> None:
+    if (lead := max(map(sub, jobs["start_time"], jobs["end_time"]))) > 0:
+        raise Malformed(f"The job ends {lead} seconds before it starts.")
+    _check_ids_and_times(jobs["job_id"], jobs["end_time"], latest_time)
+    core_seconds = map(mul, jobs["wall_duration"], jobs["processors"])
+    if (
+        min(jobs["start_time"]) <= 0
+        or min(jobs["submit_time"]) < 0
+        or max(jobs["submit_time"]) > latest_time
+        or max(core_seconds) > MAX_CORE_SECONDS
+        or any(max(jobs[name]) > limit for name, limit in LIMITS.items())
     ):
         raise Malformed("A time, count or amount of memory is beyond belief.")
-    return job
 
 
-def _checked_submission(submission: Submission, latest_time: int) -> Submission:
-    _check_id_and_time(submission.job_id, submission.timestamp, latest_time)
-    return submission
-
-
-def _check_id_and_time(job_id: str, time: int, latest_time: int) -> None:
-    if not 0 < len(job_id) <= MAX_ID_LENGTH:
+def _check_ids_and_times(job_ids: Sequence[str], times: Sequence[int], latest_time: int) -> None:
+    if not all(job_ids) or max(map(len, job_ids)) > MAX_ID_LENGTH:
         raise Malformed(f"The job id is empty, or longer than {MAX_ID_LENGTH} characters.")
-    if not 0 <= time <= latest_time:
-        when = "before 1970" if time < 0 else "more than two days from now"
-        raise Malformed(f"The record is dated {when}.")
+    if min(times) < 0:
+        raise Malformed("The record is dated before 1970.")
+    if max(times) > latest_time:
+        raise Malformed("The record is dated more than two days from now.")
+
+
+def _reject(batch: Batch, rejection: Rejection) -> None:
+    batch.rejected += 1
+    if batch.rejected <= MAX_REJECTIONS_KEPT:
+        # One character past the limit, so that a retry rejects it too.
+        batch.rejections.append(rejection._replace(text=rejection.text[: MAX_RECORD_LENGTH + 1]))

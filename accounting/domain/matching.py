@@ -14,25 +14,23 @@ def best_match(
     submit_time: int,
     end_time: int,
     account: BatchAccount,
-    candidates: Iterable[tuple[int, int]],
+    candidates: Iterable[tuple[str, int, int]],
     identities: Mapping[int, GridIdentity],
 ) -> int | None:
-    """Of the timestamps and identity ids of the CE records with the job's id, give the best's id.
+    """Choose among CE records, as (job id, timestamp, identity id), and give the identity id.
 
     The choice depends on their content alone, and so never on the order in which they were read.
     """
     best = None
-    for timestamp, identity_id in candidates:
+    for _, timestamp, identity_id in candidates:
         identity = identities[identity_id]
-        if -MAX_LAG <= end_time - timestamp <= MAX_LEAD and _same_user(account, identity):
+        # Job ids wrap, so users are compared too, where both logs give a uid or both a name.
+        theirs = identity.local_user
+        ours = account.uid if theirs.isdigit() else account.user
+        if (
+            theirs == ours or not (theirs and ours)
+        ) and -MAX_LAG <= end_time - timestamp <= MAX_LEAD:
             rank = (abs(timestamp - submit_time), timestamp, identity, identity_id)
             if best is None or rank < best:
                 best = rank
     return best[-1] if best else None
-
-
-def _same_user(account: BatchAccount, identity: GridIdentity) -> bool:
-    """Job ids wrap, so users are compared too, where both logs give a uid or both a name."""
-    theirs = identity.local_user
-    ours = account.uid if theirs.isdigit() else account.user
-    return theirs == ours or not (theirs and ours)

@@ -3,10 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 from typing import NamedTuple
 
 from accounting.domain.attribution import Owner
-from accounting.domain.records import ServiceLevel, SummaryKey, SummaryRecord
+from accounting.domain.records import BenchmarkType, ServiceLevel, SummaryKey, SummaryRecord
+
+NORMALISED_TYPES = {
+    kind: ServiceLevel(kind, Decimal(1)).normalised().type for kind in BenchmarkType
+}
 
 
 class JobGroup(NamedTuple):
@@ -82,8 +87,8 @@ def usage_of(groups: Iterable[JobGroup]) -> list[Usage]:
             owner.vo,
             group.queue,
             owner.submit_host,
-            owner.infrastructure.value,
-            level.normalised().type.value if level else "",
+            owner.infrastructure,
+            NORMALISED_TYPES[level.type] if level else "",
         ].append(group)
     return [
         Usage(

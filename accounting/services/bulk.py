@@ -6,12 +6,12 @@ every value is a parameter.
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice, tee
 from types import SimpleNamespace
 from typing import Any
 
-from django.db import IntegrityError, connection, transaction
+from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
@@ -43,11 +43,24 @@ def insert_new(model: type[Model], columns: Mapping[str, Iterable[Any]]) -> int:
     return inserted + _insert(target, width, values[whole:], 1)
 
 
-def commit_without_waiting() -> None:
-    """Let this transaction end before it is on disk. The next ordinary commit waits for both."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL synchronous_commit = off")
+@contextmanager
+def commits_that_do_not_wait() -> Iterator[None]:
+    """A power cut may undo these transactions, each whole, until an ordinary one follows them."""
+    if connection.in_atomic_block:
+        yield
+        return
+    relax, restore = (
+        ("SET synchronous_commit = off", "RESET synchronous_commit")
+        if connection.vendor == "postgresql"
+        else ("PRAGMA synchronous = NORMAL", "PRAGMA synchronous = FULL")
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(relax)
+        try:
+            yield
+        finally:
+            with suppress(Error):  # a connection that is lost takes its settings with it
+                cursor.execute(restore)
 
 
 def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[Any, Any]) -> None:

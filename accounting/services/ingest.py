@@ -75,10 +75,9 @@ def _reading(source: LogSource) -> Iterator[list[str]]:
 def _read(source: LogSource, logs: Iterable[Log], errors: list[str], progress: Progress) -> Counts:
     follower, store, total = Follower(source, logs, errors), Store(source), Counts()
     batches = parse_all(partial(parse_chunk, source.reader, int(time.time())), follower.chunks())
-    with _rare_garbage_collection(), closing(batches):
+    with _rare_garbage_collection(), bulk.commits_that_do_not_wait(), closing(batches):
         for stretch, batch in batches:
             with site_transaction(source.site):
-                bulk.commit_without_waiting()  # a crash would lose the position too
                 counts = store.add(batch)
                 advance(stretch, batch, counts)
                 if counts.added and not total.added:

@@ -10,7 +10,8 @@ from typing import Any
 
 from django.db import transaction
 
-from accounting.domain.batches import Batch, Columns, columns_of, only
+from accounting.domain.batches import Batch
+from accounting.domain.columns import Columns, columns_of, only
 from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.matching import MAX_LAG, MAX_LEAD, best_match
 from accounting.domain.periods import DAY, month_of
@@ -120,7 +121,7 @@ class Store:
         rows = bulk.with_job_ids(Job, names, self._site, job_ids)
         jobs = columns_of(names, rows)
         self._all_accounts.refresh()
-        jobs["account"] = [self._all_accounts.by_id[pk] for pk in jobs["account_id"]]
+        jobs = {**jobs, "account": [self._all_accounts.by_id[pk] for pk in jobs["account_id"]]}
         changed, end_times = defaultdict(list), []
         for (pk, end_time, identity_id, *_), match in zip(rows, self._matches(jobs), strict=True):
             if match and match != identity_id:
@@ -137,7 +138,7 @@ class Store:
         names = ("job_id", "timestamp", "identity_id")
         found = defaultdict(list)
         for row in bulk.with_job_ids(CeRecord, names, self._site, jobs["job_id"]):
-            found[row[0]].append(row[1:])
+            found[row[0]].append(row)
         identities = self._identities.by_id
         return (
             best_match(submit, end, account, found[job_id], identities) if job_id in found else None

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import ClassVar
 
+from accounting.domain.columns import Columns, columns_of
 from accounting.domain.entries import LoggedJob, Malformed, Step
+
+Steps = list[tuple[int, Step]]  # each with the number of jobs before it
 
 _NUMBER = re.compile(r"-?\d{1,20}(?:\.\d*)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _CLOCK = re.compile(r"(?:(\d{1,9})-)?(?:(\d{1,12}):)?(\d{1,12}):(\d{1,2}(?:\.\d*)?)", re.ASCII)
@@ -25,8 +28,8 @@ class Reader(ABC):
     zone: tzinfo = UTC
 
     @abstractmethod
-    def parse(self, record: str) -> LoggedJob | Step | None:
-        """Give None for a record that is not of a job that ran and ended, or raise Malformed."""
+    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
+        """Give the jobs that ran and ended, as LoggedJob's columns, or raise Malformed."""
 
     @abstractmethod
     def is_whole(self, record: str) -> bool:
@@ -43,6 +46,24 @@ class Reader(ABC):
     def chunk_end(self, data: bytes) -> int:
         """Where to cut `data`, which more follows, so that no job lies on both sides."""
         return self.last_record_start(data)
+
+
+class RecordReader(Reader):
+    """A reader that takes one record at a time."""
+
+    @abstractmethod
+    def parse(self, record: str) -> LoggedJob | Step | None:
+        """Give None for a record that is not of a job that ran and ended, or raise Malformed."""
+
+    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
+        jobs: list[LoggedJob] = []
+        steps = []
+        for entry in map(self.parse, records):
+            if isinstance(entry, Step):
+                steps.append((len(jobs), entry))
+            elif entry:
+                jobs.append(entry)
+        return columns_of(LoggedJob._fields, jobs), steps
 
 
 def unreadable(name: str, text: str, expected: str) -> Malformed:

@@ -3,13 +3,15 @@
 import re
 from datetime import UTC, datetime
 
-from accounting.domain.entries import Malformed, Submission, grid_identity
+from accounting.domain.columns import Columns, columns_of
+from accounting.domain.entries import Malformed, grid_identity
 from accounting.domain.periods import DAY
 from accounting.domain.readers.base import unreadable
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 EPOCH_WITH_NO_ZONE = EPOCH.replace(tzinfo=None)
 KEYS = ("timestamp", "userDN", "userFQAN", "ceID", "jobID", "lrmsID", "localUser", "clientID")
+KEYS_READ = ("timestamp", "userDN", "userFQAN", "ceID", "lrmsID", "localUser")
 LINE_STARTS = tuple(f'"{key}=' for key in KEYS)
 SEPARATOR = re.compile(r'" ++"(?=\w+=)')
 # CEs write their fields in this order, which one match reads twice as fast as a split.
@@ -20,16 +22,26 @@ USUAL_LINE = re.compile(
 )
 
 
-def parse(record: str) -> Submission:
-    usual = USUAL_LINE.match(record)
-    timestamp, dn, fqan, ce_id, job_id, local_user = usual.groups("") if usual else _fields(record)
+def parse_all(records: list[str]) -> Columns:
+    """Give Submission's columns, or raise Malformed."""
+    matches = zip(map(USUAL_LINE.match, records), records, strict=True)
+    rows = [usual.groups("") if usual else _fields(record) for usual, record in matches]
+    text = columns_of(KEYS_READ, rows)
+    identity = (text[key] for key in ("ceID", "userDN", "userFQAN", "localUser"))
+    return {
+        "job_id": text["lrmsID"],
+        "timestamp": list(map(_epoch, text["timestamp"])),
+        "identity": list(map(grid_identity, *identity)),
+    }
+
+
+def _epoch(timestamp: str) -> int:
     try:
         moment = datetime.fromisoformat(timestamp)
     except ValueError:
         raise unreadable("timestamp", timestamp, "a time such as 2026-09-14 10:58:00") from None
     since = moment - (EPOCH if moment.tzinfo else EPOCH_WITH_NO_ZONE)
-    identity = grid_identity(ce_id, dn, fqan, local_user)
-    return Submission(job_id, since.days * DAY + since.seconds, identity)
+    return since.days * DAY + since.seconds
 
 
 def is_whole(record: str) -> bool:
@@ -49,5 +61,4 @@ def _fields(record: str) -> tuple[str, ...]:
         values.setdefault(key, value)  # the first FQAN is the one that counts
     if missing := [key for key in ("timestamp", "ceID", "lrmsID") if not values.get(key)]:
         raise Malformed(f"The record has no {missing[0]}.")
-    wanted = ("timestamp", "userDN", "userFQAN", "ceID", "lrmsID", "localUser")
-    return tuple(values.get(key, "") for key in wanted)
+    return tuple(values.get(key, "") for key in KEYS_READ)

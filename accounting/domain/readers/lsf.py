@@ -1,10 +1,13 @@
 """LSF's lsb.acct, from version 5.1 on. A JOB_FINISH record is read as far as CHARGEDSAAP."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import add, sub
 
-from accounting.domain.entries import BatchAccount, LoggedJob, Malformed, batch_account
-from accounting.domain.readers.base import Reader
+from accounting.domain.columns import Columns, columns_of
+from accounting.domain.entries import BatchAccount, Malformed, batch_account
+from accounting.domain.readers.base import Reader, Steps
 
 # A quote within a text is doubled, so a text is a run of quoted pieces.
 TEXT = '"[^"]*+"(?:"[^"]*+")*+'
@@ -60,6 +63,12 @@ LATER_LAYOUT = [
     ("chargedSAAP", f"({TEXT})"),
 ]
 FIRST_VERSION_WITH_SAAP = 7
+FIELDS_READ = (
+    "version", "end", "job_id", "uid", "processors", "submit", "start", "user", "queue",
+    "asked_hosts", "exec_hosts", "host_factor", "utime", "stime", "index", "real", "virtual",
+    "saap",
+)  # fmt: skip
+START, INDEX = FIELDS_READ.index("start"), FIELDS_READ.index("index")
 
 
 def _joined(layout: list[tuple[str, str]]) -> str:
@@ -84,47 +93,59 @@ class LsfReader(Reader):
     title = "LSF"
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
 
-    def parse(self, record: str) -> LoggedJob | None:
-        found = USUAL_JOB_FINISH.match(record) or JOB_FINISH.match(record)
-        if not found:
-            if OTHER_EVENT.match(record):
-                return None
-            raise _first_fault(record)
-        (
-            version, end, job_id, uid, processors, submit, start, user, queue, asked_hosts,
-            exec_hosts, host_factor, utime, stime, index, real, virtual, saap,
-        ) = found.groups()  # fmt: skip
-        if saap is None and int(version) >= FIRST_VERSION_WITH_SAAP:
-            raise _first_fault(record)
-        start_time, end_time, array_index = int(start), int(end), int(index)
-        if start_time == 0 or array_index < 0:
-            return None
-        if asked_hosts != "0":
-            _slots_and_nodes(asked_hosts)
-        count = _cached_slots_and_nodes if len(exec_hosts) < 1000 else _slots_and_nodes
-        slots, nodes = count(exec_hosts)
-        # Written out, since this runs for every job: a negative figure was not measured.
-        user_cpu = 0 if utime[0] == "-" else float(utime)
-        system_cpu = 0 if stime[0] == "-" else float(stime)
-        return LoggedJob(
-            job_id,
-            array_index,
-            int(submit),
-            start_time,
-            end_time,
-            end_time - start_time,
-            round(user_cpu + system_cpu),
-            max(int(processors), slots),
-            nodes,
-            0 if real[0] == "-" else int(real),
-            0 if virtual[0] == "-" else int(virtual),
-            _account(user, queue, uid, saap or "", host_factor),
-        )
+    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
+        usual = map(USUAL_JOB_FINISH.match, records)
+        found = (match or _unusual(record) for match, record in zip(usual, records, strict=True))
+        rows = [match.groups("") for match in found if match]
+        text = columns_of(FIELDS_READ, [row for row in rows if _ran(row[START], row[INDEX])])
+        for hosts in set(text["asked_hosts"]):
+            _slots_and_nodes(hosts)
+        start, end = list(map(int, text["start"])), list(map(int, text["end"]))
+        is_short = max(map(len, text["exec_hosts"]), default=0) < 1000
+        count = _cached_slots_and_nodes if is_short else _slots_and_nodes
+        used = columns_of(("slots", "nodes"), list(map(count, text["exec_hosts"])))
+        cpu = map(add, _measured(float, text["utime"]), _measured(float, text["stime"]))
+        account = (text[name] for name in ("user", "queue", "uid", "saap", "host_factor"))
+        jobs = {
+            "job_id": text["job_id"],
+            "array_index": list(map(int, text["index"])),
+            "submit_time": list(map(int, text["submit"])),
+            "start_time": start,
+            "end_time": end,
+            "wall_duration": list(map(sub, end, start)),
+            "cpu_duration": list(map(round, cpu)),
+            "processors": list(map(max, map(int, text["processors"]), used["slots"])),
+            "node_count": used["nodes"],
+            "memory_real": _measured(int, text["real"]),
+            "memory_virtual": _measured(int, text["virtual"]),
+            "account": list(map(_account, *account)),
+        }
+        return jobs, []
 
     def is_whole(self, record: str) -> bool:
         # A quote at the very end could be the first of a doubled one.
         found = JOB_FINISH.match(record)
         return found is not None and found.groups()[-1] is not None and found.end() < len(record)
+
+
+def _unusual(record: str) -> re.Match[str] | None:
+    """Give None for another event."""
+    if OTHER_EVENT.match(record):
+        return None
+    found = JOB_FINISH.match(record)
+    if not found or (found.groups()[-1] is None and int(found[1]) >= FIRST_VERSION_WITH_SAAP):
+        raise _first_fault(record)
+    return found
+
+
+def _ran(start: str, index: str) -> bool:
+    """The pending rest of an array that was killed has the index -1."""
+    return start != "0" and index[0] != "-"
+
+
+def _measured(kind: Callable[[str], float], texts: Sequence[str]) -> list[float]:
+    """A negative figure is one that LSF did not measure."""
+    return [figure if figure > 0 else 0 for figure in map(kind, texts)]
 
 
 @lru_cache(maxsize=10_000)

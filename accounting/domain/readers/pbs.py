@@ -3,7 +3,13 @@
 import re
 
 from accounting.domain.entries import LoggedJob, Malformed, batch_account
-from accounting.domain.readers.base import Reader, duration, kilobytes, unreadable, whole_number
+from accounting.domain.readers.base import (
+    RecordReader,
+    duration,
+    kilobytes,
+    unreadable,
+    whole_number,
+)
 
 RECORD = re.compile(r"[0-9/]{8,10} [0-9:.]+;([A-Za-z]);([^;]*);")
 # A value in quotes may hold spaces, and with them what looks like another key.
@@ -15,7 +21,7 @@ KEYS_READ = {"user", "queue", "ctime", "start", "end", "exec_host"} | {
 }
 
 
-class PbsReader(Reader):
+class PbsReader(RecordReader):
     title = "PBS or Torque"
     signature = RECORD
 

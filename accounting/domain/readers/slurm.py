@@ -13,7 +13,14 @@ from datetime import datetime
 from itertools import product
 
 from accounting.domain.entries import LoggedJob, Malformed, Step, batch_account
-from accounting.domain.readers.base import Reader, duration, kilobytes, rounded, size, unreadable
+from accounting.domain.readers.base import (
+    RecordReader,
+    duration,
+    kilobytes,
+    rounded,
+    size,
+    unreadable,
+)
 
 BARS = 14
 JOB_ID = r"[0-9]+(?:[_+][0-9]+|_\[[^|\n]*)?"
@@ -26,7 +33,7 @@ NO_TIME = ("Unknown", "None")
 NO_NODES = ("None assigned", "")
 
 
-class SlurmReader(Reader):
+class SlurmReader(RecordReader):
     title = "Slurm"
     signature = re.compile(rf"{RECORD_START.pattern}.*\|\d{{4}}-\d\d-\d\dT")
 

@@ -24,7 +24,7 @@ END = 100 * DAY
 
 def match(submit_time, end_time, account, records):
     identities = {pk: identity for pk, (_, identity) in enumerate(records, start=1)}
-    candidates = [(timestamp, pk) for pk, (timestamp, _) in enumerate(records, start=1)]
+    candidates = [("1", timestamp, pk) for pk, (timestamp, _) in enumerate(records, start=1)]
     return identities.get(best_match(submit_time, end_time, account, candidates, identities))
 
 

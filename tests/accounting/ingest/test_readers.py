@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from accounting.domain import batches
 from accounting.domain.batches import MAX_RECORD_LENGTH, is_whole
 from accounting.domain.entries import Malformed
 from tests.accounting.ingest.samples import (
@@ -88,6 +89,13 @@ def test_slurm_skips_its_header_and_the_pending_rest_of_an_array():
     assert (batch.skipped, batch.read) == (2, 2)
 
 
+@pytest.mark.parametrize("name", LOGS)
+def test_records_read_in_blocks_give_what_they_give_one_by_one(name, monkeypatch):
+    in_blocks = parse(name, LOGS[name].read_bytes())
+    monkeypatch.setattr(batches, "RECORDS_AT_ONCE", 1)
+    assert parse(name, LOGS[name].read_bytes()) == in_blocks
+
+
 def test_sacct_may_end_each_line_with_a_bar():
     log = LOGS["slurm"].read_text()
     assert parse("slurm", log.replace("\n", "|\n")) == parse("slurm", log)
@@ -152,6 +160,6 @@ def test_a_long_repetition_does_not_hang_a_reader(name, piece):
     for place in (len(line) // 4, len(line) // 2, len(line)):
         record = line[:place] + piece * (100_000 // len(piece))
         with suppress(Malformed):
-            reader.parse(record)
+            reader.parse_all([record])
         is_whole(reader, record.encode())
         assert 0 <= reader.chunk_end(record.encode()) <= len(record)
