@@ -40,7 +40,7 @@ def summarised(portal):
 
 
 def set_up_site(portal, *logs):
-    """A site with resources, a benchmark and a source for each of `logs`. Nothing is scheduled."""
+    """A site with resources, a benchmark and a source for each of `logs`. No work is owed."""
     folders = [str(each.folder) for each in logs]
     portal.env["PORTAL_LOG_FOLDERS"] = ",".join(folders)
     portal.python(f"""
@@ -54,6 +54,7 @@ site = Site.objects.get()
 site.benchmarks.create(type="HEPscore23", level=Decimal(10))
 for number, folder in enumerate({folders!r}):
     site.log_sources.create(name=f"farm {{number}}", paths=folder)
+TaskRun.objects.all().delete()
 Schedule.objects.update(next_run_at="2999-01-01T00:00Z")
 """)
 

@@ -21,11 +21,23 @@ DEPTH = os.environ.get("SCHEMATHESIS_OPTIONS", "--phases fuzzing --max-examples 
 # These exist to call out; and the run must keep the token and the user that it logs in with.
 LEFT_OUT = r"/(test-connection|poll|send)/$|^(DELETE|PUT|PATCH) /api/v1/(tokens|users)/"
 
+# The demo's site, and what it leaves to the workers or has no use for.
+EXAMPLE = """
+from django.core.management import call_command
+from portal.console.demo.example import load_example
+load_example()
+for command in ("crr_export", "accounting_publish", "findings"):
+    call_command(command)
+PublishingSettings.objects.get_or_create(site_id=1)
+Retention.objects.get_or_create(site_id=1, defaults={"months": 600})
+Broker.objects.create(host="127.0.0.1", enabled=False)
+"""
+
 
 def test_no_generated_request_gets_a_500_or_an_undeclared_reply(tmp_path, postgres, migrated):
     url = postgres.new_database(migrated)
     portal = Portal(tmp_path, DATABASE_URL=url, PORTAL_API_RATE="9999/second")
-    portal.python("from portal.console.demo.example import load_example; load_example()")
+    portal.python(EXAMPLE)
     portal.command = (sys.executable, offline_manage.__file__)
 
     with portal.serving("web"):

@@ -58,10 +58,10 @@ def test_two_of_every_part_give_the_same_results_as_one(portal, tmp_path, few_lo
 
 def test_a_long_ingest_does_not_delay_the_crr_on_the_embedded_default(tmp_path, many_logs):
     with Portal(tmp_path, PORTAL_INGEST_PROCESSES="1") as portal:
-        examples.set_up_site(portal, many_logs, many_logs, many_logs)
+        examples.set_up_site(portal, *[many_logs] * 10)
         examples.edit_cpus(portal.serving(), 1)
         make_due(portal, "accounting.read_logs")
         wait_until(lambda: examples.stored_jobs(portal))
         examples.edit_cpus(portal, 2)
         wait_until(lambda: examples.published_cpus(portal) == 2)
-        assert runs(portal, "accounting.read_logs", "succeeded") < 3
+        assert runs(portal, "accounting.read_logs", "succeeded") < 10
