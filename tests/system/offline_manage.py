@@ -13,9 +13,11 @@ FORBIDDEN = (
 MARKER = "Tried to reach outside"
 
 
-def forbid(event, _arguments):
+def forbid(event, arguments):
     if event.startswith(FORBIDDEN):
-        sys.stderr.write(f"{MARKER}: {event}\n")
+        # The schema's generator looks for GDAL with ldconfig and gcc, and does without.
+        if event != "subprocess.Popen" or arguments[0] == sys.executable:
+            sys.stderr.write(f"{MARKER}: {event} {arguments[:2]}\n")
         raise PermissionError(MARKER)
 
 

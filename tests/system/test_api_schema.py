@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.accounting.publishing.broker import make_identity
 from tests.processes import Portal
 from tests.system import offline_manage
 
@@ -30,13 +31,14 @@ for command in ("crr_export", "accounting_publish", "findings"):
     call_command(command)
 PublishingSettings.objects.get_or_create(site_id=1)
 Retention.objects.get_or_create(site_id=1, defaults={"months": 600})
-Broker.objects.create(host="127.0.0.1", enabled=False)
+Broker.objects.create(host="127.0.0.1", enabled=False, certificate=open("host.pem").read())
 """
 
 
 def test_no_generated_request_gets_a_500_or_an_undeclared_reply(tmp_path, postgres, migrated):
     url = postgres.new_database(migrated)
     portal = Portal(tmp_path, DATABASE_URL=url, PORTAL_API_RATE="9999/second")
+    make_identity(tmp_path, "host")
     portal.python(EXAMPLE)
     portal.command = (sys.executable, offline_manage.__file__)
 

@@ -112,7 +112,7 @@ def _files_of(archive: ZipFile) -> Iterator[dict[Path, Path]]:
     with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as staging:
         archive.extractall(staging, [n for n in archive.namelist() if n.startswith("files/")])
         root = Path(staging, "files")
-        files = {}
+        files: dict[Path, Path] = {}
         for pattern in settings.BACKED_UP_FILES:  # so that no backup can put a key in place
             data_folder(Path(pattern).parts[0])
             files |= {p: settings.DATA_DIR / p.relative_to(root) for p in root.glob(pattern)}

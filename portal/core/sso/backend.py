@@ -22,7 +22,7 @@ class SingleSignOnBackend(OIDCAuthenticationBackend, PasswordBackend):
     def __init__(self) -> None:
         """Django makes a backend for each permission check, which must not ask the provider."""
 
-    def authenticate(self, request: HttpRequest | None, **credentials: Any) -> User | None:
+    def authenticate(self, request: HttpRequest | None, *_: Any, **credentials: Any) -> User | None:
         if not credentials.get("nonce"):
             return None  # a password login
         super().__init__()
