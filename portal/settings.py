@@ -191,17 +191,19 @@ else:
 # Queue and cache
 
 REDIS_URL = env("REDIS_URL", parse.redis_url, "")
+CACHES: dict[str, dict[str, Any]] = {
+    name: {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": name}
+    for name in ("default", "process")  # the second is for what holds as long as the code does
+}
 if REDIS_URL:
     # Short waits and no retries: an edit must not hang while Redis is down.
     _redis_timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {**_redis_timeouts, "max_retries": 0}
-    CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.redis.RedisCache",
-            "LOCATION": REDIS_URL,
-            "OPTIONS": _redis_timeouts,
-        }
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "OPTIONS": _redis_timeouts,
     }
 else:
     CELERY_BROKER_URL = "filesystem://localhost//"

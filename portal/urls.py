@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_page
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from portal.console.metrics import MetricsView
@@ -14,13 +15,15 @@ api_v1 = [
     path("cloud/", include("cloudsched.api.urls")),
 ]
 
+schema = SpectacularAPIView.as_view()  # takes a second to make
+
 urlpatterns = [
     path("", include("crr.urls")),
     path("healthz", healthz, name="healthz"),
     path("metrics", MetricsView.as_view(), name="metrics"),
     path("api/v1/", include((api_v1, "api"))),
     re_path(r"^api/v1/[\s\S]*/$", no_such_route),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", cache_page(600, cache="process")(schema), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(), name="api-docs"),
     path("admin/", admin.site.urls),
 ]

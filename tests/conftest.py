@@ -2,13 +2,12 @@ import itertools
 import uuid
 
 import pytest
-from django.contrib.auth.models import Group
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from portal.core.background.runner import carry_out
-from portal.core.models import Site, TaskRun, Token, User
+from portal.core.models import Role, Site, TaskRun, Token, User
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -24,7 +23,9 @@ hypothesis_settings.load_profile("seeded")
 def data_dir(settings, tmp_path_factory):
     """Each test has its own data folder, with its published files and outbox, and cache keys."""
     settings.DATA_DIR = tmp_path_factory.mktemp("data")
-    settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": uuid.uuid4().hex}}
+    settings.CACHES = {
+        name: {**cache, "KEY_PREFIX": uuid.uuid4().hex} for name, cache in settings.CACHES.items()
+    }
     return settings.DATA_DIR
 
 
@@ -40,7 +41,7 @@ def make_user(db):
 
     def make(*roles, only=None):
         user = User.objects.create(username=f"operator{next(numbers)}", is_limited=only is not None)
-        user.groups.set(Group.objects.get(name=role) for role in roles)
+        user.groups.set(Role.objects.get(name=role) for role in roles)
         for owner in only or ():
             owner.operators.add(user)
         return user

@@ -1,12 +1,13 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Count, ManyToManyField, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.decorators import display
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from cloudsched.admin.forms import AliasForm, SnapshotForm
 from cloudsched.admin.overview import OverviewPage, WhyPage
@@ -115,7 +116,7 @@ class AliasAdmin(PortalAdmin):
     list_filter = ["group"]
     search_fields = ["name"]
     fields = ["group", "name", "clouds"]
-    filter_horizontal = ["clouds"]
+    formfield_overrides = {ManyToManyField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Alias]:
         return super().get_queryset(request).prefetch_related("clouds")

@@ -65,7 +65,7 @@ SECTIONS = {
     "Portal": [
         entry("Tasks", "schedule", ("Runs", "core.taskrun"), ("Schedules", "core.schedule")),
         entry("Change log", "history", ("Changes", "core.change")),
-        entry("Users and tokens", "key", ("Users", "core.user"), ("Roles", "auth.group"),
+        entry("Users and tokens", "key", ("Users", "core.user"), ("Roles", "core.role"),
               ("API tokens", "core.token")),
     ],
 }

@@ -2,9 +2,12 @@
 
 from fnmatch import fnmatchcase
 
+from auditlog.context import disable_auditlog
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
-from django.contrib.auth.models import Group, Permission
+from django.contrib.auth.models import Permission
+
+from portal.core.models import Role
 
 _VIEWER = [
     "crr.view_*",
@@ -36,18 +39,19 @@ ROLES = {
     "log uploader": ["accounting.upload_log", "accounting.view_logsource", "core.view_taskrun"],
     "cloud operator": [*_OPERATOR, "cloudsched.*", "!cloudsched.launch_*", "console.*_cloudlink"],
     "scheduler": ["cloudsched.view_*", "cloudsched.launch_*", "cloudsched.*_vm"],
-    "administrator": ["crr.*", "accounting.*", "cloudsched.*", "console.*", "core.*", "auth.*"],
+    "administrator": ["crr.*", "accounting.*", "cloudsched.*", "console.*", "core.*"],
 }
 
 
+@disable_auditlog()
 def update_roles(**_: object) -> None:
     for app in apps.get_app_configs():  # later apps have not had their own turn yet
         create_permissions(app, verbosity=0)
     rows = Permission.objects.values_list("pk", "content_type__app_label", "codename")
     names = {pk: f"{app_label}.{codename}" for pk, app_label, codename in rows}
-    for role, patterns in ROLES.items():
-        group, _created = Group.objects.get_or_create(name=role)
-        group.permissions.set(pk for pk, name in names.items() if _grants(patterns, name))
+    for title, patterns in ROLES.items():
+        role, _created = Role.objects.get_or_create(name=title)
+        role.permissions.set(pk for pk, name in names.items() if _grants(patterns, name))
 
 
 def _grants(patterns: list[str], name: str) -> bool:

@@ -1,6 +1,4 @@
-from django.contrib.auth.models import Group as Role
-
-from portal.core.models import Change, User
+from portal.core.models import Change, Role, User
 
 
 def test_a_user_is_given_a_role_and_a_site_on_one_page(admin_client, make_user, site):
@@ -45,5 +43,13 @@ def test_only_the_scheduler_and_administrators_may_read_launch_secrets(make_user
 
 def test_a_ready_made_role_cannot_be_edited(admin_client):
     viewer = Role.objects.get(name="viewer")
-    reply = admin_client.post(f"/admin/auth/group/{viewer.pk}/change/", {"name": "renamed"})
+    reply = admin_client.post(f"/admin/core/role/{viewer.pk}/change/", {"name": "renamed"})
     assert reply.status_code == 403
+
+
+def test_a_role_of_the_sites_own_is_in_the_change_log(admin_client):
+    permission = Role.objects.get(name="viewer").permissions.get(codename="view_site")
+    admin_client.post("/admin/core/role/add/", {"name": "auditor", "permissions": [permission.pk]})
+    change = Change.objects.first()
+    assert change.object_repr == "auditor"
+    assert change.changes["permissions"]["objects"] == [str(permission)]

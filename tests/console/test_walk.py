@@ -3,14 +3,13 @@
 import pytest
 from django.apps import apps
 from django.contrib import admin
-from django.contrib.auth.models import Group as Role
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from accounting.models import Broker
 from portal.console.navigation import ENTRIES
 from portal.console.services.findings import refresh_findings
-from portal.core.models import Change, TaskRun, Token, User
+from portal.core.models import Change, Role, TaskRun, Token, User
 from tests.accounting.publishing.broker import make_identity
 from tests.console import world
 from tests.console.routes import all_routes
@@ -26,7 +25,7 @@ MAY_EDIT = {
 }
 OPERATORS_MAY_EDIT = ("console.finding", "core.taskrun", "core.schedule")
 SEE_PERSONAL_DATA = {"accountant", "administrator"}
-ACCOUNTS = ("core.user", "auth.group")
+ACCOUNTS = ("core.user", "core.role")
 SHARED_BY_ALL_SITES = (*ACCOUNTS, "core.vo", "core.schedule", "core.token", "accounting.broker")
 QUERIES = {
     "admin:search": {"q": "script"},

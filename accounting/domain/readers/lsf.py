@@ -174,5 +174,5 @@ def _first_fault(record: str) -> Malformed:
             break
         position = found.end()
     return Malformed(
-        f"At character {position + 1}, {name} is due, not {record[position : position + 20]!r}."
+        f"At character {position + 1}, expected {name}, found {record[position : position + 20]!r}."
     )

@@ -1,28 +1,30 @@
 """Users and roles. They are here, not in the core, because access spans sites and cloud groups."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group as Role
+from django.contrib.auth import models as auth_models
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 from unfold import forms as unfold_forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
 
 from cloudsched.models import Group
 from portal.console.services.access import set_access
 from portal.core.admin.base import PortalAdmin
-from portal.core.models import Site, User
+from portal.core.models import Role, Site, User
 from portal.core.roles import ROLES
 
-admin.site.unregister(Role)
+admin.site.unregister(auth_models.Group)
 
 
 class UserForm(unfold_forms.UserChangeForm):
     groups = forms.ModelMultipleChoiceField(
-        Role.objects.order_by("name"), label="Roles", required=False, widget=Checkboxes
+        Role.objects.all(), label="Roles", required=False, widget=Checkboxes
     )
     sites = forms.ModelMultipleChoiceField(Site.objects.all(), required=False, widget=Checkboxes)
     cloud_groups = forms.ModelMultipleChoiceField(
@@ -78,6 +80,18 @@ class RoleAdmin(auth_admin.GroupAdmin, PortalAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Role]:
         return super().get_queryset(request).annotate(user_count=Count("user"))
+
+    def get_fields(self, request: HttpRequest, obj: Role | None = None) -> list[str]:
+        is_editable = obj is None or self.has_change_permission(request, obj)
+        return ["name", "permissions" if is_editable else "may"]
+
+    def may(self, role: Role) -> str:
+        actions = defaultdict(list)
+        for permission in role.permissions.select_related("content_type"):
+            action = permission.codename.removesuffix(f"_{permission.content_type.model}")
+            actions[permission.content_type.app_labeled_name].append(action)
+        lines = ((model, ", ".join(names)) for model, names in sorted(actions.items()))
+        return format_html_join("", "<div>{}: {}</div>", lines)
 
     def has_change_permission(self, request: HttpRequest, obj: Role | None = None) -> bool:
         return super().has_change_permission(request) and not (obj and self.is_ready_made(obj))

@@ -11,6 +11,6 @@ router.register("pledges", PledgeViewSet)
 router.register("source-links", SourceLinkViewSet)
 router.register("cloud-links", CloudLinkViewSet)
 router.register("users", UserViewSet)
-router.register("roles", RoleViewSet, basename="role")
+router.register("roles", RoleViewSet)
 
 urlpatterns = router.urls

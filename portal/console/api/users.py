@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import Group as Role
 from rest_framework import serializers
 
 from cloudsched.models import Group
 from portal.console.services.access import set_access
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.models import Site, User
+from portal.core.models import Role, Site, User
 
 
 class UserSerializer(PortalSerializer[User]):
@@ -75,6 +74,6 @@ class RoleSerializer(PortalSerializer[Role]):
 
 
 class RoleViewSet(ReadOnlyViewSet[Role]):
-    queryset = Role.objects.order_by("name").prefetch_related("permissions__content_type")
+    queryset = Role.objects.prefetch_related("permissions__content_type")
     serializer_class = RoleSerializer
     filterset_fields = ["name"]

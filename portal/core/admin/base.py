@@ -15,7 +15,7 @@ from unfold import admin as unfold
 from portal.core.admin.filters import visible_filter
 from portal.core.admin.pages import AdminPage
 from portal.core.errors import Refusal
-from portal.core.models import visible_to
+from portal.core.models import Site, visible_to
 from portal.core.personal_data import withheld_names
 
 
@@ -72,6 +72,12 @@ class PortalAdmin(_Guarded, unfold.ModelAdmin):
             for page in self.pages
         ]
         return own + super().get_urls()
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """Most portals have one site, which nobody should have to choose."""
+        sites = list(visible_to(request.user, Site.objects.all())[:2])
+        only_site = {"site": sites[0].pk} if len(sites) == 1 else {}
+        return only_site | super().get_changeform_initial_data(request)
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         withheld = withheld_names(request.user, self)

@@ -550,4 +550,18 @@ class Migration(migrations.Migration):
             model_name="taskrun",
             index=models.Index(fields=["task", "subject_id"], name="taskrun_subject"),
         ),
+        migrations.CreateModel(
+            name="Role",
+            fields=[],
+            options={
+                "ordering": ["name"],
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("auth.group",),
+            managers=[
+                ("objects", django.contrib.auth.models.GroupManager()),
+            ],
+        ),
     ]

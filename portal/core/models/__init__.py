@@ -3,7 +3,7 @@ from portal.core.models.changes import Change, track_changes
 from portal.core.models.sites import VO, Site
 from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
 from portal.core.models.tokens import Token
-from portal.core.models.users import VIEW_PERSONAL_DATA, User
+from portal.core.models.users import VIEW_PERSONAL_DATA, Role, User
 
 __all__ = [
     "VIEW_PERSONAL_DATA",
@@ -12,6 +12,7 @@ __all__ = [
     "Heartbeat",
     "Owner",
     "PortalModel",
+    "Role",
     "Schedule",
     "ScopedRecord",
     "Site",

@@ -1,4 +1,4 @@
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, Group
 from django.db import models
 from django.db.models import Q
 
@@ -42,3 +42,12 @@ class User(AbstractUser, PortalModel):
                 fields=["sso_identity"], condition=~Q(sso_identity=""), name="sso_identity_unique"
             ),
         ]
+
+
+@track_changes(many_to_many=["permissions"])
+class Role(Group):
+    """Django's group, under a name that cannot be taken for a cloud group."""
+
+    class Meta:
+        proxy = True
+        ordering = ["name"]

@@ -23,7 +23,7 @@ from tests.accounting.ingest.samples import (
 @pytest.mark.parametrize(
     ("name", "old", "new", "reason"),
     [
-        ("lsf", " 1789387560 ", " soon ", "At character 21, the end time is due, not 'soon "),
+        ("lsf", " 1789387560 ", " soon ", "At character 21, expected the end time, found 'soon "),
         ("lsf", " 1789387560 ", f" {NOW + 2 * 86400 + 1} ", "more than two days from now"),
         ("lsf", " 1789387560 ", " 1789383950 ", "ends 10 seconds before it starts"),
         ("lsf", '0 1 "wn0101" 64', '0 2 "wn0101" 64', "A list of 2 hosts has 1."),
