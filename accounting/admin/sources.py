@@ -105,7 +105,7 @@ class LogSourceAdmin(PortalAdmin):
         ).order_by("site_id", "name")
 
     def has_run_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("core.run_task")
+        return request.user.has_perm("accounting.change_logsource")
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return super().get_fieldsets(request, obj)[: None if obj else 1]
@@ -142,7 +142,7 @@ class LogSourceAdmin(PortalAdmin):
     @button(
         "Read now",
         question="What is new in this source's logs is read, and the summaries are updated.",
-        permission="core.run_task",
+        permission="accounting.change_logsource",
         icon="play_arrow",
     )
     def read_now(self, request: HttpRequest, source: LogSource) -> str:

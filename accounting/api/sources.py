@@ -39,7 +39,7 @@ class LogSourceViewSet(EditableViewSet[LogSource]):
     search_fields = ["name", "paths"]
 
     @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission="core.run_task")
+    @action(detail=True, methods=["post"], permission="accounting.change_logsource")
     def read(self, request: Request, **_: Any) -> Response:
         """Read what is new in the source's logs now."""
         return reading_requested(self.get_object())

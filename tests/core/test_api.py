@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from portal.core.api.throttling import Throttle
-from portal.core.models import Change, Site, Token
+from portal.core.models import Change, Schedule, Site, Token
 
 SITES = "/api/v1/sites/"
 
@@ -94,3 +94,9 @@ def test_too_many_requests_are_told_when_to_return(api, monkeypatch):
 def test_an_unknown_route_is_an_error_in_json(api, path):
     reply = api.post(f"/api/v1/{path}")
     assert (reply.status_code, list(reply.json())) == (404, ["detail"])
+
+
+@pytest.mark.parametrize(("task", "status"), [("crr.publish", 202), ("accounting.publish", 403)])
+def test_an_editor_starts_the_tasks_of_their_own_app_only(api_as, make_user, site, task, status):
+    url = f"/api/v1/schedules/{Schedule.objects.get(task=task).pk}/run/"
+    assert api_as(make_user("CRR editor")).post(url).status_code == status

@@ -1,5 +1,9 @@
 """Starting background work by hand."""
 
+import re
+
+from django.core.exceptions import PermissionDenied
+
 from portal.core.actor import current_user
 from portal.core.background import Task, tasks
 from portal.core.errors import Refusal
@@ -7,7 +11,7 @@ from portal.core.models import Schedule, TaskRun, visible_to
 
 
 def run_now(schedule: Schedule) -> list[TaskRun]:
-    task = _declared(schedule.task)
+    task = _startable(schedule.task)
     subjects = task.scheduled_subjects()
     user = current_user()
     if subjects is None:
@@ -18,7 +22,7 @@ def run_now(schedule: Schedule) -> list[TaskRun]:
 
 
 def run_again(run: TaskRun) -> TaskRun:
-    task = _declared(run.task)
+    task = _startable(run.task)
     if task.subject_model is None:
         return task.request()
     subject = task.subject_model._default_manager.filter(pk=run.subject_id).first()
@@ -27,7 +31,13 @@ def run_again(run: TaskRun) -> TaskRun:
     return task.request(subject)
 
 
-def _declared(name: str) -> Task:
+def _startable(name: str) -> Task:
     if name not in tasks():
         raise Refusal(f"This version of the portal has no task {name}.")
+    # An accountant may have turned a schedule off for a reason that a CRR editor does not know.
+    user, app = current_user(), name.partition(".")[0]
+    if user and not any(
+        re.match(rf"{app}\.(?!view_)", held) for held in user.get_all_permissions()
+    ):
+        raise PermissionDenied(f"Only those who may change something in {app} may start {name}.")
     return tasks()[name]

@@ -217,6 +217,6 @@ def test_the_command_names_rejected_lines_and_with_no_path_reads_the_sources(sou
     LogSource.objects.update(enabled=True)
     call_command("accounting_ingest")
     warnings = capsys.readouterr().err
-    assert f"{logs}/lsb.acct, line 2: At character 1, the event type" in warnings
+    assert f"{logs}/lsb.acct, line 2: At character 1, expected the event type" in warnings
     assert f"{logs}/lsb.acct, line 3: It is unfinished" in warnings
     assert Job.objects.count() == 1
