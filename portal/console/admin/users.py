@@ -38,7 +38,7 @@ class UserForm(unfold_forms.UserChangeForm):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):
+class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):  # type: ignore[misc]
     form = UserForm
     add_form = unfold_forms.UserCreationForm
     change_password_form = unfold_forms.AdminPasswordChangeForm
@@ -73,10 +73,12 @@ class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):
 
 
 @admin.register(Role)
-class RoleAdmin(auth_admin.GroupAdmin, PortalAdmin):
+class RoleAdmin(PortalAdmin):
     """The ready-made roles are read-only, since every upgrade resets them."""
 
     list_display = ["name", "is_ready_made", "users"]
+    search_fields = ["name"]
+    filter_vertical = ["permissions"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Role]:
         return super().get_queryset(request).annotate(user_count=Count("user"))

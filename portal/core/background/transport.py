@@ -20,9 +20,9 @@ from portal.core.files import write_atomically
 class Channel(filesystem.Channel):
     supports_fanout = False
 
-    def _put(self, queue: str, message: Any, **_: object) -> None:
+    def _put(self, queue: str, payload: Any, **_: object) -> None:  # type: ignore[override]
         name = f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg"
-        write_atomically(Path(self.data_folder_out, name), dumps(message).encode())
+        write_atomically(Path(self.data_folder_out, name), dumps(payload).encode())
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
