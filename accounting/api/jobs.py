@@ -81,12 +81,17 @@ class JobFilters(filters.FilterSet):
         )
 
 
+class JobPages(CursorPages):
+    ordering: Any = ("-end_time", "-id")  # as indexed, so that a page of one month sorts nothing
+    offset_cutoff = 10**7  # counts jobs that end in one second, as a whole array may
+
+
 class JobViewSet(ReadOnlyViewSet[Job]):
-    """Jobs, with the CE record, mapping rules and benchmarks applied."""
+    """Jobs, the last to end first, with the CE record, mapping rules and benchmarks applied."""
 
     queryset = search.with_records(Job.objects.all())
     serializer_class = JobSerializer
-    pagination_class = CursorPages
+    pagination_class = JobPages
     filterset_class = JobFilters
     personal_fields = ["local_user_id", "global_user_name", "fqan"]
 

@@ -1,5 +1,7 @@
 """What the admin and the API show of jobs, and to whom."""
 
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -92,6 +94,16 @@ def test_a_limited_user_sees_only_their_own_sites_rows(api_as, make_user, site, 
     outsider = make_user("accountant", only=[Site.objects.create(name="OTHER")])
     assert api_as(outsider).get(f"{API}/{route}/").data["results"] == []
     assert api_as(make_user("accountant", only=[site])).get(f"{API}/{route}/").data["results"]
+
+
+def test_paging_gives_each_job_once_though_many_end_in_one_second(api, source, logs):
+    write_logs(logs, [replace(one_job(id=8, ce=None), index=n) for n in range(1, 1203)])
+    read_source(source)
+    ids, page = [], f"{API}/jobs/?page_size=550"
+    while page and len(ids) < 2000:
+        reply = api.get(page).data
+        ids, page = ids + [job["id"] for job in reply["results"]], reply["next"]
+    assert sorted(ids) == sorted(Job.objects.values_list("pk", flat=True))
 
 
 def test_listing_jobs_never_counts_them(api, admin_client, jobs):
