@@ -16,7 +16,8 @@ from portal.core.api.base import EditableViewSet
 class EntryViewSet(EditableViewSet[Any]):
     def get_object(self) -> Any:
         """For a write, wait for the site's other editors and then read the row again."""
-        if self.request.method not in SAFE_METHODS:
+        # To answer OPTIONS, DRF pretends to PUT, outside any transaction.
+        if self.request.method not in SAFE_METHODS and self.action != "metadata":
             Publication.objects.lock(super().get_object().site_id)
         return super().get_object()
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from rest_framework.test import APIClient
 
-from crr.models import Resource, Revision
+from crr.models import Publication, Resource, Revision
 from portal.core.models import Site, User
 from tests.crr.files import CLEAN, CONDOR, GPU
 
@@ -163,3 +163,9 @@ def test_of_simultaneous_edits_to_one_version_exactly_one_is_saved():
         outcomes = sorted(pool.map(edit, "abcd"))
     assert [status for status, _ in outcomes] == [200, 409, 409, 409]
     assert Resource.objects.get().os == outcomes[0][1]
+
+
+def test_asking_for_a_resources_options_takes_no_lock(api, url):
+    Publication.objects.all().delete()  # the lock would make the row again
+    assert api.options(url).status_code == 200
+    assert not Publication.objects.exists()
