@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounting.models import Broker, LogSource, Publication
+from accounting.models import Broker, LogSource, Publication, RejectedRecord
 from accounting.services.ingest import read_source
 from accounting.services.publishing import publish_site
 from cloudsched.models import Cloud, Group, Poll
@@ -105,6 +105,18 @@ def test_rejected_records_lead_to_their_lines(farm, run_jobs, admin_client):
     (finding,) = find()
     assert finding.rule == "records_rejected"
     assert admin_client.get(finding.fix_url).context["cl"].result_count == 1
+
+
+def test_silencing_rejected_records_does_not_hide_later_ones(farm, run_jobs):
+    (data_folder("logs") / "broken").write_text('"JOB_FINISH" "9.13" oops\n')
+    run_jobs()
+    RejectedRecord.objects.update(rejected_at=ago(days=2))
+    refresh_findings()
+    Finding.objects.update(silence_reason="A full disk")
+    assert printed() == []
+    (data_folder("logs") / "broken-too").write_text('"JOB_FINISH" "9.13" again\n')
+    run_jobs()
+    assert printed() == [("warning", "lsf")]
 
 
 def test_messages_in_the_outbox_become_serious_after_a_day(site, farm, run_jobs):

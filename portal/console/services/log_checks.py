@@ -20,7 +20,7 @@ def check_logs(period: Period, now: datetime) -> Found:
     sources = list(LogSource.objects.select_related("site"))
     yield from _unreadable_or_silent(sources, now)
     yield from _sites_without_jobs(sources, period, now)
-    yield from _rejections(sources)
+    yield from _rejections(sources, period)
 
 
 def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
@@ -62,8 +62,9 @@ def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime)
             yield source.site, _silent(source, Severity.WARNING, evidence)
 
 
-def _rejections(sources: list[LogSource]) -> Found:
-    records = RejectedRecord.objects.values_list("file__source").order_by()
+def _rejections(sources: list[LogSource], period: Period) -> Found:
+    recent = RejectedRecord.objects.filter(rejected_at__date__gte=period.first)
+    records = recent.values_list("file__source").order_by()
     totals = {row[0]: row[1:] for row in records.annotate(Count("id"), Max("rejected_at"))}
     for source in sources:
         if source.pk in totals:
@@ -77,6 +78,7 @@ def _rejections(sources: list[LogSource]) -> Found:
                 f"{counted(number, 'record')}, the latest at {moment(latest)}.",
                 "Each is kept with its file, line and reason, and can be tried again.",
                 Fix("See the records", "accounting_rejectedrecord_changelist", query=query),
+                within=f"{latest:%Y-%m-%d}",  # so that a silence does not hide later ones
             )
             yield source.site, seen
 
