@@ -8,14 +8,12 @@ The baseline is the database driver alone, fetching the same tables.
 
 import io
 import json
-import os
 import random
-import tempfile
 import time
 from collections.abc import Callable
 from typing import Any
 
-import django
+from benchmarks.database import scratch_database
 
 NOW = 1_800_000_000
 GROUPS = 20
@@ -113,21 +111,6 @@ def measure() -> None:
     print("Goals: under 1 second for the first line, and at most 12 x that for the second.")
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"PORTAL_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "portal.settings"}
-        django.setup()
-        from django.db import connection
-
-        name = connection.settings_dict["NAME"]
-        if connection.vendor == "sqlite":  # on disk, as in use, and not in memory
-            connection.settings_dict["TEST"]["NAME"] = f"{folder}/benchmark.sqlite3"
-        connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-        try:
-            measure()
-        finally:
-            connection.creation.destroy_test_db(name, verbosity=0)
-
-
 if __name__ == "__main__":
-    main()
+    with scratch_database():
+        measure()
