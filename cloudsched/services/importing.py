@@ -112,6 +112,12 @@ def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Clou
         warnings.append(f"{row} has a new type, address or CA bundle: enter its secret again.")
     row.save()
     _store_metadata(cloud.metadata, row.group, row)
+    listed = {flavor.name for flavor in cloud.flavors}
+    if sizeless := [vm for vm in cloud.vms if vm.flavor not in listed and not vm.cores]:
+        warnings.append(
+            f'{row}: VM "{sizeless[0].id}" has no cores, and the cloud has no flavor of exactly '
+            f'the name "{sizeless[0].flavor}". Such VMs count as 0 cores: {len(sizeless):,} here.'
+        )
 
     before = row.flavors.count(), row.vms.count()
     row.flavors.exclude(name__in=[flavor.name for flavor in cloud.flavors]).delete()

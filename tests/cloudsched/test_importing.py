@@ -103,3 +103,9 @@ def test_an_import_reaches_the_change_log():
     store(group("a", cloud(cores_ctl=8, vms=vms(2))))
     newest, earlier = (change.changes for change in Change.objects.all()[:2])
     assert (newest["imported VMs"], earlier) == ([0, 2], {"cores_ctl": [4, 8]})
+
+
+@pytest.mark.parametrize(("size", "warnings"), [({}, 1), ({"cores": 2}, 0)])
+def test_a_vm_that_would_count_as_nothing_is_pointed_out(db, size, warnings):
+    result = store(group("a", cloud(vms=vms(2, flavor="Small", **size))))
+    assert sum('"Small"' in warning for warning in result.warnings) == warnings
