@@ -79,3 +79,9 @@ def test_no_page_is_wider_than_a_phone_in_the_dark(page, demo):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             too_wide.append(path)
     assert too_wide == []
+
+
+def test_the_api_reference_lists_the_routes(page, demo):
+    page.goto(f"{demo.url}/api/docs/")
+    page.get_by_role("link", name="findings", exact=True).click()
+    expect(page.get_by_text("/api/v1/findings/", exact=True)).to_be_visible()
