@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Max, Model, QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -21,10 +21,7 @@ from crr.services.publishing import freshness
 from portal.console.models import Finding
 from portal.core.background import Queue, broker, tasks
 from portal.core.models import Heartbeat, Site, TaskRun, User, visible_to
-from portal.core.services.health import queues_without_worker
-
-# A failure that no later run has followed for this long is of something that is gone.
-FAILURE_COUNTS_FOR = timedelta(days=2)
+from portal.core.services.health import queues_without_worker, still_failing
 
 
 class MetricsView(APIView):
@@ -164,14 +161,11 @@ class Collector:
             ["queue"],
             dict.fromkeys(Queue, 0) | {queue: (now - at).total_seconds() for queue, at in waiting},
         )
-        recent = runs.filter(finished_at__gte=now - FAILURE_COUNTS_FOR)
-        latest = recent.values("task", "subject_id").annotate(last=Max("pk")).values("last")
-        failed = runs.filter(pk__in=latest, status=TaskRun.Status.FAILED)
         yield gauge(
             "task_failures",
             "The sites, sources or clouds for which a task's last run failed.",
             ["task"],
-            dict.fromkeys(tasks(), 0) | Counter(failed.values_list("task", flat=True)),
+            dict.fromkeys(tasks(), 0) | Counter(still_failing(runs).values_list("task", flat=True)),
         )
 
     def workers(self) -> Iterator[Metric]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
+from accounting.domain.periods import add_months
 from portal.console.domain.amount_checks import ONE_TO_ONE
 from portal.console.domain.facts import Period
 
@@ -32,8 +33,7 @@ class Fulfilment:
 
 
 def last_months(today: date) -> list[date]:
-    last = today.year * 12 + today.month - 1
-    return [date(n // 12, n % 12 + 1, 1) for n in range(last - MONTHS_SHOWN + 1, last + 1)]
+    return [add_months(today, offset) for offset in range(1 - MONTHS_SHOWN, 1)]
 
 
 def power_by_vo(

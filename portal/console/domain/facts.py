@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Self
 
+from accounting.domain.periods import add_months
+
 RECENT_DAYS = 30
 
 
@@ -25,7 +27,7 @@ class Period:
     @classmethod
     def month_of(cls, day: date) -> Self:
         first = day.replace(day=1)
-        return cls(f"{first:%Y-%m}", first, (first + timedelta(days=31)).replace(day=1))
+        return cls(f"{first:%Y-%m}", first, add_months(first, 1))
 
     def seconds_until(self, now: datetime) -> float:
         """How much of the period has passed."""

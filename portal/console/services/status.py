@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Literal, get_args
 
-from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -18,12 +17,11 @@ from portal.console.domain.observations import Severity, counted
 from portal.console.models import Finding
 from portal.core.background import broker
 from portal.core.models import Site, TaskRun, User, visible_to
-from portal.core.services.health import queues_without_worker
+from portal.core.services.health import queues_without_worker, still_failing
 
 State = Literal["problem", "waiting", "fine"]
 
 LINES_ON_A_CARD = 3
-FAILURES_SHOWN_FOR = timedelta(days=2)  # unless a later run has succeeded
 
 
 @dataclass(frozen=True)
@@ -124,10 +122,7 @@ def _workers(user: User) -> Iterator[Line]:
         yield Line("Workers", text, waiting, "problem")
     else:
         yield Line("Workers", "Alive on every queue", _url("core_schedule_changelist"))
-    finished = TaskRun.objects.filter(finished_at__gte=timezone.now() - FAILURES_SHOWN_FOR)
-    latest = finished.values("task", "subject_id").annotate(last=Max("id")).values("last")
-    last_failed = finished.filter(status=TaskRun.Status.FAILED, id__in=latest.order_by())
-    for run in visible_to(user, last_failed):
+    for run in still_failing(visible_to(user, TaskRun.objects.all())):
         yield Line(str(run), run.result, _url("core_taskrun_change", run.pk), "problem")
 
 

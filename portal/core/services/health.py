@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import Error
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from portal.core.background import Queue, broker, tasks
@@ -10,6 +11,8 @@ from portal.core.background.runner import is_abandoned
 from portal.core.models import Heartbeat, TaskRun
 
 SILENT_AFTER = timedelta(seconds=60)
+# A failure that no later run has followed for this long is of something that is gone.
+FAILURE_COUNTS_FOR = timedelta(days=2)
 
 
 def queues_without_worker() -> list[Queue]:
@@ -21,6 +24,13 @@ def queues_without_worker() -> list[Queue]:
         if queue not in alive and not is_abandoned(run):
             alive.add(queue)
     return [queue for queue in Queue if queue not in alive]
+
+
+def still_failing(runs: QuerySet[TaskRun]) -> QuerySet[TaskRun]:
+    """Those of `runs` that failed, and are the last to finish for their task and subject."""
+    recent = runs.filter(finished_at__gte=timezone.now() - FAILURE_COUNTS_FOR)
+    latest = recent.values("task", "subject_id").annotate(last=Max("pk")).values("last")
+    return runs.filter(pk__in=latest, status=TaskRun.Status.FAILED)
 
 
 def check_health() -> dict[str, bool]:

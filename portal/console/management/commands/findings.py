@@ -1,7 +1,7 @@
-from argparse import ArgumentParser, ArgumentTypeError
-from datetime import date
+from argparse import ArgumentParser
 from typing import Any
 
+from accounting.management import arguments
 from portal.console.domain.facts import Period
 from portal.console.models.findings import OBSERVED
 from portal.console.services.findings import find
@@ -17,11 +17,7 @@ COLUMNS = {
 
 
 def month(text: str) -> Period:
-    try:
-        year, number = map(int, text.split("-"))
-        return Period.month_of(date(year, number, 1))
-    except (ValueError, OverflowError):
-        raise ArgumentTypeError(f"{text!r} is not a month. Write it as YYYY-MM.") from None
+    return Period.month_of(arguments.month(text))
 
 
 class Command(PortalCommand):
