@@ -1,32 +1,24 @@
 """From a chunk of a log to its jobs, CE records and rejected records."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import islice
-from operator import mul, sub
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from accounting.domain.columns import Columns
-from accounting.domain.entries import MAX_ID_LENGTH, LoggedJob, Malformed, Step, Submission
-from accounting.domain.periods import DAY
+from accounting.domain.entries import Malformed, Rejection, Step
+from accounting.domain.gathering import Gatherer
+from accounting.domain.plausibility import job_faults, submission_faults
 from accounting.domain.readers import Reader, ce
 
 MAX_RECORD_LENGTH = 1 << 20
 MAX_REJECTIONS_KEPT = 10_000  # for one file; all are counted
-MAX_CLOCK_LEAD = 2 * DAY
-# Far above any real job, and low enough that no sum of them overflows a database's integers.
-MAX_COUNT = 10**9
-MAX_CORE_SECONDS = 10**12
-MAX_KILOBYTES = 10**15
-LIMITS = {
-    **dict.fromkeys(("array_index", "processors", "node_count"), MAX_COUNT),
-    **dict.fromkeys(("wall_duration", "cpu_duration"), MAX_CORE_SECONDS),
-    **dict.fromkeys(("memory_real", "memory_virtual"), MAX_KILOBYTES),
-}
-# Records are read in blocks, and one by one only in a block that has a malformed one.
-RECORDS_AT_ONCE = 200
+# Small enough to stay in the processor's cache, and large enough to be worth an array.
+BLOCK_BYTES = 512 << 10
+SHORTEST_USUAL_LINE = 64
 
 
 class Chunk(NamedTuple):
@@ -37,29 +29,26 @@ class Chunk(NamedTuple):
     is_cut: bool = False  # a last record that is unfinished, and always will be
 
 
-class Rejection(NamedTuple):
-    line_index: int
-    text: str
-    reason: str
-
-
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Batch:
-    jobs: dict[str, list[Any]] = field(default_factory=lambda: {n: [] for n in LoggedJob._fields})
-    submissions: dict[str, list[Any]] = field(
-        default_factory=lambda: {name: [] for name in Submission._fields}
-    )
-    rejections: list[Rejection] = field(default_factory=list)
-    read: int = 0
-    skipped: int = 0
-    rejected: int = 0
-    line_feeds: int = 0
+    jobs: Columns  # LoggedJob's
+    submissions: Columns  # Submission's
+    rejections: list[Rejection]
+    skipped: int
+    rejected: int
+    line_feeds: int
+
+    @property
+    def entries(self) -> int:
+        return len(self.jobs["job_id"]) + len(self.submissions["job_id"])
+
+    @property
+    def read(self) -> int:
+        return self.entries + self.skipped + self.rejected
 
 
 def as_text(line: bytes) -> str:
-    """A log that is truncated under its writer starts with NULs, which PostgreSQL cannot store."""
-    text = line.decode("utf-8", "backslashreplace").strip("\0\r\n\N{BYTE ORDER MARK}")
-    return text.replace("\0", "\\x00") if "\0" in text else text
+    return _tidied(_decoded(line))
 
 
 def is_whole(reader: Reader, data: bytes) -> bool:
@@ -69,81 +58,87 @@ def is_whole(reader: Reader, data: bytes) -> bool:
 
 
 def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Batch:
-    lines = BytesIO(chunk.data).readlines()
-    batch = Batch(line_feeds=len(lines) - (chunk.data[-1:] not in (b"", b"\n")))
-    numbered = islice(enumerate(map(as_text, lines)), chunk.starts_mid_line, None)
-    records = iter(reader.records(numbered))
-    add = partial(_add, batch, reader, now + MAX_CLOCK_LEAD, chunk.is_cut)
-    while block := list(islice(records, RECORDS_AT_ONCE)):
-        batch.read += len(block)
-        try:
-            add([record for _, record in block])
-        except Malformed:
-            for index, record in block:
-                try:
-                    add([record])
-                except Malformed as fault:
-                    _reject(batch, Rejection(index, record, str(fault)))
-    return batch
+    return _Parsing(reader, now, chunk).batch()
 
 
-def _add(batch: Batch, reader: Reader, latest_time: int, is_cut: bool, records: list[str]) -> None:
-    """Add all of these records to the batch or, if one is malformed, none."""
-    if is_cut:
-        raise Malformed("The file ends within this record.")
-    if max(map(len, records)) > MAX_RECORD_LENGTH:
-        raise Malformed("The record is longer than 1 MB.")
-    of_ce = [record for record in records if record.startswith(ce.LINE_STARTS)]
-    others = [r for r in records if not r.startswith(ce.LINE_STARTS)] if of_ce else records
-    submissions = ce.parse_all(of_ce)
-    jobs, steps = reader.parse_all(list(filter(str.strip, others)))
-    if submissions["job_id"]:
-        _check_ids_and_times(submissions["job_id"], submissions["timestamp"], latest_time)
-    if jobs["job_id"]:
-        _check_jobs(jobs, latest_time)
-    if any(max(step.memory_real, step.memory_virtual) > MAX_KILOBYTES for _, step in steps):
-        raise Malformed("The step's memory is beyond belief.")
-    jobs_before = len(batch.jobs["job_id"])
-    for gathered, new in ((batch.jobs, jobs), (batch.submissions, submissions)):
-        for name, values in new.items():
-            gathered[name] += values
-    for jobs_since, step in steps:
-        _take_memory(batch.jobs, jobs_before + jobs_since - 1, step)
-    batch.skipped += len(others) - len(jobs["job_id"])
+class _Parsing:
+    def __init__(self, reader: Reader, now: int, chunk: Chunk) -> None:
+        self._reader, self._chunk = reader, chunk
+        self._jobs = Gatherer(reader.usual_line, reader.columns, partial(job_faults, now=now))
+        self._submissions = Gatherer(ce.USUAL_LINE, ce.columns, partial(submission_faults, now=now))
+        self._rejections: list[Rejection] = []
+        self._lines = self._skipped = self._rejected = 0
+
+    def batch(self) -> Batch:
+        for index, record in self._reader.records(self._other_lines()):
+            try:
+                self._add(index, record)
+            except Malformed as fault:
+                self._reject(Rejection(index, record, str(fault)))
+        jobs, implausible_jobs = self._jobs.result()
+        submissions, implausible_submissions = self._submissions.result()
+        for rejection in implausible_jobs + implausible_submissions:
+            self._reject(rejection)
+        last_is_open = self._chunk.data[-1:] not in (b"", b"\n")
+        return Batch(
+            jobs,
+            submissions,
+            sorted(self._rejections),
+            self._skipped,
+            self._rejected,
+            line_feeds=self._lines - last_is_open,
+        )
+
+    def _other_lines(self) -> Iterator[tuple[int, str]]:
+        """Gather the usual lines in passing, and give the others, numbered."""
+        data = BytesIO(self._chunk.data)
+        if self._chunk.starts_mid_line and data.readline():
+            self._lines += 1
+        while block := data.read(BLOCK_BYTES) + data.readline():
+            block += b"" if block.endswith(b"\n") else b"\n"
+            first = self._lines
+            self._lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            for index, line in self._others_in(_decoded(block), range(first, self._lines)):
+                yield index, _tidied(line)
+
+    def _others_in(self, block: str, line_indexes: range) -> Iterable[tuple[int, str]]:
+        is_ordinary = (
+            not self._chunk.is_cut
+            and SHORTEST_USUAL_LINE * len(line_indexes) <= len(block) <= MAX_RECORD_LENGTH
+            and "\0" not in block
+        )
+        gatherer = self._submissions if block.startswith(ce.LINE_STARTS) else self._jobs
+        others = gatherer.add_usual_lines(block, line_indexes) if is_ordinary else None
+        return zip(line_indexes, block.split("\n"), strict=False) if others is None else others
+
+    def _add(self, index: int, record: str) -> None:
+        if self._chunk.is_cut:
+            raise Malformed("The file ends within this record.")
+        if len(record) > MAX_RECORD_LENGTH:
+            raise Malformed("The record is longer than 1 MB.")
+        if record.startswith(ce.LINE_STARTS):
+            self._submissions.add(index, record, ce.parse(record))
+        elif not (row := record.strip() and self._reader.parse(record)):
+            self._skipped += 1
+        elif isinstance(row, Step):
+            self._skipped += 1
+            self._jobs.amend_last(row.applied_to)
+        else:
+            self._jobs.add(index, record, row)
+
+    def _reject(self, rejection: Rejection) -> None:
+        self._rejected += 1
+        if self._rejected <= MAX_REJECTIONS_KEPT:
+            # One character past the limit, so that a retry rejects it too.
+            self._rejections.append(
+                rejection._replace(text=rejection.text[: MAX_RECORD_LENGTH + 1])
+            )
 
 
-def _take_memory(jobs: dict[str, list[Any]], index: int, step: Step) -> None:
-    if index >= 0 and jobs["job_id"][index] == step.job_id:
-        for name in ("memory_real", "memory_virtual"):
-            jobs[name][index] = max(jobs[name][index], getattr(step, name))
+def _decoded(data: bytes) -> str:
+    return data.decode("utf-8", "backslashreplace")
 
 
-def _check_jobs(jobs: Columns, latest_time: int) -> None:
-    if (lead := max(map(sub, jobs["start_time"], jobs["end_time"]))) > 0:
-        raise Malformed(f"The job ends {lead} seconds before it starts.")
-    _check_ids_and_times(jobs["job_id"], jobs["end_time"], latest_time)
-    core_seconds = map(mul, jobs["wall_duration"], jobs["processors"])
-    if (
-        min(jobs["start_time"]) <= 0
-        or min(jobs["submit_time"]) < 0
-        or max(jobs["submit_time"]) > latest_time
-        or max(core_seconds) > MAX_CORE_SECONDS
-        or any(max(jobs[name]) > limit for name, limit in LIMITS.items())
-    ):
-        raise Malformed("A time, count or amount of memory is beyond belief.")
-
-
-def _check_ids_and_times(job_ids: Sequence[str], times: Sequence[int], latest_time: int) -> None:
-    if not all(job_ids) or max(map(len, job_ids)) > MAX_ID_LENGTH:
-        raise Malformed(f"The job id is empty, or longer than {MAX_ID_LENGTH} characters.")
-    if min(times) < 0:
-        raise Malformed("The record is dated before 1970.")
-    if max(times) > latest_time:
-        raise Malformed("The record is dated more than two days from now.")
-
-
-def _reject(batch: Batch, rejection: Rejection) -> None:
-    batch.rejected += 1
-    if batch.rejected <= MAX_REJECTIONS_KEPT:
-        # One character past the limit, so that a retry rejects it too.
-        batch.rejections.append(rejection._replace(text=rejection.text[: MAX_RECORD_LENGTH + 1]))
+def _tidied(line: str) -> str:
+    """A log that is truncated under its writer starts with NULs, which PostgreSQL cannot store."""
+    return line.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")

@@ -1,18 +1,47 @@
-"""Rows held as a sequence of values for each field.
+"""Rows held as an array of values for each field.
 
-Columns are converted, pickled and put into SQL with no loop in Python, several times faster.
+An array is checked, sent between processes and written to PostgreSQL whole. Doing that to each
+number by itself would take as long as parsing it did.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
 
-Columns = Mapping[str, Sequence[Any]]
+import numpy as np
+from numpy.typing import NDArray
+
+Column = NDArray[Any]
+Columns = dict[str, Column]
 
 
-def columns_of(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> Columns:
-    return dict(zip(names, zip(*rows, strict=True) if rows else [()] * len(names), strict=True))
+def transposed(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> dict[str, Sequence[Any]]:
+    """The rows' first fields, under these names."""
+    return dict(zip(names, zip(*rows, strict=True) if rows else repeat(()), strict=False))
 
 
-def only(columns: Columns, wanted: Sequence[bool]) -> Columns:
-    return {name: list(compress(values, wanted)) for name, values in columns.items()}
+def objects(values: Iterable[Any]) -> Column:
+    """An array that holds each value whole, even a tuple."""
+    return np.fromiter(values, object)
+
+
+def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Columns:
+    """Whole numbers become floats, which hold a believable one exactly and others well enough."""
+    return {
+        name: np.array(values, float) if kind.__annotations__[name] is int else objects(values)
+        for name, values in transposed(kind._fields, rows).items()
+    }
+
+
+def only(columns: Columns, wanted: Column) -> Columns:
+    return {name: values[wanted] for name, values in columns.items()}
+
+
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def pieces_of(columns: Columns, size: int) -> Iterator[Columns]:
+    rows = len(next(iter(columns.values())))
+    for start in range(0, rows, size):
+        yield {name: values[start : start + size] for name, values in columns.items()}

@@ -8,10 +8,17 @@ from typing import NamedTuple
 
 MAX_ID_LENGTH = 255
 MAX_TEXT_LENGTH = 2000
+MAX_KILOBYTES = 10**15
 
 
 class Malformed(ValueError):
     """A record that cannot be read. It costs only itself."""
+
+
+class Rejection(NamedTuple):
+    line_index: int
+    text: str
+    reason: str
 
 
 class BatchAccount(NamedTuple):
@@ -54,6 +61,14 @@ class Step(NamedTuple):
     job_id: str
     memory_real: int
     memory_virtual: int
+
+    def applied_to(self, job: LoggedJob) -> LoggedJob:
+        if job.job_id != self.job_id:
+            return job
+        return job._replace(
+            memory_real=max(job.memory_real, self.memory_real),
+            memory_virtual=max(job.memory_virtual, self.memory_virtual),
+        )
 
 
 class Submission(NamedTuple):

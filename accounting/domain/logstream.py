@@ -21,7 +21,7 @@ from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, as_text, is_whol
 from accounting.domain.readers import READERS, Reader, ce
 from portal.core.errors import Refusal
 
-READ_BYTES = 6 << 20
+READ_BYTES = 12 << 20
 MAX_CHUNK_BYTES = READ_BYTES + MAX_RECORD_LENGTH
 HEAD_BYTES = 256
 TAIL_BYTES = 64 << 10

@@ -4,43 +4,35 @@ They bypass the ORM, whose objects would take ten times as long. Names come from
 every value is a parameter.
 """
 
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice, tee
+from itertools import chain, tee
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.constants import OnConflict
 
-from portal.core.models import Site
-
-Row = tuple[Any, ...]
+from accounting.domain.columns import Columns
+from accounting.services import binary_copy
 
 ROWS_PER_INSERT = 50
-ROWS_PER_WRITE = 300
+ARRAY_TYPES: dict[str | None, type] = {"integer": np.int32, "bigint": np.int64}
 
 
-def insert_new(model: type[Model], columns: Mapping[str, Iterable[Any]]) -> int:
+def insert_new(model: type[Model], pieces: Iterable[Columns]) -> int:
     """Insert the rows that break no unique constraint, and give their number.
 
-    Values are whole numbers, None, or text in the column `job_id`. A column may be a generator:
-    PostgreSQL then stores the first rows while the later ones are being worked out.
+    A column holds text or whole numbers, and a masked number is NULL. PostgreSQL stores one piece
+    while the next is being made, so making one must need no query.
     """
-    target, width = _target(model, list(columns)), len(columns)
     if connection.vendor == "postgresql":
-        copies = {name: _twice(column) for name, column in columns.items()}
+        copied, pieces = tee(pieces)
         with suppress(IntegrityError):  # COPY cannot leave out a duplicate, and they are rare
-            return _copy(target, {name: first for name, (first, _) in copies.items()})
-        columns = {name: second for name, (_, second) in copies.items()}
-    values: list[Any] = [None] * width * len(list(columns["job_id"]))
-    for index, column in enumerate(columns.values()):
-        values[index::width] = column
-    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
-    inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
-    return inserted + _insert(target, width, values[whole:], 1)
+            return _copy(model, copied)
+    return sum(_insert(model, piece) for piece in pieces)
 
 
 @contextmanager
@@ -63,51 +55,48 @@ def commits_that_do_not_wait() -> Iterator[None]:
                 cursor.execute(restore)
 
 
+@contextmanager
+def no_sorting() -> Iterator[None]:
+    """PostgreSQL has no statistics of rows just stored. It expects few, and would sort millions."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_sort = off")  # so a rollback undoes it too
+        yield
+        cursor.execute("SET LOCAL enable_sort TO DEFAULT")
+
+
 def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[Any, Any]) -> None:
     select, parameters = rows.query.sql_with_params()
-    with connection.cursor() as cursor:
+    with no_sorting(), connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {_target(model, columns)} {select}", parameters)
 
 
-def with_job_ids(
-    model: type[Model], columns: Sequence[str], site: Site, job_ids: Collection[str]
-) -> list[Row]:
-    """The site's rows with these job ids, by one index look-up each.
-
-    CROSS JOIN and OFFSET 0 keep the planners from choosing a scan of the whole table.
-    """
-    names, table = _names(columns), connection.ops.quote_name(model._meta.db_table)
-    if connection.vendor == "postgresql":
-        query = (
-            f"SELECT {names} FROM json_array_elements_text(%s) AS wanted, LATERAL (SELECT * "
-            f"FROM {table} WHERE job_id = wanted.value AND site_id = %s OFFSET 0) AS found"
-        )
-    else:
-        query = (
-            f"SELECT {names} FROM (SELECT value FROM json_each(%s)) AS wanted CROSS JOIN {table} "
-            "WHERE job_id = wanted.value AND site_id = %s"
-        )
-    with connection.cursor() as cursor:
-        cursor.execute(query, [json.dumps(list(dict.fromkeys(job_ids))), site.pk])
-        return cursor.fetchall()
-
-
-def _twice(column: Iterable[Any]) -> tuple[Iterable[Any], ...]:
-    return tee(column) if isinstance(column, Iterator) else (column, column)
-
-
-def _copy(target: str, columns: dict[str, Iterable[Any]]) -> int:
-    # A quoted value is never taken for the word that stands for NULL.
-    columns["job_id"] = (job_id.replace('"', '""') for job_id in columns["job_id"])
-    line = ",".join('"%s"' if name == "job_id" else "%s" for name in columns) + "\n"
-    lines = map(line.__mod__, zip(*columns.values(), strict=True))
-    file = SimpleNamespace(read=lambda _: "".join(islice(lines, ROWS_PER_WRITE)), readline=None)
+def _copy(model: type[Model], pieces: Iterator[Columns]) -> int:
+    first = next(pieces)
+    types = {field.column: field.db_type(connection) for field in model._meta.fields}
+    data = binary_copy.encoded(
+        [values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in piece.items()]
+        for piece in chain([first], pieces)
+    )
+    file = SimpleNamespace(read=lambda _: next(data, b""), readline=None)
     with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv, NULL 'None')", file)
+        cursor.copy_expert(f"COPY {_target(model, list(first))} FROM STDIN (FORMAT binary)", file)
         return cursor.rowcount
 
 
-def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
+def _insert(model: type[Model], columns: Columns) -> int:
+    target, width = _target(model, list(columns)), len(columns)
+    values: list[Any] = [None] * width * len(columns["job_id"])
+    for index, column in enumerate(columns.values()):
+        values[index::width] = column.tolist()
+    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
+    inserted = _insert_values(target, width, values[:whole], ROWS_PER_INSERT)
+    return inserted + _insert_values(target, width, values[whole:], 1)
+
+
+def _insert_values(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
     if not values:
         return 0
     rows = ",".join([f"({','.join(['%s'] * width)})"] * rows_at_once)
@@ -123,8 +112,5 @@ def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> in
 
 
 def _target(model: type[Model], columns: Sequence[str]) -> str:
-    return f"{connection.ops.quote_name(model._meta.db_table)} ({_names(columns)})"
-
-
-def _names(columns: Sequence[str]) -> str:
-    return ", ".join(map(connection.ops.quote_name, columns))
+    quote = connection.ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"

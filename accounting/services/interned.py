@@ -1,11 +1,12 @@
 """The tables that hold each batch account and each grid identity once."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from django.db.models import Count, Max, Model
 
+from accounting.domain.columns import Column, objects
 from accounting.domain.entries import BatchAccount, GridIdentity
 
 Value = TypeVar("Value", BatchAccount, GridIdentity)
@@ -29,10 +30,13 @@ class Interned(Generic[Value]):
             self.by_id = {pk: self._kind._make(fields) for pk, *fields in values}
             self._ids = {value: pk for pk, value in self.by_id.items()}
 
-    def ids_of(self, values: Sequence[Value]) -> list[int]:
+    def values_of(self, ids: Column) -> Column:
+        return objects(self.by_id[pk] for pk in ids)
+
+    def ids_of(self, values: Column) -> Column:
         """Add those that are new."""
         with suppress(KeyError):
-            return list(map(self._ids.__getitem__, values))
+            return np.fromiter(map(self._ids.__getitem__, values), np.int64)
         new = sorted(set(values) - self._ids.keys())
         made = (self._manager.model(**self._shared, **value._asdict()) for value in new)
         for row, value in zip(self._manager.bulk_create(made), new, strict=True):

@@ -1,26 +1,27 @@
 """Storing a batch: its jobs once each, joined to their CE records whichever came first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
-from functools import cache
 from operator import add
-from typing import Any
 
+import numpy as np
 from django.db import transaction
 
 from accounting.domain.batches import Batch
-from accounting.domain.columns import Columns, columns_of, only
+from accounting.domain.columns import Column, Columns, objects, only, pieces_of, transposed
 from accounting.domain.entries import BatchAccount, GridIdentity
-from accounting.domain.matching import MAX_LAG, MAX_LEAD, best_match
+from accounting.domain.matching import MAX_LAG, MAX_LEAD, NO_MATCH, Matcher
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Account, CeRecord, Identity, Job, LogSource, Month
 from accounting.services import bulk
 from accounting.services.interned import Interned
+from accounting.services.lookup import with_job_ids
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
+ROWS_PER_PIECE = 2500
 UPDATES_AT_ONCE = 900
 
 
@@ -64,10 +65,10 @@ class Store:
     def add(self, batch: Batch) -> Counts:
         jobs, submissions = self._outside_frozen_months(batch)
         self._identities.refresh()
-        ce_records = self._add_ce_records(submissions) if submissions["job_id"] else 0
-        added = self._add_jobs(jobs) if jobs["job_id"] else 0
+        ce_records = self._add_ce_records(submissions) if len(submissions["job_id"]) else 0
+        added = self._add_jobs(jobs) if len(jobs["job_id"]) else 0
         offered = len(jobs["job_id"]) + len(submissions["job_id"])
-        frozen = len(batch.jobs["job_id"]) + len(batch.submissions["job_id"]) - offered
+        frozen = batch.entries - offered
         return Counts(
             read=batch.read,
             added=added,
@@ -82,23 +83,30 @@ class Store:
         frozen = set(self._site.months.filter(frozen=True).values_list("month", flat=True))
         if not frozen:
             return batch.jobs, batch.submissions
-        is_open = cache(lambda day: month_of(day * DAY) not in frozen)
-        jobs = [is_open(end // DAY) for end in batch.jobs["end_time"]]
-        submissions = [
-            is_open(time // DAY) or is_open((time + MAX_LEAD) // DAY)
-            for time in batch.submissions["timestamp"]
-        ]
-        return only(batch.jobs, jobs), only(batch.submissions, submissions)
+
+        def is_open(times: Column) -> Column:
+            return ~np.isin(times // DAY, [d for d in _days(times) if month_of(d * DAY) in frozen])
+
+        logged = batch.submissions["timestamp"]
+        return (
+            only(batch.jobs, is_open(batch.jobs["end_time"])),
+            only(batch.submissions, is_open(logged) | is_open(logged + MAX_LEAD)),
+        )
 
     def _add_jobs(self, jobs: Columns) -> int:
         self._accounts.refresh()
-        columns: dict[str, Iterable[Any]] = {
-            **{name: values for name, values in jobs.items() if name != "account"},
+        matcher = self._matcher_for(jobs)
+
+        def joined(piece: Columns) -> Columns:
+            identity_ids = np.ma.masked_equal(matcher.identity_ids(piece), NO_MATCH)
+            del piece["account"]
+            return piece | {"identity_id": identity_ids}
+
+        columns = jobs | {
             "account_id": self._accounts.ids_of(jobs["account"]),
-            "identity_id": self._matches(jobs),
-            "site_id": [self._site.pk] * len(jobs["job_id"]),
+            "site_id": np.full(len(jobs["job_id"]), self._site.pk),
         }
-        if added := bulk.insert_new(Job, columns):
+        if added := bulk.insert_new(Job, map(joined, pieces_of(columns, ROWS_PER_PIECE))):
             self._mark_stale(jobs["end_time"])
         return added
 
@@ -107,53 +115,48 @@ class Store:
             "job_id": submissions["job_id"],
             "timestamp": submissions["timestamp"],
             "identity_id": self._identities.ids_of(submissions["identity"]),
-            "site_id": [self._site.pk] * len(submissions["job_id"]),
+            "site_id": np.full(len(submissions["job_id"]), self._site.pk),
         }
-        added = bulk.insert_new(CeRecord, columns)
-        earliest_end = min(submissions["timestamp"]) - MAX_LAG
+        added = bulk.insert_new(CeRecord, pieces_of(columns, ROWS_PER_PIECE))
+        earliest_end = int(submissions["timestamp"].min()) - MAX_LAG
         if added and Job.objects.filter(site=self._site, end_time__gte=earliest_end).exists():
             self._match_again(submissions["job_id"])
         return added
 
-    def _match_again(self, job_ids: Sequence[str]) -> None:
+    def _match_again(self, job_ids: Column) -> None:
         """Give stored jobs the CE records that came after them."""
-        names = ("id", "end_time", "identity_id", "job_id", "submit_time", "account_id")
-        rows = bulk.with_job_ids(Job, names, self._site, job_ids)
-        jobs = columns_of(names, rows)
+        names = ("id", "identity_id", "submit_time", "end_time", "account_id")
+        rows = with_job_ids(Job, names, self._site, job_ids)
+        found = transposed(("job_id", *names), rows)
+        jobs = {name: objects(values) for name, values in found.items()}
         self._all_accounts.refresh()
-        jobs = {**jobs, "account": [self._all_accounts.by_id[pk] for pk in jobs["account_id"]]}
-        changed, end_times = defaultdict(list), []
-        for (pk, end_time, identity_id, *_), match in zip(rows, self._matches(jobs), strict=True):
-            if match and match != identity_id:
-                changed[match].append(pk)
-                end_times.append(end_time)
+        jobs["account"] = self._all_accounts.values_of(jobs["account_id"])
+        matches = self._matcher_for(jobs).identity_ids(jobs)
+        is_changed = (matches != NO_MATCH) & (matches != jobs["identity_id"])
+        changed = defaultdict(list)
+        for pk, match in zip(jobs["id"][is_changed], matches[is_changed].tolist(), strict=True):
+            changed[match].append(pk)
         for identity_id, pks in changed.items():
             for start in range(0, len(pks), UPDATES_AT_ONCE):
                 some = Job.objects.filter(pk__in=pks[start : start + UPDATES_AT_ONCE])
                 some.update(identity_id=identity_id)
-        self._mark_stale(end_times)
+        self._mark_stale(jobs["end_time"][is_changed])
 
-    def _matches(self, jobs: Columns) -> Iterator[int | None]:
-        """For each job, the id of the identity that its CE record has."""
-        names = ("job_id", "timestamp", "identity_id")
-        found = defaultdict(list)
-        for row in bulk.with_job_ids(CeRecord, names, self._site, jobs["job_id"]):
-            found[row[0]].append(row)
-        identities = self._identities.by_id
-        return (
-            best_match(submit, end, account, found[job_id], identities) if job_id in found else None
-            for job_id, submit, end, account in zip(
-                jobs["job_id"], jobs["submit_time"], jobs["end_time"], jobs["account"], strict=True
-            )
-        )
+    def _matcher_for(self, jobs: Columns) -> Matcher:
+        records = with_job_ids(CeRecord, ("timestamp", "identity_id"), self._site, jobs["job_id"])
+        return Matcher(records, self._identities.by_id)
 
-    def _mark_stale(self, end_times: Iterable[int]) -> None:
+    def _mark_stale(self, end_times: Column) -> None:
         """Record, along with the jobs, which days must be summarised again."""
         by_month = defaultdict(set)
-        for day in {time // DAY for time in end_times}:
+        for day in _days(end_times):
             by_month[month_of(day * DAY)].add(day)
         for first_day, its_days in by_month.items():
             month, _ = Month.objects.get_or_create(site=self._site, month=first_day)
             month.stale_days = sorted(its_days.union(month.stale_days))
             month.revision += 1
             month.save(update_fields=["stale_days", "revision"])
+
+
+def _days(times: Column) -> list[int]:
+    return np.unique(times // DAY).tolist()

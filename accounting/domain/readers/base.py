@@ -5,12 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from accounting.domain.columns import Columns, columns_of
-from accounting.domain.entries import LoggedJob, Malformed, Step
-
-Steps = list[tuple[int, Step]]  # each with the number of jobs before it
+from accounting.domain.entries import LoggedJob, Malformed
 
 _NUMBER = re.compile(r"-?\d{1,20}(?:\.\d*)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _CLOCK = re.compile(r"(?:(\d{1,9})-)?(?:(\d{1,12}):)?(\d{1,12}):(\d{1,2}(?:\.\d*)?)", re.ASCII)
@@ -24,16 +22,22 @@ class Reader(ABC):
     title: ClassVar[str]
     # Matches the start of this format's lines, and of no other format's.
     signature: ClassVar[re.Pattern[str]]
+    # A shortcut: the pattern of a whole line whose groups are just what `parse` would give.
+    usual_line: ClassVar[str] = ""
 
     zone: tzinfo = UTC
 
     @abstractmethod
-    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
-        """Give the jobs that ran and ended, as LoggedJob's columns, or raise Malformed."""
+    def parse(self, record: str) -> tuple[Any, ...] | None:
+        """Give a job that ran and ended, a Step of one, or else None. May raise Malformed."""
 
     @abstractmethod
     def is_whole(self, record: str) -> bool:
         """Whether a record that may still be being written has every field that we read."""
+
+    def columns(self, jobs: list[Any]) -> Columns:
+        """From the jobs that `parse` gave, make LoggedJob's columns."""
+        return columns_of(LoggedJob, jobs)
 
     def records(self, lines: Iterable[tuple[int, str]]) -> Iterable[tuple[int, str]]:
         """From numbered lines, give each record with the number of its first line."""
@@ -46,24 +50,6 @@ class Reader(ABC):
     def chunk_end(self, data: bytes) -> int:
         """Where to cut `data`, which more follows, so that no job lies on both sides."""
         return self.last_record_start(data)
-
-
-class RecordReader(Reader):
-    """A reader that takes one record at a time."""
-
-    @abstractmethod
-    def parse(self, record: str) -> LoggedJob | Step | None:
-        """Give None for a record that is not of a job that ran and ended, or raise Malformed."""
-
-    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
-        jobs: list[LoggedJob] = []
-        steps = []
-        for entry in map(self.parse, records):
-            if isinstance(entry, Step):
-                steps.append((len(jobs), entry))
-            elif entry:
-                jobs.append(entry)
-        return columns_of(LoggedJob._fields, jobs), steps
 
 
 def unreadable(name: str, text: str, expected: str) -> Malformed:

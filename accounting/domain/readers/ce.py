@@ -3,7 +3,9 @@
 import re
 from datetime import UTC, datetime
 
-from accounting.domain.columns import Columns, columns_of
+import numpy as np
+
+from accounting.domain.columns import Columns, objects, transposed
 from accounting.domain.entries import Malformed, grid_identity
 from accounting.domain.periods import DAY
 from accounting.domain.readers.base import unreadable
@@ -14,24 +16,36 @@ KEYS = ("timestamp", "userDN", "userFQAN", "ceID", "jobID", "lrmsID", "localUser
 KEYS_READ = ("timestamp", "userDN", "userFQAN", "ceID", "lrmsID", "localUser")
 LINE_STARTS = tuple(f'"{key}=' for key in KEYS)
 SEPARATOR = re.compile(r'" ++"(?=\w+=)')
-# CEs write their fields in this order, which one match reads twice as fast as a split.
-USUAL_LINE = re.compile(
-    r'"timestamp=([^"]*+)" (?:"userDN=([^"]*+)" )?(?:"userFQAN=([^"]*+)" )?'
-    r'(?:"userFQAN=[^"]*+" )*"ceID=([^"]++)" "jobID=[^"]*+" "lrmsID=([^"]++)" '
-    r'"localUser=([^"]*+)"(?: "clientID=[^"]*+")?$'
+# CEs write their fields in this order.
+AFTER_TIMESTAMP = (
+    r'(?:"userDN=([^"]*+)" )?+(?:"userFQAN=([^"]*+)" )?+(?:"userFQAN=[^"]*+" )*+'
+    r'"ceID=([^"]++)" "jobID=[^"]*+" "lrmsID=([^"]++)" "localUser=([^"]*+)"'
+    r'(?: "clientID=[^"]*+")?+'
 )
+USUAL_TIME = "20##-##-## ##:##:##".replace("#", "[0-9]")
+USUAL_LINE = rf'"timestamp=({USUAL_TIME})" {AFTER_TIMESTAMP}\r?+'
+WHOLE_LINE = re.compile(f'"timestamp=[^"]*+" {AFTER_TIMESTAMP}')
 
 
-def parse_all(records: list[str]) -> Columns:
+def parse(record: str) -> tuple[str, ...]:
+    """Give the fields that we read, with the time in UTC, or raise Malformed."""
+    timestamp, dn, fqan, ce_id, job_id, user = _fields(record)
+    grid_identity(ce_id, dn, fqan, user)  # here, so that a fault costs only this record
+    return str(np.datetime64(_epoch(timestamp), "s")), dn, fqan, ce_id, job_id, user
+
+
+def columns(rows: list[tuple[str, ...]]) -> Columns:
     """Give Submission's columns, or raise Malformed."""
-    matches = zip(map(USUAL_LINE.match, records), records, strict=True)
-    rows = [usual.groups("") if usual else _fields(record) for usual, record in matches]
-    text = columns_of(KEYS_READ, rows)
+    text = transposed(KEYS_READ, rows)
+    try:
+        timestamps = np.array(text["timestamp"], "datetime64[s]")
+    except ValueError as error:
+        raise Malformed(str(error)) from error
     identity = (text[key] for key in ("ceID", "userDN", "userFQAN", "localUser"))
     return {
-        "job_id": text["lrmsID"],
-        "timestamp": list(map(_epoch, text["timestamp"])),
-        "identity": list(map(grid_identity, *identity)),
+        "job_id": objects(text["lrmsID"]),
+        "timestamp": timestamps.astype(np.int64),
+        "identity": objects(map(grid_identity, *identity)),
     }
 
 
@@ -46,7 +60,7 @@ def _epoch(timestamp: str) -> int:
 
 def is_whole(record: str) -> bool:
     """Whether a line that may still be being written has reached the last field that we read."""
-    return USUAL_LINE.match(record) is not None
+    return WHOLE_LINE.fullmatch(record) is not None
 
 
 def _fields(record: str) -> tuple[str, ...]:

@@ -6,13 +6,13 @@ GlobalJobId|Owner|wall|user CPU|system CPU|start|end|ResidentSetSize|ImageSize|R
 import re
 
 from accounting.domain.entries import LoggedJob, Malformed, batch_account
-from accounting.domain.readers.base import RecordReader, number, rounded, whole_number
+from accounting.domain.readers.base import Reader, number, rounded, whole_number
 
 COLUMNS = 10  # and the factor, which is optional
 UNDEFINED = ("", "undefined")
 
 
-class HTCondorReader(RecordReader):
+class HTCondorReader(Reader):
     title = "HTCondor"
     signature = re.compile(r"[^|# ]+#[0-9.]+#[0-9]+\|")
 

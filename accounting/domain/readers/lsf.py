@@ -1,25 +1,29 @@
 """LSF's lsb.acct, from version 5.1 on. A JOB_FINISH record is read as far as CHARGEDSAAP."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from operator import add, sub
+from itertools import chain
 
-from accounting.domain.columns import Columns, columns_of
+import numpy as np
+
+from accounting.domain.columns import Column, Columns, objects, transposed
 from accounting.domain.entries import BatchAccount, Malformed, batch_account
-from accounting.domain.readers.base import Reader, Steps
+from accounting.domain.readers.base import Reader
+
+Row = tuple[str, ...]  # the fields that we read
 
 # A quote within a text is doubled, so a text is a run of quoted pieces.
 TEXT = '"[^"]*+"(?:"[^"]*+")*+'
-WHOLE = r"-?[0-9]{1,19}+"
-NUMBER = r"-?[0-9]{1,19}+\.?+[0-9]*+"
+WHOLE = r"-?+[0-9]{1,19}+"
+NUMBER = r"-?+[0-9]{1,19}+\.?+[0-9]*+"
 FIGURE = "[^ ]++"  # a number that we do not read
-HOSTS = '[0-9]{1,9}+(?: ++"[^"]*+")*'
+HOSTS = '[0-9]{1,9}+(?: ++"[^"]*+")*+'
 
 # The fields in file order, under IBM's names. Those in parentheses are the ones that we read.
 LAYOUT = [
     ("the event type", '"JOB_FINISH"'),
-    ("the version", r'"([0-9]{1,3}+)[^"]*+"'),
+    ("the version", '"[0-9][^"]*+"'),
     ("the end time", f"({WHOLE})"),
     ("jobId", f"({WHOLE})"),
     ("userId", f"({WHOLE})"),
@@ -62,13 +66,13 @@ LATER_LAYOUT = [
     ("warningTimePeriod", FIGURE),
     ("chargedSAAP", f"({TEXT})"),
 ]
-FIRST_VERSION_WITH_SAAP = 7
+OLDER_VERSION = re.compile('"JOB_FINISH" +"[0-6](?![0-9])')
 FIELDS_READ = (
-    "version", "end", "job_id", "uid", "processors", "submit", "start", "user", "queue",
-    "asked_hosts", "exec_hosts", "host_factor", "utime", "stime", "index", "real", "virtual",
-    "saap",
+    "end", "job_id", "uid", "processors", "submit", "start", "user", "queue", "asked_hosts",
+    "exec_hosts", "host_factor", "utime", "stime", "index", "real", "virtual", "saap",
 )  # fmt: skip
-START, INDEX = FIELDS_READ.index("start"), FIELDS_READ.index("index")
+ACCOUNT = ("user", "queue", "uid", "saap", "host_factor")
+LONGEST_CACHED_HOSTS = 1000
 
 
 def _joined(layout: list[tuple[str, str]]) -> str:
@@ -77,13 +81,14 @@ def _joined(layout: list[tuple[str, str]]) -> str:
 
 # One match is several times faster than splitting the record, and it never backtracks.
 JOB_FINISH = re.compile(f"{_joined(LAYOUT)}(?: ++{_joined(LATER_LAYOUT)})?(?![^ ])")
-# Nearly all records have single spaces, and quotes only in the command. That is faster still.
-USUAL_JOB_FINISH = re.compile(
-    " ".join(
-        pattern if name == "command" else pattern.replace(TEXT, '"[^"]*+"')
-        for name, pattern in LAYOUT + LATER_LAYOUT
-    )
-    + "(?![^ ])"
+# Nearly all records are of jobs that ran, with single spaces, and quotes only in what users typed.
+USUAL = {
+    "startTime": "([1-9][0-9]{0,18}+)",
+    "idx": "([0-9]{1,19}+)",
+    **dict.fromkeys(("resReq", "dependCond", "jobName", "command"), TEXT),
+}
+USUAL_JOB_FINISH = " ".join(
+    USUAL.get(name, pattern.replace(TEXT, '"[^"]*+"')) for name, pattern in LAYOUT + LATER_LAYOUT
 )
 OTHER_EVENT = re.compile(r'"(?!JOB_FINISH")[A-Z_0-9]+" +"[0-9]')
 SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
@@ -92,35 +97,45 @@ SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
 class LsfReader(Reader):
     title = "LSF"
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
+    usual_line = f"{USUAL_JOB_FINISH}(?: .*+)?+"
 
-    def parse_all(self, records: list[str]) -> tuple[Columns, Steps]:
-        usual = map(USUAL_JOB_FINISH.match, records)
-        found = (match or _unusual(record) for match, record in zip(usual, records, strict=True))
-        rows = [match.groups("") for match in found if match]
-        text = columns_of(FIELDS_READ, [row for row in rows if _ran(row[START], row[INDEX])])
-        for hosts in set(text["asked_hosts"]):
-            _slots_and_nodes(hosts)
-        start, end = list(map(int, text["start"])), list(map(int, text["end"]))
-        is_short = max(map(len, text["exec_hosts"]), default=0) < 1000
-        count = _cached_slots_and_nodes if is_short else _slots_and_nodes
-        used = columns_of(("slots", "nodes"), list(map(count, text["exec_hosts"])))
-        cpu = map(add, _measured(float, text["utime"]), _measured(float, text["stime"]))
-        account = (text[name] for name in ("user", "queue", "uid", "saap", "host_factor"))
-        jobs = {
-            "job_id": text["job_id"],
-            "array_index": list(map(int, text["index"])),
-            "submit_time": list(map(int, text["submit"])),
+    def parse(self, record: str) -> Row | None:
+        if OTHER_EVENT.match(record):
+            return None
+        found = JOB_FINISH.match(record)
+        if not found or (found.groups()[-1] is None and not OLDER_VERSION.match(record)):
+            raise _first_fault(record)
+        text = dict(zip(FIELDS_READ, found.groups(""), strict=True))
+        # The pending rest of an array that was killed has the index -1.
+        if text["start"] == "0" or text["index"].startswith("-"):
+            return None
+        # Checked here, so that a fault costs only this record.
+        _slots_and_nodes(text["asked_hosts"])
+        _slots_and_nodes(text["exec_hosts"])
+        _account(*(text[name] for name in ACCOUNT))
+        return found.groups("")
+
+    def columns(self, jobs: list[Row]) -> Columns:
+        text = transposed(FIELDS_READ, jobs)
+        _hosts(list(set(text["asked_hosts"])))
+        slots, nodes = _hosts(text["exec_hosts"])
+        start, end = _whole(text["start"]), _whole(text["end"])
+        # A negative figure is one that LSF did not measure.
+        utime, stime = (np.array(text[name], float).clip(0) for name in ("utime", "stime"))
+        return {
+            "job_id": objects(text["job_id"]),
+            "array_index": _whole(text["index"]),
+            "submit_time": _whole(text["submit"]),
             "start_time": start,
             "end_time": end,
-            "wall_duration": list(map(sub, end, start)),
-            "cpu_duration": list(map(round, cpu)),
-            "processors": list(map(max, map(int, text["processors"]), used["slots"])),
-            "node_count": used["nodes"],
-            "memory_real": _measured(int, text["real"]),
-            "memory_virtual": _measured(int, text["virtual"]),
-            "account": list(map(_account, *account)),
+            "wall_duration": end - start,
+            "cpu_duration": (utime + stime).round(),
+            "processors": np.maximum(_whole(text["processors"]), slots),
+            "node_count": nodes,
+            "memory_real": _whole(text["real"]).clip(0),
+            "memory_virtual": _whole(text["virtual"]).clip(0),
+            "account": objects(map(_account, *(text[name] for name in ACCOUNT))),
         }
-        return jobs, []
 
     def is_whole(self, record: str) -> bool:
         # A quote at the very end could be the first of a doubled one.
@@ -128,24 +143,16 @@ class LsfReader(Reader):
         return found is not None and found.groups()[-1] is not None and found.end() < len(record)
 
 
-def _unusual(record: str) -> re.Match[str] | None:
-    """Give None for another event."""
-    if OTHER_EVENT.match(record):
-        return None
-    found = JOB_FINISH.match(record)
-    if not found or (found.groups()[-1] is None and int(found[1]) >= FIRST_VERSION_WITH_SAAP):
-        raise _first_fault(record)
-    return found
+def _whole(texts: Sequence[str]) -> Column:
+    """A number that is too large becomes the largest, and so is beyond belief."""
+    return np.fromstring(" ".join(texts), np.int64, sep=" ")
 
 
-def _ran(start: str, index: str) -> bool:
-    """The pending rest of an array that was killed has the index -1."""
-    return start != "0" and index[0] != "-"
-
-
-def _measured(kind: Callable[[str], float], texts: Sequence[str]) -> list[float]:
-    """A negative figure is one that LSF did not measure."""
-    return [figure if figure > 0 else 0 for figure in map(kind, texts)]
+def _hosts(lists: Sequence[str]) -> Column:
+    """The slots and the nodes of each list of hosts."""
+    is_short = max(map(len, lists), default=0) <= LONGEST_CACHED_HOSTS
+    counts = map(_cached_slots_and_nodes if is_short else _slots_and_nodes, lists)
+    return np.fromiter(chain.from_iterable(counts), np.int64).reshape(-1, 2).T
 
 
 @lru_cache(maxsize=10_000)
@@ -159,7 +166,7 @@ def _slots_and_nodes(hosts: str) -> tuple[int, int]:
     entries = SLOTS.findall(hosts)
     if (stated := int(hosts.partition(" ")[0])) != len(entries):
         raise Malformed(f"A list of {stated} hosts has {len(entries)}.")
-    return sum([int(slots or 1) for slots, _ in entries]), len({host for _, host in entries})
+    return sum(int(slots or 1) for slots, _ in entries), len({host for _, host in entries})
 
 
 _cached_slots_and_nodes = lru_cache(maxsize=20_000)(_slots_and_nodes)

@@ -4,7 +4,7 @@ import re
 
 from accounting.domain.entries import LoggedJob, Malformed, batch_account
 from accounting.domain.readers.base import (
-    RecordReader,
+    Reader,
     duration,
     kilobytes,
     unreadable,
@@ -21,7 +21,7 @@ KEYS_READ = {"user", "queue", "ctime", "start", "end", "exec_host"} | {
 }
 
 
-class PbsReader(RecordReader):
+class PbsReader(Reader):
     title = "PBS or Torque"
     signature = RECORD
 

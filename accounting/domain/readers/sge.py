@@ -3,7 +3,7 @@
 import re
 
 from accounting.domain.entries import LoggedJob, Malformed, batch_account
-from accounting.domain.readers.base import RecordReader, number, rounded, whole_number
+from accounting.domain.readers.base import Reader, number, rounded, whole_number
 
 QUEUE, OWNER, JOB_NUMBER, SUBMISSION_TIME, START_TIME, END_TIME = 0, 3, 5, 8, 9, 10
 WALLCLOCK, MAXRSS, SLOTS, TASK_NUMBER, CPU, CATEGORY = 13, 16, 34, 35, 36, 39
@@ -13,7 +13,7 @@ AFTER_CATEGORY = re.compile(r":[0-9.]++:(NONE|[0-9]++\.[^:]++):([0-9.]++)(:|$)")
 MILLISECONDS_FROM = 10**11
 
 
-class GridEngineReader(RecordReader):
+class GridEngineReader(Reader):
     title = "Grid Engine"
     signature = re.compile(r"(?:[^:]*:){5}\d+:[^:]*:-?\d+:\d+:\d+:\d+:")
 

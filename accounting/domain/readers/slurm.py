@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import product
 
-from accounting.domain.entries import LoggedJob, Malformed, Step, batch_account
+from accounting.domain.entries import MAX_KILOBYTES, LoggedJob, Malformed, Step, batch_account
 from accounting.domain.readers.base import (
-    RecordReader,
+    Reader,
     duration,
     kilobytes,
     rounded,
@@ -33,7 +33,7 @@ NO_TIME = ("Unknown", "None")
 NO_NODES = ("None assigned", "")
 
 
-class SlurmReader(RecordReader):
+class SlurmReader(Reader):
     title = "Slurm"
     signature = re.compile(rf"{RECORD_START.pattern}.*\|\d{{4}}-\d\d-\d\dT")
 
@@ -53,6 +53,8 @@ class SlurmReader(RecordReader):
         starts, ends = self._readings("Start", start), self._readings("End", end)
         memory = kilobytes("MaxRSS", rss), kilobytes("MaxVMSize", vm_size)
         if is_step:
+            if max(memory) > MAX_KILOBYTES:
+                raise Malformed("The step's memory is beyond belief.")
             return Step(job_id, *memory)
         if not starts or not ends or node_list in NO_NODES or "[" in job_id:
             return None

@@ -32,12 +32,20 @@ def parse(name, content, zone=UTC):
     return parse_chunk(reader_for(name, zone), NOW, Chunk(data))
 
 
+def rows_of(columns):
+    return list(zip(*(values.tolist() for values in columns.values()), strict=True))
+
+
 def jobs_of(batch):
-    return list(map(LoggedJob._make, zip(*batch.jobs.values(), strict=True)))
+    return list(map(LoggedJob._make, rows_of(batch.jobs)))
 
 
 def entries(batch):
-    return jobs_of(batch) + list(zip(*batch.submissions.values(), strict=True))
+    return sorted(jobs_of(batch) + rows_of(batch.submissions), key=repr)
+
+
+def content_of(batch):
+    return vars(batch) | {"jobs": entries(batch), "submissions": None}
 
 
 def edited(name, old, new):

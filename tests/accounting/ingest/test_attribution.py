@@ -13,7 +13,7 @@ from accounting.domain.attribution import (
     split_fqan,
 )
 from accounting.domain.entries import BatchAccount, GridIdentity
-from accounting.domain.matching import best_match
+from accounting.domain.matching import Matcher
 from accounting.domain.periods import DAY
 from accounting.domain.records import BenchmarkType
 
@@ -25,7 +25,8 @@ END = 100 * DAY
 def match(submit_time, end_time, account, records):
     identities = {pk: identity for pk, (_, identity) in enumerate(records, start=1)}
     candidates = [("1", timestamp, pk) for pk, (timestamp, _) in enumerate(records, start=1)]
-    return identities.get(best_match(submit_time, end_time, account, candidates, identities))
+    chosen = Matcher(candidates, identities).identity_id("1", submit_time, end_time, account)
+    return identities.get(chosen)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,16 @@ from accounting.domain import logstream, parallel
 from accounting.domain.batches import MAX_RECORD_LENGTH, Chunk, parse_chunk
 from accounting.domain.logstream import Position, open_log
 from portal.core.errors import Refusal
-from tests.accounting.ingest.samples import CASES, LINES, LOGS, NOW, entries, parse, reader_for
+from tests.accounting.ingest.samples import (
+    CASES,
+    LINES,
+    LOGS,
+    NOW,
+    content_of,
+    entries,
+    parse,
+    reader_for,
+)
 
 LSF = LOGS["lsf"].read_bytes()
 
@@ -32,7 +41,7 @@ class Follower:
             for chunk, position in log.chunks(self.reader, log.furthest([self.position])):
                 batch = parse_chunk(self.reader, NOW, chunk)
                 self.position = position
-                self.entries += entries(batch)
+                self.entries = sorted(self.entries + entries(batch), key=repr)
                 self.reasons += [rejection.reason for rejection in batch.rejections]
         return self
 
@@ -143,7 +152,8 @@ def workers_for_any_size(monkeypatch):
 def test_workers_give_the_same_batches_in_the_same_order(workers_for_any_size):
     chunks = list(enumerate(Chunk(line) for line in LSF.splitlines(keepends=True)))
     parse_one = partial(parse_chunk, reader_for("lsf"), NOW)
-    assert list(parallel.parse_all(parse_one, chunks)) == [(n, parse_one(c)) for n, c in chunks]
+    batches = [(label, content_of(batch)) for label, batch in parallel.parse_all(parse_one, chunks)]
+    assert batches == [(label, content_of(parse_one(chunk))) for label, chunk in chunks]
 
 
 def test_a_worker_that_dies_stops_the_run_rather_than_losing_its_chunk(workers_for_any_size):

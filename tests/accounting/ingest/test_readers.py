@@ -1,4 +1,4 @@
-from contextlib import suppress
+from unittest import mock
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 
 from accounting.domain import batches
 from accounting.domain.batches import MAX_RECORD_LENGTH, is_whole
-from accounting.domain.entries import Malformed
+from accounting.domain.gathering import Gatherer
+from accounting.domain.sample_logs import ce_line, lsf_line
+from tests.accounting.ingest.helpers import one_job
 from tests.accounting.ingest.samples import (
     LINES,
     LOGS,
     NOW,
+    content_of,
     edited,
     entries,
     jobs_of,
@@ -28,6 +31,7 @@ from tests.accounting.ingest.samples import (
         ("lsf", " 1789387560 ", " 1789383950 ", "ends 10 seconds before it starts"),
         ("lsf", '0 1 "wn0101" 64', '0 2 "wn0101" 64', "A list of 2 hosts has 1."),
         ("lsf", " 500006 ", f" {10**18} ", "beyond belief"),
+        ("lsf", " 500006 ", f" {'9' * 19} ", "beyond belief"),
         ("lsf", '"local"', f'"{"q" * 2001}"', "queue is longer than 2000 characters"),
         ("lsf", "./fit", "x" * MAX_RECORD_LENGTH, "longer than 1 MB"),
         ("slurm", "2026-09-14T12", "2026-13-14T12", "End is '2026-13-14T12:00:00', which is not"),
@@ -38,6 +42,7 @@ from tests.accounting.ingest.samples import (
         ("sge", ":smp:8:", ":smp:", "no maxvmem"),
         ("ce", ' "lrmsID=520001"', "", "has no lrmsID"),
         ("ce", "2026-09-14 10:58:00", "14/09/2026 10:58", "timestamp is '14/09/2026 10:58'"),
+        ("ce", "2026-09-14", "2026-02-30", "timestamp is '2026-02-30 10:58:00'"),
         ("ce", '"ceID', '"ce"timestamp=2026-09-14 10:59:00" "ceID', "parts of two records"),
     ],
     ids=lambda value: value[:20],
@@ -89,16 +94,9 @@ def test_slurm_skips_its_header_and_the_pending_rest_of_an_array():
     assert (batch.skipped, batch.read) == (2, 2)
 
 
-@pytest.mark.parametrize("name", LOGS)
-def test_records_read_in_blocks_give_what_they_give_one_by_one(name, monkeypatch):
-    in_blocks = parse(name, LOGS[name].read_bytes())
-    monkeypatch.setattr(batches, "RECORDS_AT_ONCE", 1)
-    assert parse(name, LOGS[name].read_bytes()) == in_blocks
-
-
 def test_sacct_may_end_each_line_with_a_bar():
     log = LOGS["slurm"].read_text()
-    assert parse("slurm", log.replace("\n", "|\n")) == parse("slurm", log)
+    assert content_of(parse("slurm", log.replace("\n", "|\n"))) == content_of(parse("slurm", log))
 
 
 def test_a_quoted_pbs_value_cannot_pose_as_another_key():
@@ -107,9 +105,8 @@ def test_a_quoted_pbs_value_cannot_pose_as_another_key():
 
 
 def test_a_colon_in_a_grid_engine_category_shifts_nothing():
-    assert parse("sge", edited("sge", "-pe smp", "-l h_rt=01:00:00 -pe smp")) == parse(
-        "sge", LINES["sge"]
-    )
+    with_colons = parse("sge", edited("sge", "-pe smp", "-l h_rt=01:00:00 -pe smp"))
+    assert content_of(with_colons) == content_of(parse("sge", LINES["sge"]))
 
 
 def test_the_tasks_of_a_parallel_grid_engine_job_are_not_jobs():
@@ -134,22 +131,52 @@ EDITS = st.lists(
 )
 
 
-@pytest.mark.parametrize("name", LOGS)
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(edits=EDITS)
-def test_no_damage_to_a_log_crashes_its_reader_or_gives_what_cannot_be_stored(name, edits):
+def damaged(name, edits):
     data = bytearray(LOGS[name].read_bytes())
     for place, length, replacement in edits:
         place %= len(data)
         data[place : place + length] = replacement
-    batch = parse(name, bytes(data))
-    is_whole(reader_for(name), bytes(data))
+    return bytes(data)
+
+
+@pytest.mark.parametrize("name", LOGS)
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(edits=EDITS)
+def test_no_damage_to_a_log_crashes_its_reader_or_gives_what_cannot_be_stored(name, edits):
+    data = damaged(name, edits)
+    batch = parse(name, data)
+    is_whole(reader_for(name), data)
+    assert batch.line_feeds == data.count(b"\n")
     assert batch.rejected == len(batch.rejections)
     for job in jobs_of(batch):
         assert all(type(figure) is int and 0 <= figure < 2**63 for figure in job[1:-1])
     texts = [job.job_id + "".join(job.account[:4]) for job in jobs_of(batch)]
     texts += [rejection.text + rejection.reason for rejection in batch.rejections]
     assert b"\0" not in "".join(texts).encode()
+
+
+@pytest.mark.parametrize("name", ["lsf", "ce"])
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(edits=EDITS.map(lambda edits: edits[:3]), block_bytes=st.integers(1, 5000))
+def test_lines_read_in_blocks_give_what_they_give_one_by_one(name, edits, block_bytes):
+    data = damaged(name, edits)
+    with mock.patch.object(batches, "BLOCK_BYTES", block_bytes):
+        in_blocks = parse(name, data)
+    with mock.patch.object(Gatherer, "add_usual_lines", return_value=None):
+        assert content_of(parse(name, data)) == content_of(in_blocks)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_of", [lsf_line, ce_line])
+def test_ordinary_lines_are_read_in_blocks(line_of, line_end):
+    log = "".join(line_of(one_job(id=number)) for number in range(1, 4))
+    with mock.patch.object(Gatherer, "add", side_effect=AssertionError):
+        assert len(entries(parse("lsf", log.replace("\n", line_end)))) == 3
+
+
+def test_a_record_with_an_unclosed_quote_does_not_take_the_next_line_for_its_rest():
+    batch = parse("lsf", lsf_line(one_job()).replace("/bin/bash;", "/bin/bash\n", 1) * 2)
+    assert (entries(batch), batch.rejected) == ([], 4)
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -159,7 +186,6 @@ def test_a_long_repetition_does_not_hang_a_reader(name, piece):
     line, reader = LINES[name], reader_for(name)
     for place in (len(line) // 4, len(line) // 2, len(line)):
         record = line[:place] + piece * (100_000 // len(piece))
-        with suppress(Malformed):
-            reader.parse_all([record])
+        parse(name, f"{line}\n{record}")
         is_whole(reader, record.encode())
         assert 0 <= reader.chunk_end(record.encode()) <= len(record)

@@ -1,0 +1,48 @@
+"""Columns in the binary format of PostgreSQL's COPY, made with no loop over the rows.
+
+A row is its number of fields, then each field's size and bytes, all big-endian. NULL has the size
+-1 and no bytes. Writing the same numbers as text would take a fifth of a whole ingest.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from accounting.domain.columns import Column
+
+HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)  # no flags and no extension
+TRAILER = b"\xff\xff"
+NULL_SIZE = -1
+
+
+def encoded(pieces: Iterable[Sequence[Column]]) -> Iterator[bytes]:
+    """A column holds text with no NUL, or integers as wide as the table's, which may be masked."""
+    yield HEADER
+    for columns in pieces:
+        yield _rows([_field(values) for values in columns])
+    yield TRAILER
+
+
+def _rows(fields: Sequence[tuple[Column, Column]]) -> bytes:
+    """Lay the rows out at one width, and leave out the bytes that a field does not fill."""
+    count = len(fields[0][0])
+    parts = [np.full(count, len(fields), ">i2"), *chain.from_iterable(fields)]
+    table = np.rec.fromarrays(parts, dtype=[("", part.dtype) for part in parts])
+    cells = np.frombuffer(table, np.uint8).reshape(count, -1)
+    is_filled = np.ones_like(cells, bool)
+    end = parts[0].itemsize
+    for sizes, values in fields:
+        end += sizes.itemsize + values.itemsize
+        if sizes.min() < values.itemsize:
+            is_filled[:, end - values.itemsize : end] = np.arange(values.itemsize) < sizes[:, None]
+    return cells[is_filled].tobytes()
+
+
+def _field(values: Column) -> tuple[Column, Column]:
+    """The sizes of the values, and the values as they are sent."""
+    if values.dtype == object:
+        encoded = np.array(list(map(str.encode, values)), bytes)
+        return np.strings.str_len(encoded).astype(">i4"), encoded
+    sizes = np.where(np.ma.getmaskarray(values), NULL_SIZE, values.itemsize)
+    return sizes.astype(">i4"), np.asarray(values, values.dtype.newbyteorder(">"))
