@@ -1,10 +1,11 @@
 """How fast, in how much memory and into how much space `accounting_ingest` reads logs.
 
-    python -m benchmarks.ingest [--jobs 1000000]
+    python -m benchmarks.ingest [--jobs 1000000] [--rounds 3]
 
 It runs on SQLite and, with DATABASE_URL, also in a database of its own on that PostgreSQL server.
 The baseline is a bare `csv` pass over the same logs. Every figure is taken at a tenth of the jobs
-too, to show what grows with the table. Times of runs include Django's start-up.
+too, to show what grows with the table. Times of runs include Django's start-up. Each figure is
+the median of the rounds, of which each starts with an empty database.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from statistics import median
 from urllib.parse import urlsplit
 
 import psycopg2
@@ -30,6 +32,7 @@ MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 INGEST = ["accounting_ingest", "--site", "EXAMPLE-SITE", "--benchmark", "HEPSPEC"]
 DATABASE = "site_portal_ingest_benchmark"
 DAYS, NEW_JOBS, REPEATS = 60, 1000, 3
+RATIO = "ingest, x the csv pass"
 PAGES = {
     "job list": "/admin/accounting/job/",
     "usage report": "/admin/accounting/dailyusage/report/",
@@ -126,7 +129,7 @@ def measure(environment: Environment, logs: Path, jobs: int, totals: Totals, end
         if facts[name] != sum(total[name] for total in totals.values()):
             sys.exit(f"The summaries' {name} differ from what the logs hold.")
     figures = {
-        "ingest, x the csv pass": taken / baseline,
+        RATIO: taken / baseline,
         "ingest, seconds": taken,
         "peak memory, MB": memory,
         "stored, bytes a job": facts.get("bytes", in_folder) / jobs,
@@ -150,7 +153,9 @@ def runs_with_new_jobs(environment: Environment, logs: Path, end: int) -> Iterat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--jobs", type=int, default=1_000_000)
-    most = parser.parse_args().jobs
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    most = options.jobs
     servers = {"SQLite": ""}
     if url := os.environ.get("DATABASE_URL"):
         servers["PostgreSQL"] = url
@@ -161,8 +166,12 @@ def main() -> None:
             logs = Path(folder)
             totals = write_logs(logs, draw_jobs(Random(1), jobs, range(end - DAYS * DAY, end)))
             for name, server_url in servers.items():
-                with empty_portal(server_url) as environment:
-                    results[name].append(measure(environment, logs, jobs, totals, end))
+                rounds = []
+                for _ in range(options.rounds):
+                    with empty_portal(server_url) as environment:
+                        rounds.append(measure(environment, logs, jobs, totals, end))
+                    print(f"{name}, {jobs:,} jobs: {rounds[-1][RATIO]:.2f}", file=sys.stderr)
+                results[name].append({key: median(r[key] for r in rounds) for key in rounds[0]})
     for name, (small, large) in results.items():
         print(f"\n{name:26} {most // 10:10,} {most:10,}  growth")
         for label, figure in large.items():

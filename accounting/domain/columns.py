@@ -4,7 +4,7 @@ An array is checked, sent between processes and written to PostgreSQL whole. Doi
 number by itself would take as long as parsing it did.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -25,6 +25,11 @@ def objects(values: Iterable[Any]) -> Column:
     return np.fromiter(values, object)
 
 
+def whole_numbers(text: str) -> Column:
+    """Read those that spaces separate. One that is too large becomes the largest."""
+    return np.fromstring(text, np.int64, sep=" ")
+
+
 def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Columns:
     """Whole numbers become floats, which hold a believable one exactly and others well enough."""
     return {
@@ -39,9 +44,3 @@ def only(columns: Columns, wanted: Column) -> Columns:
 
 def joined(parts: Sequence[Columns]) -> Columns:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def pieces_of(columns: Columns, size: int) -> Iterator[Columns]:
-    rows = len(next(iter(columns.values())))
-    for start in range(0, rows, size):
-        yield {name: values[start : start + size] for name, values in columns.items()}

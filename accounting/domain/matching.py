@@ -1,11 +1,11 @@
 """Which CE record, if any, belongs to a job."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count, repeat
 
 import numpy as np
 
-from accounting.domain.columns import Column, Columns
+from accounting.domain.columns import Column, Columns, objects
 from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.periods import DAY
 
@@ -13,39 +13,49 @@ from accounting.domain.periods import DAY
 MAX_LEAD = 28 * DAY
 MAX_LAG = DAY
 NO_MATCH = 0
+PAIRS_AT_ONCE = 200_000  # bounds the memory, should many jobs and many records share an id
 
 
-class Matcher:
-    """Chooses among CE records, given as (job id, timestamp, identity id).
+def best_matches(jobs: Columns, records: Columns, identities: Mapping[int, GridIdentity]) -> Column:
+    """For each job, the identity id of the fitting CE record that is nearest to its submit time.
 
-    The choice depends on their content alone, and so never on the order in which they were read.
+    The choice depends on the records' content alone, and so never on the order of reading.
     """
+    matches = np.full(len(jobs["job_id"]), NO_MATCH)
+    for job, record in _pairs(jobs["job_id"], records["job_id"]):
+        timestamp, identity_id = records["timestamp"][record], records["identity_id"][record]
+        identity = objects(map(identities.__getitem__, identity_id.tolist()))
+        lead = jobs["end_time"][job] - timestamp
+        fits = (lead >= -MAX_LAG) & (lead <= MAX_LEAD)
+        fits[fits] = list(map(_same_user, jobs["account"][job[fits]], identity[fits]))
+        matches[job[fits]] = identity_id[fits]
 
-    def __init__(
-        self, records: Iterable[tuple[str, int, int]], identities: Mapping[int, GridIdentity]
-    ) -> None:
-        self._identities = identities
-        self._by_job_id = defaultdict(list)
-        for record in records:
-            self._by_job_id[record[0]].append(record)
+        has_rival = fits & (np.bincount(job, weights=fits)[job] > 1)
+        distance = abs(timestamp - jobs["submit_time"][job])
+        ranks = (part[has_rival] for part in (distance, timestamp, identity, identity_id, job))
+        for *_, chosen, place in sorted(zip(*ranks, strict=True), reverse=True):  # the best last
+            matches[place] = chosen
+    return matches
 
-    def identity_ids(self, jobs: Columns) -> Column:
-        fields = (jobs[name].tolist() for name in ("job_id", "submit_time", "end_time", "account"))
-        return np.fromiter(map(self.identity_id, *fields), np.int64)
 
-    def identity_id(
-        self, job_id: str, submit_time: int, end_time: int, account: BatchAccount
-    ) -> int:
-        best = None
-        for _, timestamp, identity_id in self._by_job_id.get(job_id, ()):
-            identity = self._identities[identity_id]
-            # Job ids wrap, so users are compared too, where both logs give a uid or both a name.
-            theirs = identity.local_user
-            ours = account.uid if theirs.isdigit() else account.user
-            if (
-                theirs == ours or not (theirs and ours)
-            ) and -MAX_LAG <= end_time - timestamp <= MAX_LEAD:
-                rank = (abs(timestamp - submit_time), timestamp, identity, identity_id)
-                if best is None or rank < best:
-                    best = rank
-        return best[-1] if best else NO_MATCH
+def _same_user(account: BatchAccount, identity: GridIdentity) -> bool:
+    """Job ids wrap, so users are compared too, where both logs give a uid or both a name."""
+    theirs = identity.local_user
+    ours = account.uid if theirs.isdigit() else account.user
+    return theirs == ours or not (theirs and ours)
+
+
+def _pairs(job_ids: Column, record_ids: Column) -> Iterator[tuple[Column, Column]]:
+    """The places of every job and record that have the same id, for some whole jobs at a time."""
+    codes: dict[str, int] = {}
+    record_codes = np.fromiter(map(codes.setdefault, record_ids, count()), int)
+    job_codes = np.fromiter(map(codes.get, job_ids, repeat(-1)), int)
+    records = record_codes.argsort(kind="stable")
+    firsts = record_codes.searchsorted(job_codes, "left", records)
+    counts = record_codes.searchsorted(job_codes, "right", records) - firsts
+    step = max(PAIRS_AT_ONCE // counts.max(initial=1), 1)
+    for start in range(0, len(job_ids), step):
+        some = counts[start : start + step]
+        job = np.repeat(np.arange(len(some)) + start, some)
+        nth = np.arange(len(job)) - np.repeat(some.cumsum() - some, some)
+        yield job, records[firsts[job] + nth]

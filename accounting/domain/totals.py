@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from accounting.domain.attribution import Owner
 from accounting.domain.records import BenchmarkType, ServiceLevel, SummaryKey, SummaryRecord
@@ -90,21 +90,15 @@ def usage_of(groups: Iterable[JobGroup]) -> list[Usage]:
             owner.infrastructure,
             NORMALISED_TYPES[level.type] if level else "",
         ].append(group)
-    return [
-        Usage(
-            *key,
-            jobs=sum(group.jobs for group in alike),
-            wall_seconds=sum(group.wall for group in alike),
-            core_seconds=sum(group.wall * group.processors for group in alike),
-            cpu_seconds=sum(group.cpu for group in alike),
-            work=float(
-                sum(
-                    group.wall * group.processors * group.service_level.normalised().level
-                    for group in alike
-                    if group.service_level
-                )
-            ),
-            longest_wall_seconds=max(group.longest_wall for group in alike),
-        )
-        for key, alike in by_key.items()
-    ]
+    return [_usage(key, alike) for key, alike in by_key.items()]
+
+
+def _usage(key: tuple[Any, ...], groups: list[JobGroup]) -> Usage:
+    jobs = wall = cpu = 0
+    core_seconds: dict[ServiceLevel | None, int] = defaultdict(int)
+    for group in groups:
+        jobs, wall, cpu = jobs + group.jobs, wall + group.wall, cpu + group.cpu
+        core_seconds[group.service_level] += group.wall * group.processors
+    work = sum(time * level.normalised().level for level, time in core_seconds.items() if level)
+    longest = max(group.longest_wall for group in groups)
+    return Usage._make((*key, jobs, wall, sum(core_seconds.values()), cpu, float(work), longest))

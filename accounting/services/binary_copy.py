@@ -4,7 +4,7 @@ A row is its number of fields, then each field's size and bytes, all big-endian.
 -1 and no bytes. Writing the same numbers as text would take a fifth of a whole ingest.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -14,13 +14,14 @@ from accounting.domain.columns import Column
 HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)  # no flags and no extension
 TRAILER = b"\xff\xff"
 NULL_SIZE = -1
+ROWS_PER_PIECE = 5000  # bounds the memory that one long text can cost
 
 
-def encoded(pieces: Iterable[Sequence[Column]]) -> Iterator[bytes]:
+def pieces(columns: Sequence[Column]) -> Iterator[bytes]:
     """A column holds text with no NUL, or integers as wide as the table's, which may be masked."""
     yield HEADER
-    for columns in pieces:
-        yield _rows([_field(values) for values in columns])
+    for start in range(0, len(columns[0]), ROWS_PER_PIECE):
+        yield _rows([_field(values[start : start + ROWS_PER_PIECE]) for values in columns])
     yield TRAILER
 
 

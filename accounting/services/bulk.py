@@ -4,9 +4,8 @@ They bypass the ORM, whose objects would take ten times as long. Names come from
 every value is a parameter.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain, tee
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,17 +21,21 @@ ROWS_PER_INSERT = 50
 ARRAY_TYPES: dict[str | None, type] = {"integer": np.int32, "bigint": np.int64}
 
 
-def insert_new(model: type[Model], pieces: Iterable[Columns]) -> int:
+def insert_new(model: type[Model], columns: Columns) -> int:
     """Insert the rows that break no unique constraint, and give their number.
 
-    A column holds text or whole numbers, and a masked number is NULL. PostgreSQL stores one piece
-    while the next is being made, so making one must need no query.
+    A column holds text or whole numbers, and a masked number is NULL.
     """
     if connection.vendor == "postgresql":
-        copied, pieces = tee(pieces)
         with suppress(IntegrityError):  # COPY cannot leave out a duplicate, and they are rare
-            return _copy(model, copied)
-    return sum(_insert(model, piece) for piece in pieces)
+            return _copy(model, columns)
+    target, width = _target(model, list(columns)), len(columns)
+    values: list[Any] = [None] * width * len(columns["job_id"])
+    for index, column in enumerate(columns.values()):
+        values[index::width] = column.tolist()
+    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
+    inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
+    return inserted + _insert(target, width, values[whole:], 1)
 
 
 @contextmanager
@@ -73,30 +76,18 @@ def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[
         cursor.execute(f"INSERT INTO {_target(model, columns)} {select}", parameters)
 
 
-def _copy(model: type[Model], pieces: Iterator[Columns]) -> int:
-    first = next(pieces)
+def _copy(model: type[Model], columns: Columns) -> int:
     types = {field.column: field.db_type(connection) for field in model._meta.fields}
-    data = binary_copy.encoded(
-        [values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in piece.items()]
-        for piece in chain([first], pieces)
+    pieces = binary_copy.pieces(
+        [values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in columns.items()]
     )
-    file = SimpleNamespace(read=lambda _: next(data, b""), readline=None)
+    file = SimpleNamespace(read=lambda _: next(pieces, b""), readline=None)
     with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY {_target(model, list(first))} FROM STDIN (FORMAT binary)", file)
+        cursor.copy_expert(f"COPY {_target(model, list(columns))} FROM STDIN (FORMAT binary)", file)
         return cursor.rowcount
 
 
-def _insert(model: type[Model], columns: Columns) -> int:
-    target, width = _target(model, list(columns)), len(columns)
-    values: list[Any] = [None] * width * len(columns["job_id"])
-    for index, column in enumerate(columns.values()):
-        values[index::width] = column.tolist()
-    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
-    inserted = _insert_values(target, width, values[:whole], ROWS_PER_INSERT)
-    return inserted + _insert_values(target, width, values[whole:], 1)
-
-
-def _insert_values(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
+def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
     if not values:
         return 0
     rows = ",".join([f"({','.join(['%s'] * width)})"] * rows_at_once)

@@ -31,7 +31,7 @@ class Interned(Generic[Value]):
             self._ids = {value: pk for pk, value in self.by_id.items()}
 
     def values_of(self, ids: Column) -> Column:
-        return objects(self.by_id[pk] for pk in ids)
+        return objects(self.by_id[pk] for pk in ids.tolist())
 
     def ids_of(self, values: Column) -> Column:
         """Add those that are new."""

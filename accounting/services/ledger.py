@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet, Sum
 
+from accounting.domain.attribution import Owner
 from accounting.domain.periods import start_of
 from accounting.domain.totals import JobGroup
 from accounting.models import Job, Tally, attribution_for
@@ -36,6 +38,7 @@ class Ledger:
         self.attribution = attribution_for(site)
         self.accounts = site.accounts.in_bulk()
         self.identities = site.identities.in_bulk()
+        self._shared_by = cache(self._look_up)
 
     def catch_up(self, account_id: int, identity_id: int | None) -> None:
         """Load what an ingest has added since, if one of these is among it."""
@@ -59,13 +62,20 @@ class Ledger:
         return self._groups(day, jobs.values_list(*GROUPED_BY).annotate(**OF_JOBS))
 
     def _groups(self, day: date, rows: Iterable[Any]) -> Iterator[JobGroup]:
-        for account_id, identity_id, *figures in rows:
-            self.catch_up(account_id, identity_id)
-            account = self.accounts[account_id]
-            identity = self.identities[identity_id].logged if identity_id else None
-            owner = self.attribution.owner(account.logged, identity)
-            level = self.attribution.level(owner.submit_host, day, account.host_factor)
-            yield JobGroup(owner, level, account.source_id, account.queue, *figures)
+        level_of = self.attribution.level
+        for row in rows:
+            owner, host_factor, source_id, queue = self._shared_by(row[0], row[1])
+            level = level_of(owner.submit_host, day, host_factor)
+            yield JobGroup._make((owner, level, source_id, queue, *row[2:]))
+
+    def _look_up(
+        self, account_id: int, identity_id: int | None
+    ) -> tuple[Owner, float, int | None, str]:
+        self.catch_up(account_id, identity_id)
+        account = self.accounts[account_id]
+        identity = self.identities[identity_id].logged if identity_id else None
+        owner = self.attribution.owner(account.logged, identity)
+        return owner, account.host_factor, account.source_id, account.queue
 
 
 def jobs_between(site: Site, start: date, stop: date) -> QuerySet[Job]:

@@ -10,9 +10,9 @@ import numpy as np
 from django.db import transaction
 
 from accounting.domain.batches import Batch
-from accounting.domain.columns import Column, Columns, objects, only, pieces_of, transposed
+from accounting.domain.columns import Column, Columns, only
 from accounting.domain.entries import BatchAccount, GridIdentity
-from accounting.domain.matching import MAX_LAG, MAX_LEAD, NO_MATCH, Matcher
+from accounting.domain.matching import MAX_LAG, MAX_LEAD, NO_MATCH, best_matches
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Account, CeRecord, Identity, Job, LogSource, Month
 from accounting.services import bulk
@@ -21,7 +21,6 @@ from accounting.services.lookup import with_job_ids
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
-ROWS_PER_PIECE = 2500
 UPDATES_AT_ONCE = 900
 
 
@@ -95,18 +94,13 @@ class Store:
 
     def _add_jobs(self, jobs: Columns) -> int:
         self._accounts.refresh()
-        matcher = self._matcher_for(jobs)
-
-        def joined(piece: Columns) -> Columns:
-            identity_ids = np.ma.masked_equal(matcher.identity_ids(piece), NO_MATCH)
-            del piece["account"]
-            return piece | {"identity_id": identity_ids}
-
-        columns = jobs | {
+        columns = {
+            **{name: values for name, values in jobs.items() if name != "account"},
             "account_id": self._accounts.ids_of(jobs["account"]),
+            "identity_id": np.ma.masked_equal(self._matches(jobs), NO_MATCH),
             "site_id": np.full(len(jobs["job_id"]), self._site.pk),
         }
-        if added := bulk.insert_new(Job, map(joined, pieces_of(columns, ROWS_PER_PIECE))):
+        if added := bulk.insert_new(Job, columns):
             self._mark_stale(jobs["end_time"])
         return added
 
@@ -117,7 +111,7 @@ class Store:
             "identity_id": self._identities.ids_of(submissions["identity"]),
             "site_id": np.full(len(submissions["job_id"]), self._site.pk),
         }
-        added = bulk.insert_new(CeRecord, pieces_of(columns, ROWS_PER_PIECE))
+        added = bulk.insert_new(CeRecord, columns)
         earliest_end = int(submissions["timestamp"].min()) - MAX_LAG
         if added and Job.objects.filter(site=self._site, end_time__gte=earliest_end).exists():
             self._match_again(submissions["job_id"])
@@ -126,15 +120,13 @@ class Store:
     def _match_again(self, job_ids: Column) -> None:
         """Give stored jobs the CE records that came after them."""
         names = ("id", "identity_id", "submit_time", "end_time", "account_id")
-        rows = with_job_ids(Job, names, self._site, job_ids)
-        found = transposed(("job_id", *names), rows)
-        jobs = {name: objects(values) for name, values in found.items()}
+        jobs = with_job_ids(Job, names, self._site, job_ids)
         self._all_accounts.refresh()
         jobs["account"] = self._all_accounts.values_of(jobs["account_id"])
-        matches = self._matcher_for(jobs).identity_ids(jobs)
+        matches = self._matches(jobs)
         is_changed = (matches != NO_MATCH) & (matches != jobs["identity_id"])
         changed = defaultdict(list)
-        for pk, match in zip(jobs["id"][is_changed], matches[is_changed].tolist(), strict=True):
+        for pk, match in np.column_stack((jobs["id"], matches))[is_changed].tolist():
             changed[match].append(pk)
         for identity_id, pks in changed.items():
             for start in range(0, len(pks), UPDATES_AT_ONCE):
@@ -142,9 +134,9 @@ class Store:
                 some.update(identity_id=identity_id)
         self._mark_stale(jobs["end_time"][is_changed])
 
-    def _matcher_for(self, jobs: Columns) -> Matcher:
+    def _matches(self, jobs: Columns) -> Column:
         records = with_job_ids(CeRecord, ("timestamp", "identity_id"), self._site, jobs["job_id"])
-        return Matcher(records, self._identities.by_id)
+        return best_matches(jobs, records, self._identities.by_id)
 
     def _mark_stale(self, end_times: Column) -> None:
         """Record, along with the jobs, which days must be summarised again."""

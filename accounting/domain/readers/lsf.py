@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from accounting.domain.columns import Column, Columns, objects, transposed
+from accounting.domain.columns import Column, Columns, objects, transposed, whole_numbers
 from accounting.domain.entries import BatchAccount, Malformed, batch_account
 from accounting.domain.readers.base import Reader
 
@@ -144,8 +144,7 @@ class LsfReader(Reader):
 
 
 def _whole(texts: Sequence[str]) -> Column:
-    """A number that is too large becomes the largest, and so is beyond belief."""
-    return np.fromstring(" ".join(texts), np.int64, sep=" ")
+    return whole_numbers(" ".join(texts))
 
 
 def _hosts(lists: Sequence[str]) -> Column:

@@ -1,9 +1,12 @@
 from datetime import date
 from decimal import Decimal
 from itertools import permutations
+from random import Random
 
+import numpy as np
 import pytest
 
+from accounting.domain import matching
 from accounting.domain.attribution import (
     BenchmarkPeriod,
     Rule,
@@ -12,8 +15,8 @@ from accounting.domain.attribution import (
     service_level,
     split_fqan,
 )
-from accounting.domain.entries import BatchAccount, GridIdentity
-from accounting.domain.matching import Matcher
+from accounting.domain.columns import columns_of, objects
+from accounting.domain.entries import BatchAccount, GridIdentity, LoggedJob
 from accounting.domain.periods import DAY
 from accounting.domain.records import BenchmarkType
 
@@ -24,9 +27,19 @@ END = 100 * DAY
 
 def match(submit_time, end_time, account, records):
     identities = {pk: identity for pk, (_, identity) in enumerate(records, start=1)}
+    job = LoggedJob("1", 0, submit_time, 0, end_time, 0, 0, 1, 1, 0, 0, account)
     candidates = [("1", timestamp, pk) for pk, (timestamp, _) in enumerate(records, start=1)]
-    chosen = Matcher(candidates, identities).identity_id("1", submit_time, end_time, account)
-    return identities.get(chosen)
+    return identities.get(matches_of([job], candidates, identities)[0])
+
+
+def matches_of(jobs, records, identities):
+    job_ids, timestamps, identity_ids = zip(*records, strict=True)
+    columns = {
+        "job_id": objects(job_ids),
+        "timestamp": np.array(timestamps),
+        "identity_id": np.array(identity_ids),
+    }
+    return matching.best_matches(columns_of(LoggedJob, jobs), columns, identities).tolist()
 
 
 @pytest.mark.parametrize(
@@ -62,6 +75,31 @@ def test_the_nearest_ce_record_wins_in_any_order_even_in_a_tie():
     candidates = [(END - 50, PILOT), (END - 30, PILOT._replace(dn="/CN=Z"))]
     candidates += [(END - 50, PILOT._replace(dn="/CN=Z")), (END, PILOT._replace(dn="/CN=A"))]
     assert {match(END - 40, END, ACCOUNT, o) for o in permutations(candidates)} == {PILOT}
+
+
+@pytest.mark.parametrize("pairs_at_once", [1, 40, 10_000])
+def test_jobs_that_are_matched_together_get_what_each_would_alone(pairs_at_once, monkeypatch):
+    monkeypatch.setattr(matching, "PAIRS_AT_ONCE", pairs_at_once)
+    rng = Random(1)
+    identities = {
+        pk: PILOT._replace(dn=f"/CN={pk}", local_user=f"50{pk % 2}") for pk in range(1, 9)
+    }
+    times = range(END - 40 * DAY, END, DAY)
+    records = [(str(rng.randrange(20)), rng.choice(times), rng.randrange(1, 9)) for _ in range(70)]
+    jobs = [
+        LoggedJob(str(rng.randrange(25)), 0, end - DAY, 0, end, 0, 0, 1, 1, 0, 0, ACCOUNT)
+        for end in rng.choices(times, k=100)
+    ]
+
+    def alone(job):
+        fitting = [
+            (abs(time - job.submit_time), time, pk)
+            for job_id, time, pk in records
+            if job_id == job.job_id and pk % 2 and -DAY <= job.end_time - time <= 28 * DAY
+        ]
+        return min(fitting)[-1] if fitting else matching.NO_MATCH
+
+    assert matches_of(jobs, records, identities) == list(map(alone, jobs))
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from accounting.domain.columns import objects, pieces_of
+from accounting.domain.columns import objects, only
 from accounting.models import CeRecord, Job
-from accounting.services import bulk
+from accounting.services import binary_copy, bulk
 from accounting.services.lookup import with_job_ids
 from portal.core.models import Site
 
@@ -33,19 +33,20 @@ def jobs_with(site, job_ids):
 
 
 @pytest.mark.parametrize("stored_before", [0, 3])
-def test_every_value_is_stored_as_it_is_and_no_row_twice(site, stored_before):
+def test_every_value_is_stored_as_it_is_and_no_row_twice(site, stored_before, monkeypatch):
+    monkeypatch.setattr(binary_copy, "ROWS_PER_PIECE", 60)
     columns = jobs_with(site, AWKWARD_IDS + [str(number) for number in range(100, 220)])
     for place in range(stored_before):
-        bulk.insert_new(Job, [{name: values[[50 * place]] for name, values in columns.items()}])
+        bulk.insert_new(Job, only(columns, [50 * place]))
 
-    assert bulk.insert_new(Job, pieces_of(columns, 60)) == 126 - stored_before
+    assert bulk.insert_new(Job, columns) == 126 - stored_before
 
     rows = zip(*(values.tolist() for values in columns.values()), strict=True)
     assert sorted(Job.objects.values_list(*columns)) == sorted(rows)
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_look_up_finds_all_of_a_sites_rows_with_those_ids_and_no_other(site, seed):
+def test_a_look_up_finds_each_id_with_all_of_the_sites_rows_and_no_other(site, seed):
     rng, sites = Random(seed), [site, Site.objects.create(name="OTHER")]
     job_ids = [str(number) for number in range(85, 125)] + AWKWARD_IDS
     CeRecord.objects.bulk_create(
@@ -54,6 +55,7 @@ def test_a_look_up_finds_all_of_a_sites_rows_with_those_ids_and_no_other(site, s
     )
     for count in (0, 1, 5, 30, 200):
         wanted = rng.choices(job_ids, k=count)
-        expected = CeRecord.objects.filter(site=site, job_id__in=wanted)
-        found = with_job_ids(CeRecord, ["timestamp"], site, wanted)
-        assert sorted(found) == sorted(expected.values_list("job_id", "timestamp"))
+        found = with_job_ids(CeRecord, ["timestamp"], site, objects(wanted))
+        expected = CeRecord.objects.filter(site=site, job_id__in=[*wanted, *found["job_id"]])
+        rows = zip(found["job_id"], found["timestamp"].tolist(), strict=True)
+        assert sorted(rows) == sorted(expected.values_list("job_id", "timestamp"))
