@@ -1,9 +1,9 @@
 """From a chunk of a log to its jobs, CE records and rejected records."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ MAX_REJECTIONS_KEPT = 10_000  # for one file; all are counted
 # Small enough to stay in the processor's cache, and large enough to be worth an array.
 BLOCK_BYTES = 512 << 10
 SHORTEST_USUAL_LINE = 64
+LINE_FEED = re.compile(b"\n")
 
 
 class Chunk(NamedTuple):
@@ -91,14 +92,16 @@ class _Parsing:
 
     def _other_lines(self) -> Iterator[tuple[int, str]]:
         """Gather the usual lines in passing, and give the others, numbered."""
-        data = BytesIO(self._chunk.data)
-        if self._chunk.starts_mid_line and data.readline():
-            self._lines += 1
-        while block := data.read(BLOCK_BYTES) + data.readline():
-            block += b"" if block.endswith(b"\n") else b"\n"
-            first = self._lines
-            self._lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            for index, line in self._others_in(_decoded(block), range(first, self._lines)):
+        data, start = memoryview(self._chunk.data), 0
+        if self._chunk.starts_mid_line and data:
+            start, self._lines = _line_end(data, 0), 1
+        while block := data[start : _line_end(data, start + BLOCK_BYTES)]:
+            start += len(block)
+            last_is_open = block[-1:] != b"\n"
+            line_feeds = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            indexes = range(self._lines, self._lines + line_feeds + last_is_open)
+            self._lines = indexes.stop
+            for index, line in self._others_in(_decoded(block) + "\n" * last_is_open, indexes):
                 yield index, _tidied(line)
 
     def _others_in(self, block: str, line_indexes: range) -> Iterable[tuple[int, str]]:
@@ -135,8 +138,13 @@ class _Parsing:
             )
 
 
-def _decoded(data: bytes) -> str:
-    return data.decode("utf-8", "backslashreplace")
+def _line_end(data: memoryview, position: int) -> int:
+    found = LINE_FEED.search(data, position)
+    return found.end() if found else len(data)
+
+
+def _decoded(data: bytes | memoryview) -> str:
+    return str(data, "utf-8", "backslashreplace")
 
 
 def _tidied(line: str) -> str:

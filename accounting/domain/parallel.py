@@ -7,7 +7,10 @@ worker through shared memory. A worker ends when its pipe closes, so a killed in
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from itertools import chain, cycle
 from mmap import mmap
 from multiprocessing import Pipe
 from typing import TypeVar
@@ -15,6 +18,7 @@ from typing import TypeVar
 from accounting.domain.batches import Batch, Chunk
 from accounting.domain.logstream import MAX_CHUNK_BYTES
 
+Item = TypeVar("Item")
 Label = TypeVar("Label")
 Parse = Callable[[Chunk], Batch]
 
@@ -38,7 +42,7 @@ class Worker:
             while True:
                 size, empty_chunk = its_pipe.recv()
                 try:
-                    its_pipe.send(parse(empty_chunk._replace(data=self._buffer[:size])))
+                    its_pipe.send(parse(empty_chunk._replace(data=memoryview(self._buffer)[:size])))
                 except Exception as error:
                     its_pipe.send(error)
         finally:
@@ -63,28 +67,40 @@ class Worker:
 def parse_all(
     parse: Parse, chunks: Iterable[tuple[Label, Chunk]]
 ) -> Generator[tuple[Label, Batch], None, None]:
-    """Give each chunk's batch, in order, with the label that the chunk came with."""
-    workers: list[Worker] = []
+    """Give each chunk's batch, in order, with the label that the chunk came with.
+
+    Another thread may be the one to ask for a chunk, so giving one must need no query.
+    """
+    rest, bytes_seen = iter(chunks), 0
+    for label, chunk in rest:
+        bytes_seen += len(chunk.data)
+        if bytes_seen < SMALL_CHUNK_BYTES:
+            yield label, parse(chunk)
+            continue
+        # Closed last to first, as each worker holds copies of the pipes of those before it.
+        with ExitStack() as stack:
+            # Forked here, before there is a thread that might hold a lock.
+            workers = [stack.enter_context(closing(Worker(parse))) for _ in range(WORKERS)]
+            yield from _one_ahead(_in_turn(workers, chain([(label, chunk)], rest)))
+
+
+def _in_turn(
+    workers: list[Worker], chunks: Iterable[tuple[Label, Chunk]]
+) -> Iterator[tuple[Label, Batch]]:
     busy: deque[tuple[Label, Worker]] = deque()
-    bytes_seen = 0
-    try:
-        for label, chunk in chunks:
-            bytes_seen += len(chunk.data)
-            if bytes_seen < SMALL_CHUNK_BYTES:
-                yield label, parse(chunk)
-            elif len(workers) < WORKERS:
-                workers.append(Worker(parse))
-                workers[-1].start(chunk)
-                busy.append((label, workers[-1]))
-            else:
-                done, worker = busy.popleft()
-                batch = worker.result()
-                worker.start(chunk)
-                busy.append((label, worker))
-                yield done, batch
-        for done, worker in busy:
-            yield done, worker.result()
-    finally:
-        # Each worker holds copies of the pipes of those before it.
-        for worker in reversed(workers):
-            worker.close()
+    for worker, (label, chunk) in zip(cycle(workers), chunks):
+        done = [(busy.popleft()[0], worker.result())] if len(busy) == len(workers) else []
+        worker.start(chunk)
+        busy.append((label, worker))
+        yield from done
+    for label, worker in busy:
+        yield label, worker.result()
+
+
+def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Files are read and decompressed while the caller waits for the database."""
+    with ThreadPoolExecutor(1) as thread:
+        upcoming = thread.submit(next, items, None)
+        while (item := upcoming.result()) is not None:
+            upcoming = thread.submit(next, items, None)
+            yield item

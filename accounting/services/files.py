@@ -54,12 +54,21 @@ class Cursor:
     position: Position
 
 
+class Visit(NamedTuple):
+    """What to note on a file once all that it gave is stored."""
+
+    file: LogFile
+    name: str
+    bytes_waiting: int
+    stamp: str = ""  # if it is new, and can be relied on
+
+
 class Follower:
     def __init__(self, source: LogSource, logs: Iterable[Log], errors: list[str]) -> None:
         self._source, self._errors = source, errors
         self._cursors: dict[str, list[Cursor]] = defaultdict(list)
         self._by_stamp: dict[str, LogFile] = {}
-        self._seen: dict[int, LogFile] = {}
+        self._visits: list[Visit] = []
         for file in source.files.all():
             self._cursors[file.head_digest].append(Cursor(file, file.position))
             self._by_stamp |= dict.fromkeys(file.stamps, file)
@@ -73,7 +82,7 @@ class Follower:
         stamp = stamp_of(log.path.stat())
         if file := self._by_stamp.get(stamp):
             if stamp == file.stamps[-1] and file.path != log.name:
-                file.path, self._seen[file.pk] = log.name, file
+                self._visits.append(Visit(file, log.name, file.bytes_waiting))
             return
         with open_log(log.path) as stream:
             stream.check_format(self._source.reader)
@@ -82,7 +91,7 @@ class Follower:
                 self._queue.append((not stream.is_ce_log, log, stream.status.st_size))
 
     def chunks(self) -> Iterator[tuple[Stretch, Chunk]]:
-        """All that is new. A file that cannot be read is noted, and holds up no other."""
+        """All that is new, with no query. A file that cannot be read holds up no other."""
         bytes_before = 0
         for _, log, size in sorted(self._queue):
             with self._noting_errors(log), open_log(log.path) as stream:
@@ -92,16 +101,21 @@ class Follower:
                 for chunk, end in stream.chunks(self._source.reader, cursor.position):
                     start, cursor.position = cursor.position, end
                     yield Stretch(file, start, end, bytes_before + stream.bytes_done), chunk
-                file.path, file.bytes_waiting = log.name, stream.waiting_bytes
-                if is_settled:
-                    file.stamps = [*file.stamps, stamp_of(stream.status)][-STAMPS_KEPT:]
-                self._seen[file.pk] = file
+                stamp = stamp_of(stream.status) if is_settled else ""
+                self._visits.append(Visit(file, log.name, stream.waiting_bytes, stamp))
             bytes_before += size
 
     def finish(self) -> None:
         """Call once every chunk is stored: until then, no file may count as read."""
+        for file, name, bytes_waiting, stamp in self._visits:
+            _save_if_new(file)
+            file.path, file.bytes_waiting = name, bytes_waiting
+            if stamp:
+                file.stamps = [*file.stamps, stamp][-STAMPS_KEPT:]
         LogFile.objects.bulk_update(
-            self._seen.values(), ["path", "bytes_waiting", "stamps"], batch_size=100
+            {visit.file for visit in self._visits},
+            ["path", "bytes_waiting", "stamps"],
+            batch_size=100,
         )
 
     def _cursor_for(self, log: Log, stream: LogStream) -> Cursor:
@@ -110,8 +124,8 @@ class Follower:
         for cursor in cursors:
             if cursor.position == position:
                 return cursor
-        file = self._source.files.create(
-            path=log.name, is_ce_log=stream.is_ce_log, head_digest=stream.head
+        file = LogFile(
+            source=self._source, path=log.name, is_ce_log=stream.is_ce_log, head_digest=stream.head
         )
         cursors.append(Cursor(file, position))
         return cursors[-1]
@@ -129,6 +143,7 @@ class Follower:
 def advance(stretch: Stretch, batch: Batch, counts: Counts) -> None:
     """Move a file's position past a batch, in the transaction that stores the batch."""
     file = stretch.file
+    _save_if_new(file)
     if not LogFile.objects.filter(pk=file.pk, bytes_read=stretch.start.offset).update(
         bytes_read=stretch.end.offset,
         tail_digest=stretch.end.tail,
@@ -144,6 +159,11 @@ def advance(stretch: Stretch, batch: Batch, counts: Counts) -> None:
     )
     file.lines += batch.line_feeds
     file.rejected += batch.rejected
+
+
+def _save_if_new(file: LogFile) -> None:
+    if file.pk is None:
+        file.save()
 
 
 def added_to_counts(counts: Counts) -> dict[str, object]:
