@@ -23,7 +23,7 @@ Label = TypeVar("Label")
 Parse = Callable[[Chunk], Batch]
 
 # Three workers parse faster than one process can store.
-WORKERS = 3
+WORKERS = min(os.cpu_count() or 1, 3)
 # Less than this is parsed sooner than a worker starts.
 SMALL_CHUNK_BYTES = 1 << 20
 

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import Model, QuerySet
-from django.db.models.constants import OnConflict
 
-from accounting.domain.columns import Columns
+from accounting.domain.columns import Column, Columns
 from accounting.services import binary_copy
 
 ROWS_PER_INSERT = 50
@@ -27,8 +26,7 @@ def insert_new(model: type[Model], columns: Columns) -> int:
     A column holds text or whole numbers, and a masked number is NULL.
     """
     if connection.vendor == "postgresql":
-        with suppress(IntegrityError):  # COPY cannot leave out a duplicate, and they are rare
-            return _copy(model, columns)
+        return _copy_new(model, columns)
     target, width = _target(model, list(columns)), len(columns)
     values: list[Any] = [None] * width * len(columns["job_id"])
     for index, column in enumerate(columns.values()):
@@ -36,6 +34,23 @@ def insert_new(model: type[Model], columns: Columns) -> int:
     whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
     inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
     return inserted + _insert(target, width, values[whole:], 1)
+
+
+def update_each(model: type[Model], column: str, pks: Column, numbers: Column) -> None:
+    """Give each of these rows its own number in one column."""
+    quote = connection.ops.quote_name
+    update = f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} ="
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # its executemany is a round trip for each row
+            cursor.execute(
+                f"{update} number FROM unnest(%s::bigint[], %s::bigint[]) AS given (pk, number) "
+                "WHERE id = pk AND id BETWEEN %s AND %s",  # or it would hash the whole table
+                [pks.tolist(), numbers.tolist(), int(pks.min()), int(pks.max())],
+            )
+        else:
+            cursor.executemany(
+                f"{update} %s WHERE id = %s", np.column_stack((numbers, pks)).tolist()
+            )
 
 
 @contextmanager
@@ -76,14 +91,30 @@ def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[
         cursor.execute(f"INSERT INTO {_target(model, columns)} {select}", parameters)
 
 
-def _copy(model: type[Model], columns: Columns) -> int:
+def _copy_new(model: type[Model], columns: Columns) -> int:
     types = {field.column: field.db_type(connection) for field in model._meta.fields}
-    pieces = binary_copy.pieces(
-        [values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in columns.items()]
-    )
+    typed: list[Column] = [
+        values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in columns.items()
+    ]
+    target = _target(model, list(columns))
+    with suppress(IntegrityError), transaction.atomic():
+        return _copy(target, typed)
+    # COPY cannot leave out a duplicate. They are rare, so only then is there a table between.
+    layout = ", ".join(f"{connection.ops.quote_name(name)} {types[name]}" for name in columns)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"CREATE TEMPORARY TABLE offered ({layout})")
+        _copy("offered", typed)
+        cursor.execute(f"INSERT INTO {target} SELECT * FROM offered ON CONFLICT DO NOTHING")
+        inserted = cursor.rowcount
+        cursor.execute("DROP TABLE offered")
+    return inserted
+
+
+def _copy(target: str, columns: Sequence[Column]) -> int:
+    pieces = binary_copy.pieces(columns)
     file = SimpleNamespace(read=lambda _: next(pieces, b""), readline=None)
-    with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.copy_expert(f"COPY {_target(model, list(columns))} FROM STDIN (FORMAT binary)", file)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT binary)", file)
         return cursor.rowcount
 
 
@@ -91,12 +122,10 @@ def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> in
     if not values:
         return 0
     rows = ",".join([f"({','.join(['%s'] * width)})"] * rows_at_once)
-    insert = connection.ops.insert_statement(OnConflict.IGNORE)
-    or_not = connection.ops.on_conflict_suffix_sql((), OnConflict.IGNORE, (), ())
     step = width * rows_at_once
     with connection.cursor() as cursor:
         cursor.executemany(
-            f"{insert} {target} VALUES {rows} {or_not}",
+            f"INSERT OR IGNORE INTO {target} VALUES {rows}",
             [values[start : start + step] for start in range(0, len(values), step)],
         )
         return cursor.rowcount

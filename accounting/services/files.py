@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -105,6 +106,7 @@ class Follower:
                 self._visits.append(Visit(file, log.name, stream.waiting_bytes, stamp))
             bytes_before += size
 
+    @transaction.atomic
     def finish(self) -> None:
         """Call once every chunk is stored: until then, no file may count as read."""
         for file, name, bytes_waiting, stamp in self._visits:

@@ -75,13 +75,15 @@ def _reading(source: LogSource) -> Iterator[list[str]]:
 def _read(source: LogSource, logs: Iterable[Log], errors: list[str], progress: Progress) -> Counts:
     follower, store, total = Follower(source, logs, errors), Store(source), Counts()
     batches = parse_all(partial(parse_chunk, source.reader, int(time.time())), follower.chunks())
-    with _rare_garbage_collection(), bulk.commits_that_do_not_wait(), closing(batches):
+    with bulk.commits_that_do_not_wait(), closing(batches):
         for stretch, batch in batches:
             with site_transaction(source.site):
                 counts = store.add(batch)
                 advance(stretch, batch, counts)
                 if counts.added and not total.added:
                     LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
+            # A caught database error holds its batch in a cycle, and arrays trigger no collection.
+            gc.collect(1)
             total += counts
             progress(stretch.bytes_done, follower.bytes_in_all)
         follower.finish()
@@ -113,14 +115,3 @@ def _confined_logs(pattern: str, errors: list[str]) -> list[Log]:
 
 def _log_at(path: Path) -> Log:
     return Log.at(Path(os.path.realpath(path)), str(path))
-
-
-@contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """A batch is many small objects with no cycles, which the collector would search in vain."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

@@ -21,8 +21,6 @@ from accounting.services.lookup import with_job_ids
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
-UPDATES_AT_ONCE = 900
-
 
 @contextmanager
 def site_transaction(site: Site) -> Iterator[None]:
@@ -125,14 +123,9 @@ class Store:
         jobs["account"] = self._all_accounts.values_of(jobs["account_id"])
         matches = self._matches(jobs)
         is_changed = (matches != NO_MATCH) & (matches != jobs["identity_id"])
-        changed = defaultdict(list)
-        for pk, match in np.column_stack((jobs["id"], matches))[is_changed].tolist():
-            changed[match].append(pk)
-        for identity_id, pks in changed.items():
-            for start in range(0, len(pks), UPDATES_AT_ONCE):
-                some = Job.objects.filter(pk__in=pks[start : start + UPDATES_AT_ONCE])
-                some.update(identity_id=identity_id)
-        self._mark_stale(jobs["end_time"][is_changed])
+        if is_changed.any():
+            bulk.update_each(Job, "identity_id", jobs["id"][is_changed], matches[is_changed])
+            self._mark_stale(jobs["end_time"][is_changed])
 
     def _matches(self, jobs: Columns) -> Column:
         records = with_job_ids(CeRecord, ("timestamp", "identity_id"), self._site, jobs["job_id"])

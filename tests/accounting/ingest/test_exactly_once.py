@@ -1,6 +1,7 @@
 """However the same logs reach the portal, each job is counted once."""
 
 import bz2
+import gc
 import gzip
 import os
 import time
@@ -13,6 +14,7 @@ import pytest
 from django.db import connection, transaction
 
 from accounting.domain import logstream, parallel
+from accounting.domain.batches import Batch
 from accounting.domain.sample_logs import ce_line, lsf_line, write_logs
 from accounting.models import Benchmark, Job, LogFile, LogSource, Month, Summary
 from accounting.services import files
@@ -110,7 +112,10 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
-def test_a_run_may_stop_at_any_write(source, logs, seed, small_chunks):
+def test_a_run_may_stop_at_any_write(source, logs, seed, small_chunks, monkeypatch):
+    monkeypatch.setattr(files, "SETTLING_SECONDS", -1)
+    if seed > 1:  # files are then read well ahead of what is stored
+        monkeypatch.setattr(parallel, "SMALL_CHUNK_BYTES", 0)
     rng = Random(seed)
     totals = write_logs(logs, some_jobs(120, seed))
     if seed % 2:  # the CE's logs come late
@@ -171,6 +176,26 @@ def test_another_sources_copy_of_a_log_gives_duplicates_and_changes_no_month(sou
 
     assert (again.counts.added, again.counts.duplicates) == (0, 70 + first.ce_records)
     assert list(Month.objects.values_list("revision")) == revisions
+
+
+def test_no_batch_stays_in_memory_once_it_is_stored_even_if_it_was_all_duplicates(
+    source, logs, small_chunks
+):
+    write_logs(logs, some_jobs(200))
+    read_source(source)
+    gc.collect()
+    alive = []
+
+    def count_batches(*_):
+        alive.append(sum(type(thing) is Batch for thing in gc.get_objects()))
+
+    gc.disable()
+    try:
+        read_source(LogSource.objects.create(site=source.site, paths=str(logs)), count_batches)
+    finally:
+        gc.enable()
+    assert len(alive) > 10
+    assert max(alive) <= 2
 
 
 def test_a_file_that_has_not_changed_is_not_opened_but_its_new_name_is_noted(
