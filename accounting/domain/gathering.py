@@ -51,20 +51,23 @@ class Gatherer:
             return None
         if any(self._faults_of(columns)):
             return None
-        self._blocks.append(columns)
-        numbered = zip(line_indexes, lines, strict=True)
-        return [(index, groups[-1]) for index, groups in numbered if not groups[0]]
+        others = [place for place, groups in enumerate(lines) if not groups[0]]
+        usual = np.delete(np.arange(line_indexes.start, line_indexes.stop), others)
+        self._blocks.append(columns | {"line": usual})
+        return [(line_indexes[place], lines[place][-1]) for place in others]
 
     def result(self) -> tuple[Columns, list[Rejection]]:
-        """The plausible rows, whose numbers are all integers, and the others' first faults."""
+        """The plausible rows in the log's order, with integers, and the others' first faults."""
         columns = self._columns_of(self._rows)
         is_sound, rejections = np.ones(len(self._rows), bool), []
         for place, reason in self._faults_of(columns):
             if is_sound[place]:
                 is_sound[place] = False
                 rejections.append(Rejection(*self._records[place], reason))
+        columns["line"] = np.array([index for index, _ in self._records], int)
         sound = joined([*self._blocks, only(columns, is_sound)])
+        order = sound.pop("line").argsort(kind="stable")
         return {
-            name: values.astype(np.int64) if values.dtype == float else values
+            name: values[order].astype(object if values.dtype == object else np.int64, copy=False)
             for name, values in sound.items()
         }, rejections

@@ -44,6 +44,8 @@ user = User.objects.create_user("pilot", password="correct horse", is_limited=Tr
 user.groups.set(user.groups.model.objects.filter(name="accountant"))
 Site.objects.get().operators.add(user)
 Site.objects.update(description="tab\\t, 'quote', \\\\N, 100%s, Genève 🙂")
+from accounting.models import Job
+Job.objects.filter(pk=Job.objects.earliest("pk").pk).update(job_id="\\t\\r\\n\\\\N 🙂")
 """)
     (portal.data_dir / "uploads").mkdir(exist_ok=True)
     (portal.data_dir / "uploads" / "1-1.0-lsb.acct").write_text("waiting")

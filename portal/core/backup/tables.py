@@ -1,6 +1,7 @@
 """Rows of any model as JSON values and back, in batches, without making a model instance."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from io import StringIO
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any
@@ -13,6 +14,7 @@ Batch = list[list[Any]]
 
 # Both databases and JSON hold these as Python does, so millions of jobs need no conversion.
 _PLAIN = (models.IntegerField, models.FloatField, models.ForeignKey, models.CharField)
+_COPY_ESCAPES = str.maketrans({"\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
 _NARROW_ROWS_PER_BATCH = 5000
 _WIDE_ROWS_PER_BATCH = 50  # a text or JSON column may hold a whole document
 
@@ -48,16 +50,29 @@ class Table:
                 row[index] = field.get_db_prep_save(field.to_python(row[index]), connection)
         quote = connection.ops.quote_name
         columns = ", ".join(quote(str(self.fields[name].column)) for name in names)
-        insert = f"INSERT INTO {quote(self.model._meta.db_table)} ({columns}) VALUES"
+        target = f"{quote(self.model._meta.db_table)} ({columns})"
         with connection.cursor() as cursor:
-            if connection.vendor == "postgresql":  # its executemany is a round trip for each row
-                execute_values(cursor, f"{insert} %s", batch, page_size=len(batch))
+            if connection.vendor != "postgresql":
+                places = ", ".join(["%s"] * len(names))
+                cursor.executemany(f"INSERT INTO {target} VALUES ({places})", batch)
+            elif self._special(names):  # its executemany is a round trip for each row
+                execute_values(
+                    cursor, f"INSERT INTO {target} VALUES %s", batch, page_size=len(batch)
+                )
             else:
-                cursor.executemany(f"{insert} ({', '.join(['%s'] * len(names))})", batch)
+                lines = "".join("\t".join(map(_as_copy_text, row)) + "\n" for row in batch)
+                with connection.wrap_database_errors:
+                    cursor.copy_expert(f"COPY {target} FROM STDIN", StringIO(lines))
 
     def _special(self, names: Sequence[str]) -> list[tuple[int, "models.Field[Any, Any]"]]:
         fields = enumerate(self.fields[name] for name in names)
         return [(index, field) for index, field in fields if not isinstance(field, _PLAIN)]
+
+
+def _as_copy_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.translate(_COPY_ESCAPES)
+    return "\\N" if value is None else str(value)
 
 
 def tables_at(migrations: Mapping[str, str]) -> list[Table]:

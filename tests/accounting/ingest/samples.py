@@ -41,7 +41,7 @@ def jobs_of(batch):
 
 
 def entries(batch):
-    return sorted(jobs_of(batch) + rows_of(batch.submissions), key=repr)
+    return jobs_of(batch) + rows_of(batch.submissions)
 
 
 def content_of(batch):

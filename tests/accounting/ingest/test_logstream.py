@@ -41,7 +41,7 @@ class Follower:
             for chunk, position in log.chunks(self.reader, log.furthest([self.position])):
                 batch = parse_chunk(self.reader, NOW, chunk)
                 self.position = position
-                self.entries = sorted(self.entries + entries(batch), key=repr)
+                self.entries += entries(batch)
                 self.reasons += [rejection.reason for rejection in batch.rejections]
         return self
 
