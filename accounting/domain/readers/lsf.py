@@ -117,7 +117,7 @@ class LsfReader(Reader):
 
     def columns(self, jobs: list[Row]) -> Columns:
         text = transposed(FIELDS_READ, jobs)
-        _hosts(list(set(text["asked_hosts"])))
+        _hosts(list(set(text["asked_hosts"])))  # only to see that they are sound
         slots, nodes = _hosts(text["exec_hosts"])
         start, end = _whole(text["start"]), _whole(text["end"])
         # A negative figure is one that LSF did not measure.
