@@ -33,7 +33,7 @@ class Chunk(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Batch:
     jobs: Columns  # LoggedJob's
-    submissions: Columns  # Submission's
+    submissions: Columns  # CE records: job_id, timestamp and identity
     rejections: list[Rejection]
     skipped: int
     rejected: int
@@ -68,7 +68,7 @@ class _Parsing:
         self._jobs = Gatherer(reader.usual_line, reader.columns, partial(job_faults, now=now))
         self._submissions = Gatherer(ce.USUAL_LINE, ce.columns, partial(submission_faults, now=now))
         self._rejections: list[Rejection] = []
-        self._lines = self._skipped = self._rejected = 0
+        self._line_feeds = self._skipped = self._rejected = 0
 
     def batch(self) -> Batch:
         for index, record in self._reader.records(self._other_lines()):
@@ -80,27 +80,19 @@ class _Parsing:
         submissions, implausible_submissions = self._submissions.result()
         for rejection in implausible_jobs + implausible_submissions:
             self._reject(rejection)
-        last_is_open = self._chunk.data[-1:] not in (b"", b"\n")
-        return Batch(
-            jobs,
-            submissions,
-            sorted(self._rejections),
-            self._skipped,
-            self._rejected,
-            line_feeds=self._lines - last_is_open,
-        )
+        rejections = sorted(self._rejections)
+        return Batch(jobs, submissions, rejections, self._skipped, self._rejected, self._line_feeds)
 
     def _other_lines(self) -> Iterator[tuple[int, str]]:
         """Gather the usual lines in passing, and give the others, numbered."""
-        data, start = memoryview(self._chunk.data), 0
-        if self._chunk.starts_mid_line and data:
-            start, self._lines = _line_end(data, 0), 1
+        data = memoryview(self._chunk.data)
+        start = _line_end(data, 0) if self._chunk.starts_mid_line else 0
+        self._line_feeds = _count_line_feeds(data[:start])
         while block := data[start : _line_end(data, start + BLOCK_BYTES)]:
             start += len(block)
-            last_is_open = block[-1:] != b"\n"
-            line_feeds = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            indexes = range(self._lines, self._lines + line_feeds + last_is_open)
-            self._lines = indexes.stop
+            first, last_is_open = self._line_feeds, block[-1:] != b"\n"
+            self._line_feeds += _count_line_feeds(block)
+            indexes = range(first, self._line_feeds + last_is_open)
             for index, line in self._others_in(_decoded(block) + "\n" * last_is_open, indexes):
                 yield index, _tidied(line)
 
@@ -136,6 +128,10 @@ class _Parsing:
             self._rejections.append(
                 rejection._replace(text=rejection.text[: MAX_RECORD_LENGTH + 1])
             )
+
+
+def _count_line_feeds(data: memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _line_end(data: memoryview, position: int) -> int:

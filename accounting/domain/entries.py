@@ -71,14 +71,6 @@ class Step(NamedTuple):
         )
 
 
-class Submission(NamedTuple):
-    """A CE's record that it handed a job to the batch system."""
-
-    job_id: str
-    timestamp: int
-    identity: GridIdentity
-
-
 # Equal values come back as one object, so each is checked and sent between processes once.
 @lru_cache(maxsize=10_000)
 def batch_account(

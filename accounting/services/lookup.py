@@ -1,7 +1,7 @@
 """Finding the jobs or CE records that have any of thousands of job ids.
 
-Each statement leaves the planner no choice but the index: after a long ingest, its statistics are
-of a much smaller table.
+After a long ingest, a planner's statistics are of a much smaller table. CROSS JOIN, OFFSET 0 and
+`no_sorting` keep it to the index.
 """
 
 import json

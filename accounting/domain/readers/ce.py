@@ -35,7 +35,7 @@ def parse(record: str) -> tuple[str, ...]:
 
 
 def columns(rows: list[tuple[str, ...]]) -> Columns:
-    """Give Submission's columns, or raise Malformed."""
+    """Give the CE records as columns, or raise Malformed."""
     text = transposed(KEYS_READ, rows)
     try:
         timestamps = np.array(text["timestamp"], "datetime64[s]")

@@ -105,7 +105,8 @@ class LsfReader(Reader):
         found = JOB_FINISH.match(record)
         if not found or (found.groups()[-1] is None and not OLDER_VERSION.match(record)):
             raise _first_fault(record)
-        text = dict(zip(FIELDS_READ, found.groups(""), strict=True))
+        row = found.groups("")
+        text = dict(zip(FIELDS_READ, row, strict=True))
         # The pending rest of an array that was killed has the index -1.
         if text["start"] == "0" or text["index"].startswith("-"):
             return None
@@ -113,7 +114,7 @@ class LsfReader(Reader):
         _slots_and_nodes(text["asked_hosts"])
         _slots_and_nodes(text["exec_hosts"])
         _account(*(text[name] for name in ACCOUNT))
-        return found.groups("")
+        return row
 
     def columns(self, jobs: list[Row]) -> Columns:
         text = transposed(FIELDS_READ, jobs)

@@ -45,7 +45,8 @@ class Table:
             yield batch
 
     def insert(self, names: Sequence[str], batch: Batch) -> None:
-        for index, field in self._special(names):
+        special = self._special(names)
+        for index, field in special:
             for row in batch:
                 row[index] = field.get_db_prep_save(field.to_python(row[index]), connection)
         quote = connection.ops.quote_name
@@ -55,7 +56,7 @@ class Table:
             if connection.vendor != "postgresql":
                 places = ", ".join(["%s"] * len(names))
                 cursor.executemany(f"INSERT INTO {target} VALUES ({places})", batch)
-            elif self._special(names):  # its executemany is a round trip for each row
+            elif special:  # its executemany is a round trip for each row
                 execute_values(
                     cursor, f"INSERT INTO {target} VALUES %s", batch, page_size=len(batch)
                 )
