@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIND ?= 127.0.0.1:8000
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# With the tests' settings, which touch no portal's data.
+MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 
-.PHONY: demo run test test-browser test-system lint install pins
+.PHONY: demo run test test-database test-browser test-system lint schema install pins
 
 demo: $(INSTALLED)
 	env -u DATABASE_URL -u REDIS_URL PORTAL_DATA_DIR=demo-data $(BIN)/python manage.py demo --bind $(BIND)
@@ -12,19 +14,28 @@ run: $(INSTALLED)
 	$(BIN)/python manage.py serve --bind $(BIND)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# For a second run, with DATABASE_URL and REDIS_URL set.
+test-database: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'database and not (browser or system or live)'
 
 test-browser: $(INSTALLED)
-	$(BIN)/pytest -m browser
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m browser
 
 test-system: $(INSTALLED)
-	$(BIN)/pytest -m system
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m system
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(MANAGE) makemigrations --check --dry-run
+	$(BIN)/mypy
+
+# After a change to the API.
+schema: $(INSTALLED)
+	$(MANAGE) spectacular --fail-on-warn --file docs/openapi.yaml
 
 install: $(INSTALLED)
 

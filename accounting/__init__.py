@@ -1,0 +1,1 @@
+import portal  # noqa: F401  (which keeps the released import paths working)

@@ -1,13 +1,20 @@
 """Turns an edit, whatever its route, into the work that it makes necessary."""
 
+from functools import partial
 from typing import Any
 
-from django.db.models.signals import post_delete, post_save
+from django.db import transaction
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
+from accounting.apel.owed import owed_withdrawals
+from accounting.ingest.moves import is_settled
 from accounting.models import Benchmark, LogSource, MappingRule, Month
-from accounting.services import uploads
-from accounting.tasks.ingest import read_logs, update_summaries
+from accounting.models.corrections import Forgetting, Placement
+from accounting.sources.files import uploads
+from accounting.tasks.ingest import move_jobs, read_logs, update_summaries
+from portal.core.errors import Conflict
+from portal.core.models import Site
 
 
 @receiver([post_save, post_delete], sender=Benchmark)
@@ -18,6 +25,16 @@ def summarise_again(instance: Benchmark | MappingRule, raw: bool = False, **_: A
 
 
 @receiver(post_save, sender=LogSource)
+def follow_cluster_and_zone(instance: LogSource, created: bool, raw: bool, **_: Any) -> None:
+    if raw:
+        return
+    if created:
+        Placement.objects.create(source=instance, cluster=instance.cluster)
+    elif not is_settled(instance):
+        move_jobs.request(instance)
+
+
+@receiver(post_save, sender=LogSource)
 def read_at_once(instance: LogSource, raw: bool, **_: Any) -> None:
     if instance.enabled and instance.paths and not raw:
         read_logs.request(instance)
@@ -25,4 +42,15 @@ def read_at_once(instance: LogSource, raw: bool, **_: Any) -> None:
 
 @receiver(post_delete, sender=LogSource)
 def discard_uploads(instance: LogSource, **_: Any) -> None:
-    uploads.discard(uploads.waiting(instance))
+    transaction.on_commit(partial(uploads.discard, uploads.waiting(instance)))
+
+
+@receiver(post_delete, sender=Forgetting)
+def discard_copy(instance: Forgetting, **_: Any) -> None:
+    transaction.on_commit(partial(instance.copy_path.unlink, missing_ok=True))
+
+
+@receiver(pre_delete, sender=Site)
+def keep_site_that_apel_counts(instance: Site, **_: Any) -> None:
+    if faults := owed_withdrawals(instance):
+        raise Conflict(*faults)

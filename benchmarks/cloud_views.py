@@ -60,16 +60,16 @@ def make_group(number: int) -> dict[str, Any]:
 
 
 def add_groups(numbers: range) -> None:
-    from cloudsched.services.importing import import_snapshot
+    from cloudsched.snapshots.importing import import_snapshot
 
     snapshot = {"now": NOW, "groups": [make_group(number) for number in numbers]}
     import_snapshot(io.BytesIO(json.dumps(snapshot).encode()), "benchmark")
 
 
 def views_and_plan() -> int:
-    from cloudsched.domain.plan import plan
-    from cloudsched.domain.views import VIEWS
-    from cloudsched.services.loading import load_survey
+    from cloudsched.scheduling.domain.plan import plan
+    from cloudsched.snapshots.loading import load_survey
+    from cloudsched.views.domain.views import VIEWS
 
     survey = load_survey(NOW)
     return sum(len(view.compute(survey)) for view in VIEWS.values()) + len(plan(survey))

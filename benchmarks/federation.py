@@ -1,39 +1,62 @@
 """What the work that spans all sites costs, for 20 sites and for 200.
 
-    python -m benchmarks.federation
+    python -m benchmarks.federation [--sizes 20 200] [--years 5]
 
-Each site has the demo's CRR and a year of daily usage. None of this work reads a job, so there are
-none. It runs on SQLite or, with DATABASE_URL, in a test database on that server.
+Each site has the demo's CRR, daily usage and pledges, and all are one federation. None of this work
+reads a job, so there are none. It runs on SQLite or, with DATABASE_URL, in a test database on that
+server.
 """
 
+import argparse
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from itertools import product
 
 from benchmarks.database import scratch_database
 
 SIZES = (20, 200)
+YEARS = 5
 DAYS, VOS, QUEUES = (
     365,
     ("atlas", "cms", "lhcb", "alice", "ops"),
     ("grid", "grid_mcore", "grid_long"),
 )
+POWER = 3_000  # what each site gives each VO
 RUNS = 3
 
 
-def add_site(name: str) -> None:
+def add_site(name: str, years: int = 1) -> None:
+    from django.utils import timezone
+
+    from portal.console.demo import crr
+    from portal.core.models import VO, Site
+    from portal.federations.models import Federation
+
+    first_site = Site.objects.order_by("pk").first()
+    site = Site.objects.create(name=name)
+    crr.load(site)
+    if first_site:
+        _copy_usage(first_site.pk, site.pk)
+    else:
+        _make_usage(site.pk, years)
+    federation, _ = Federation.objects.get_or_create(name="XX-T2")
+    federation.sites.add(site)
+    for vo_name, age in product(VOS[:4], range(years + 1)):
+        vo, _ = VO.objects.get_or_create(name=vo_name)
+        terms = {"vo": vo, "year": timezone.now().year - age, "first_month": 4}
+        site.pledges.create(**terms, power=POWER)
+        federation.pledges.get_or_create(**terms, power=POWER * SIZES[-1])
+
+
+def _make_usage(site_id: int, years: int) -> None:
     from django.utils import timezone
 
     from accounting.models import DailyUsage
-    from portal.console.demo import crr
-    from portal.core.models import Site
 
-    site = Site.objects.create(name=name)
-    crr.load(site)
     DailyUsage.objects.bulk_create(
         DailyUsage(
-            site=site,
+            site_id=site_id,
             day=timezone.now().date() - timedelta(days=age),
             vo=vo,
             queue=queue,
@@ -47,7 +70,22 @@ def add_site(name: str) -> None:
             work=86_400_000,
             longest_wall_seconds=50_000,
         )
-        for age, vo, queue in product(range(DAYS), VOS, QUEUES)
+        for age, vo, queue in product(range(DAYS * years), VOS, QUEUES)
+    )
+
+
+def _copy_usage(from_site: int, to_site: int) -> None:
+    """Millions of rows would take the ORM many minutes."""
+    from django.db import connection
+
+    from accounting.models import DailyUsage
+
+    table, fields = DailyUsage._meta.db_table, DailyUsage._meta.concrete_fields
+    columns = ", ".join(f'"{each.column}"' for each in fields if each.name not in ("id", "site"))
+    connection.cursor().execute(
+        f"INSERT INTO {table} (site_id, {columns}) SELECT %s, {columns} FROM {table} "
+        "WHERE site_id = %s",
+        [to_site, from_site],
     )
 
 
@@ -60,9 +98,24 @@ def best_seconds(work: Callable[[], object]) -> float:
     return min(once() for _ in range(RUNS))
 
 
-def measure() -> None:
+def count_queries(work: Callable[[], object]) -> int:
+    from django.db import connection
+
+    statements = []
+
+    def note(execute: Callable[..., object], statement: str, *rest: object) -> object:
+        statements.append(statement)
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(note):
+        work()
+    return len(statements)
+
+
+def measure(sizes: Sequence[int] = SIZES, years: int = YEARS) -> None:
     from django.db import connection
     from django.test import Client
+    from django.utils import timezone
 
     from crr.services.publishing import publish
     from portal.console.services.findings import refresh_findings
@@ -75,24 +128,30 @@ def measure() -> None:
         if (status := client.get(url).status_code) != 200:
             raise SystemExit(f"{url} answered {status}")
 
+    last_year = timezone.now().year - 1
     work = {
         "publish every CRR": lambda: [publish(site) for site in Site.objects.all()],
         "check for findings": refresh_findings,
         "dashboard": lambda: show("/admin/"),
+        "federation page": lambda: show("/admin/federations/federation/1/overview/"),
+        "a year's report": lambda: show(f"/admin/console/pledge/report/?year={last_year}"),
         "/metrics": lambda: show("/metrics"),
     }
-    times = []
-    for size in SIZES:
+    print(f"{'':20} sites  seconds  of the dashboard's  queries")
+    for size in sizes:
         for number in range(Site.objects.count(), size):
-            add_site(f"SITE-{number}")
+            add_site(f"SITE-{number}", years)
         connection.cursor().execute("ANALYZE")
-        times.append({name: best_seconds(run) for name, run in work.items()})
-    small, large = times
-    print(f"{'seconds':20} {SIZES[0]:3} sites {SIZES[1]:3} sites  growth")
-    for name in work:
-        print(f"{name:20} {small[name]:9.2f} {large[name]:9.2f} {large[name] / small[name]:7.1f}")
+        seconds = {name: best_seconds(run) for name, run in work.items()}
+        for name, run in work.items():
+            ratio = seconds[name] / seconds["dashboard"]
+            print(f"{name:20} {size:5} {seconds[name]:8.2f} {ratio:19.2f} {count_queries(run):8}")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, help="numbers of sites")
+    parser.add_argument("--years", type=int, default=YEARS, help="of daily usage")
+    arguments = parser.parse_args()
     with scratch_database():
-        measure()
+        measure(arguments.sizes, arguments.years)

@@ -8,7 +8,7 @@ from portal.core.background import Queue, task
 from portal.core.models import Site
 
 
-@task("crr.publish", Queue.PUBLISH, subject=Site, every=REPUBLISH_EVERY)
+@task("crr.publish", Queue.QUICK, subject=Site, every=REPUBLISH_EVERY)
 def publish(site: Site) -> str:
     """Write a site's CRR document anew."""
     revision = publishing.publish(site)
@@ -21,7 +21,7 @@ def _sites_behind() -> QuerySet[Site]:
 
 @task(
     "crr.catch_up",
-    Queue.PUBLISH,
+    Queue.QUICK,
     subject=Site,
     every=timedelta(minutes=1),
     scheduled_for=_sites_behind,
@@ -31,7 +31,7 @@ def catch_up(site: Site) -> str:
     return publish.function(site) or ""
 
 
-@task("crr.tidy", Queue.PUBLISH)
+@task("crr.tidy", Queue.QUICK)
 def tidy() -> None:
     """Remove the CRR documents of sites that are gone."""
     publishing.tidy()

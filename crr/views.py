@@ -22,6 +22,7 @@ from crr.models import AccessPoint, Resource, Share
 from crr.services import public_files, publishing
 from portal.core.errors import Refusal
 from portal.core.models import Site
+from portal.core.services.sites import default_site
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ _PREFLIGHT = {"Allow": _METHODS, "Access-Control-Allow-Headers": "*"}
 View = Callable[..., HttpResponse]
 
 
-def _open_document(view: View) -> View:
+def open_document(view: View) -> View:
     """Let pages of any origin read the reply, and hand the view the version that is asked for."""
 
     @csrf_exempt
@@ -53,7 +54,7 @@ def _open_document(view: View) -> View:
     return wrapper
 
 
-@_open_document
+@open_document
 def download(request: HttpRequest, version: Version, name: str | None = None) -> HttpResponse:
     """Serve a published file. The database is asked only if there is no such file."""
     try:
@@ -61,7 +62,7 @@ def download(request: HttpRequest, version: Version, name: str | None = None) ->
     except FileNotFoundError:
         pass
     try:
-        site = Site.objects.filter(name__iexact=name).first() if name else publishing.default_site()
+        site = _site_once_named(name) if name else default_site()
         if site is None:
             missing = "There is no such site." if name else "There is no default site."
             return _error(404, f"{missing} The front page lists each site's document.")
@@ -72,6 +73,14 @@ def download(request: HttpRequest, version: Version, name: str | None = None) ->
     except (DatabaseFault, FileNotFoundError, Refusal) as error:
         logger.error("%s cannot be served: %s", request.path, error)
         return _error(503, "This document is not available now. Try again later.")
+
+
+def _site_once_named(name: str) -> Site | None:
+    """The site that has this name, in any letter case, or else one that had it."""
+    if site := Site.objects.filter(name__iexact=name).first():
+        return site
+    renamed = Site.objects.exclude(former_names=[])
+    return next((s for s in renamed if name.lower() in map(str.lower, s.former_names)), None)
 
 
 def _serve(request: HttpRequest, name: str | None, version: Version) -> HttpResponse:
@@ -94,7 +103,7 @@ def _error(status: int, detail: str) -> HttpResponse:
     return JsonResponse({"detail": detail}, status=status)
 
 
-@_open_document
+@open_document
 def schema(request: HttpRequest, version: Version) -> HttpResponse:
     return JsonResponse(json_schema(version, _help_text), json_dumps_params={"indent": 2})
 

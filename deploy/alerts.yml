@@ -61,6 +61,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: '{{ or $labels.cloud "The HTCondor pool" }} of {{ $labels.group }} has had no good poll for 10 minutes.'
+      - alert: PortalBootsFailing
+        expr: portal_cloud_boot_failures >= 3
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Boots on {{ $labels.cloud }} of {{ $labels.group }} fail. The cloud's page has its message."
+      - alert: PortalCloudPaused
+        expr: portal_cloud_paused == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.cloud }} of {{ $labels.group }} is paused, since its VMs never join the pool."
       - alert: PortalSeriousFinding
         expr: portal_findings{severity="serious"} > 0
         for: 15m

@@ -1,0 +1,3 @@
+from portal import old_paths
+
+old_paths.install()

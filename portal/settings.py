@@ -45,8 +45,8 @@ CLOUD_VM_TIMEOUTS = {
 }
 # Where log sources may read, besides `logs` in the data folder.
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
-# What a backup takes from the data folder: whole APEL messages, and uploads that wait to be read.
-BACKED_UP_FILES = ["apel/outgoing/*/*[0-9a-f]", "uploads/[0-9]*"]
+# What a backup takes from the data folder: whole APEL messages, waiting uploads and forgotten jobs.
+BACKED_UP_FILES = ["apel/outgoing/*/*[0-9a-f]", "uploads/[0-9]*", "forgotten/*.forgotten.gz"]
 # How many processes `serve` runs for each part.
 PROCESSES = {
     part: env(f"PORTAL_{part.upper()}_PROCESSES", parse.process_count, default)
@@ -96,7 +96,9 @@ INSTALLED_APPS = [
     "crr",
     "accounting",
     "cloudsched",
+    "portal.federations",
     "portal.console",
+    "portal.configuration",
 ]
 
 MIDDLEWARE = [
@@ -181,7 +183,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # The default cache of 2 MB would write an index's pages many times in one batch of jobs.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
@@ -319,6 +322,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "LogFormatEnum": "accounting.models.sources.FORMATS",
         "BenchmarkTypeEnum": "accounting.models.summaries.BENCHMARK_TYPES",
+        "PledgeBenchmarkTypeEnum": "portal.federations.models.pledges.BENCHMARKS",
     },
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -7,9 +7,13 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 from portal.console.metrics import MetricsView
 from portal.core.views import healthz, no_such_route
 
+admin.autodiscover()
+
 api_v1 = [
     path("", include("portal.core.api.urls")),
     path("", include("portal.console.api.urls")),
+    path("", include("portal.configuration.api")),
+    path("", include("portal.federations.api")),
     path("crr/", include("crr.api.urls")),
     path("accounting/", include("accounting.api.urls")),
     path("cloud/", include("cloudsched.api.urls")),
@@ -19,6 +23,7 @@ schema = SpectacularAPIView.as_view()  # takes a second to make
 
 urlpatterns = [
     path("", include("crr.urls")),
+    path("", include("portal.federations.urls")),
     path("healthz", healthz, name="healthz"),
     path("metrics", MetricsView.as_view(), name="metrics"),
     path("api/v1/", include((api_v1, "api"))),

@@ -1,17 +1,45 @@
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
+from accounting.admin.plans import SentencesPage
+from accounting.admin.uploads import REPLACE_HELP
+from accounting.corrections.replacing import plan_replacing_file
+from accounting.corrections.retry import forget, refuse_if_not_kept, retry_rejected
 from accounting.models import LogFile, RejectedRecord
-from accounting.services.retry import forget, retry_rejected
+from accounting.models.corrections import MAY_REPLACE
 from accounting.tasks.ingest import read_logs, update_summaries
 from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import button
+from portal.core.admin.buttons import DialogForm, button
 from portal.core.admin.tasks import run_url
+
+
+class ReadAgainForm(DialogForm):
+    replace = forms.BooleanField(
+        label="Replace stored jobs", required=False, help_text=REPLACE_HELP
+    )
+
+
+class ReplacePage(SentencesPage):
+    name = "replace"
+    route = "<int:pk>/replace/"
+    title = "Read again, and replace stored jobs"
+    confirm_label = "Replace"
+    permission_required = MAY_REPLACE
+
+    def plan(self, form: forms.Form) -> list[str]:
+        refuse_if_not_kept(self.object)
+        return plan_replacing_file(self.object).sentences
+
+    def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
+        forget(self.object, replace=True)
+        return redirect(run_url(read_logs.request(self.object.source)))
 
 
 @admin.register(LogFile)
@@ -27,7 +55,7 @@ class LogFileAdmin(ReadOnlyAdmin):
         "read_at",
     ]
     list_filter = ["source__site", "source", "is_ce_log"]
-    list_select_related = ["source"]
+    list_select_related = ["source__site"]
     search_fields = ["path"]
     ordering = ["-read_at"]
     fieldsets = [
@@ -39,6 +67,7 @@ class LogFileAdmin(ReadOnlyAdmin):
                     ("source", "is_ce_log"),
                     ("read_at", "lines"),
                     ("bytes_read", "bytes_waiting"),
+                    "rewound",
                 ]
             },
         ),
@@ -47,6 +76,7 @@ class LogFileAdmin(ReadOnlyAdmin):
             {"fields": ["read", ("stored", "duplicates"), ("skipped", "rejected_lines"), "frozen"]},
         ),
     ]
+    pages = [ReplacePage]
     actions_detail = ["read_again"]
 
     @display(description="file", ordering="path")
@@ -59,12 +89,15 @@ class LogFileAdmin(ReadOnlyAdmin):
 
     @button(
         "Read again",
-        question="Its counts and rejected records are forgotten, and the source's next run reads "
-        "it from its start if it is still there. The jobs that it gave stay, and count once.",
+        question="If the file is still there, it is read from its start, and its counts and "
+        "rejected records are made anew. The jobs that it gave stay, and count once.",
+        form=ReadAgainForm,
         permission="accounting.change_logsource",
         icon="replay",
     )
-    def read_again(self, request: HttpRequest, file: LogFile) -> str:
+    def read_again(self, request: HttpRequest, file: LogFile, replace: bool = False) -> str:
+        if replace:
+            return reverse("admin:accounting_logfile_replace", args=[file.pk])
         forget(file)
         return run_url(read_logs.request(file.source))
 
@@ -74,7 +107,7 @@ class RejectedRecordAdmin(ReadOnlyAdmin):
     personal_fields = ["reason", "text", "whole_text"]
     list_display = ["place", "source", "reason", "rejected_at"]
     list_filter = ["file__source__site", "file__source"]
-    list_select_related = ["file__source"]
+    list_select_related = ["file__source__site"]
     search_fields = ["file__path", "reason", "text"]
     fields = [("file", "line"), "rejected_at", "reason", "whole_text"]
     actions = ["retry_selected"]

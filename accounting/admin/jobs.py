@@ -1,76 +1,27 @@
-from datetime import date
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 
 from accounting.admin.cells import benchmark, clock, list_link, moment
-from accounting.domain.records import Infrastructure
-from accounting.models import Account, CeRecord, Identity, Job, Month
-from accounting.services import search
-from accounting.services.reconciliation import job_standing
-from accounting.services.records import has_job
+from accounting.admin.job_filters import (
+    CeMonthFilter,
+    ClusterFilter,
+    GpuFilter,
+    InfrastructureFilter,
+    MatchedFilter,
+    MonthFilter,
+    QueueFilter,
+)
+from accounting.apel.reconciliation import job_standing
+from accounting.ingest import search
+from accounting.models import Account, CeRecord, Identity, Job
+from accounting.summaries.records import has_job
 from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.models import VIEW_PERSONAL_DATA, visible_to
-
-
-class MonthFilter(admin.SimpleListFilter):
-    title = parameter_name = "month"
-    time_column = "end_time"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        months = visible_to(request.user, Month.objects.filter(frozen=False)).order_by("-month")
-        return [(f"{day:%Y-%m}",) * 2 for day in months.values_list("month", flat=True).distinct()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not self.value():
-            return queryset
-        try:
-            month = date.fromisoformat(f"{self.value()}-01")
-            return queryset.filter(search.in_month(self.time_column, month))
-        except ValueError as error:
-            raise IncorrectLookupParameters(error) from error
-
-
-class CeMonthFilter(MonthFilter):
-    time_column = "timestamp"
-
-
-class QueueFilter(admin.SimpleListFilter):
-    title = parameter_name = "queue"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        accounts = visible_to(request.user, Account.objects.exclude(queue="")).order_by("queue")
-        return [(queue, queue) for queue in accounts.values_list("queue", flat=True).distinct()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
-        queue = self.value()
-        return queryset.filter(search.in_queue(queue)) if queue else queryset
-
-
-class InfrastructureFilter(admin.SimpleListFilter):
-    title = parameter_name = "infrastructure"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(kind.value, kind.value) for kind in Infrastructure]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Job]) -> QuerySet[Job]:
-        is_local = self.value() == Infrastructure.LOCAL
-        return queryset.filter(identity__isnull=is_local) if self.value() else queryset
-
-
-class MatchedFilter(admin.SimpleListFilter):
-    title = parameter_name = "matched"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("yes", "A job"), ("no", "No job")]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(matched=self.value() == "yes") if self.value() else queryset
+from portal.core.models import VIEW_PERSONAL_DATA
 
 
 class UncountedAdmin(ReadOnlyAdmin):
@@ -104,13 +55,21 @@ class JobAdmin(UncountedAdmin):
         "cpu",
         "site",
     ]
-    list_filter = ["site", MonthFilter, InfrastructureFilter, QueueFilter]
-    search_help_text = "A whole job id, a user name, or a part of a DN"
+    list_filter = ["site", MonthFilter, InfrastructureFilter, QueueFilter, ClusterFilter, GpuFilter]
+    search_help_text = "A whole job id, node, cluster or user name, or a part of a DN"
     ordering = ["-end_time"]
     fieldsets = [
         (
             None,
-            {"fields": [("name", "site"), ("queue", "user"), ("started", "ended"), "published"]},
+            {
+                "fields": [
+                    ("name", "site"),
+                    ("cluster", "node"),
+                    ("queue", "user"),
+                    ("started", "ended"),
+                    "published",
+                ]
+            },
         ),
         (
             "Whose it is",
@@ -128,7 +87,7 @@ class JobAdmin(UncountedAdmin):
             {
                 "fields": [
                     ("wall", "cpu"),
-                    ("processors", "node_count"),
+                    ("processors", "node_count", "gpus"),
                     ("memory_real", "memory_virtual"),
                     "benchmark",
                 ]
@@ -187,9 +146,9 @@ class JobAdmin(UncountedAdmin):
 class CeRecordAdmin(UncountedAdmin):
     personal_fields = ["dn", "local_user"]
     list_display = ["job_id", "job", "logged", "ce", "fqan", "dn", "site"]
-    list_filter = ["site", CeMonthFilter, MatchedFilter]
+    list_filter = ["site", CeMonthFilter, MatchedFilter, ClusterFilter]
     search_help_text = "A whole job id, or a part of a DN"
-    fields = [("job_id", "site"), ("logged", "job"), "ce", "dn", ("fqan", "local_user")]
+    fields = [("job_id", "site"), "cluster", ("logged", "job"), "ce", "dn", ("fqan", "local_user")]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[CeRecord]:
         records = super().get_queryset(request).annotate(matched=has_job())
@@ -227,7 +186,7 @@ class AccountAdmin(ReadOnlyAdmin):
     personal_fields = ["user", "uid", "charged_group"]
     list_display = ["id", "user", "queue", "charged_group", "host_factor", "source", "site"]
     list_filter = ["site", "source", "queue"]
-    list_select_related = ["site", "source"]
+    list_select_related = ["site", "source__site"]
     search_fields = ["queue", "user", "charged_group"]
 
 

@@ -10,11 +10,16 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from unfold.decorators import display
 
+from accounting.admin.publishing_pause import ResumePage
+from accounting.admin.thawing import Thawing
+from accounting.apel import pause
+from accounting.apel.holds import release, ticket
+from accounting.apel.preview import MAX_MESSAGE_NUMBER, preview
+from accounting.apel.publishing import month_plan, take_back
+from accounting.apel.reconciliation import reconcile, with_job_counts
 from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
-from accounting.services.preview import MAX_MESSAGE_NUMBER, preview
-from accounting.services.publishing import month_plan, take_back
-from accounting.services.reconciliation import reconcile, with_job_counts
+from accounting.reported.comparing import compare
 from accounting.tasks.publishing import publish, republish
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.admin.buttons import button, link
@@ -22,6 +27,8 @@ from portal.core.admin.pages import AdminPage
 from portal.core.admin.tasks import run_url
 from portal.core.charts import Chart
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
+
+_STATE_COLOURS = {"held": "danger", "not sent": "warning", "sent": "success"}
 
 
 class PreviewQuery(forms.Form):
@@ -49,22 +56,31 @@ class PreviewPage(AdminPage):
 
 
 def job_count(name: str) -> Any:
-    return display(description=f"jobs {name}", ordering=name)(
+    return display(description=name, ordering=name)(
         lambda admin, month: f"{getattr(month, name):,}"
     )
 
 
 @admin.register(Month)
-class MonthAdmin(ReadOnlyAdmin):
-    list_display = ["period", "site", "summarised", "published", "sent", "last_published", "kept"]
+class MonthAdmin(Thawing, ReadOnlyAdmin):
+    list_display = [
+        "period",
+        "site",
+        "summarised",
+        "published",
+        "sent",
+        "state",
+        "last_published",
+        "kept",
+    ]
     list_filter = ["site", "frozen"]
     list_select_related = ["site"]
     search_fields = ["site__name", "month"]
     fields = [("site", "period"), "kept"]
     change_form_outer_before_template = "accounting/reconciliation.html"
-    pages = [PreviewPage]
+    pages = [PreviewPage, ResumePage, *Thawing.PAGES]
     actions_list = ["publish_due"]
-    actions_detail = ["to_preview", "publish_again", "undo"]
+    actions_detail = ["to_preview", "publish_again", "undo", "release_month", *Thawing.BUTTONS]
     actions_row = ["to_preview", "publish_again"]
 
     summarised = job_count("summarised")
@@ -76,16 +92,24 @@ class MonthAdmin(ReadOnlyAdmin):
         return with_job_counts(super().get_queryset(request))
 
     def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], **options: Any
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
-        books = context["reconciliation"] = reconcile(options["obj"])
+        month = options["obj"]
+        books = context["reconciliation"] = reconcile(month)
+        warnings = context["warnings"] = [*books.discrepancies]
+        if notice := pause.notice(month.site):
+            warnings.append(notice)
+        if request.user.has_perm("accounting.view_reportedsummary"):
+            context["comparisons"] = compare([month.site], month.month, month.month)
+            if not all(row.agrees for row in context["comparisons"]):
+                warnings.append("The month differs from its reported summaries. See below.")
         context["jobs_chart"] = Chart(
             "Jobs by the day that they ended",
             "jobs",
             [str(count.day.day) for count in books.days],
             {"Jobs": [count.jobs for count in books.days]},
         )
-        return super().render_change_form(request, context, **options)
+        return super().render_change_form(request, context, *args, **options)
 
     @display(description="month", ordering="month")
     def period(self, month: Month) -> str:
@@ -93,7 +117,17 @@ class MonthAdmin(ReadOnlyAdmin):
 
     @display(description="what is kept", ordering="frozen")
     def kept(self, month: Month) -> str:
+        if month.is_thawing:
+            return "Frozen summaries, while its jobs are read again"
         return "Frozen summaries" if month.frozen else "Jobs and summaries"
+
+    @display(description="publication", label=_STATE_COLOURS)
+    def state(self, month: Any) -> str:
+        if month.is_held:
+            return "held"
+        if month.is_sent:
+            return "sent"
+        return "not sent" if month.last_published_at else "none"
 
     @display(ordering="last_published_at")
     def last_published(self, month: Any) -> Any:
@@ -129,3 +163,22 @@ class MonthAdmin(ReadOnlyAdmin):
     )
     def undo(self, request: HttpRequest, month: Month) -> None:
         messages.success(request, f"Messages removed from the outbox: {take_back(month)}.")
+
+    @button(
+        "Release",
+        question="Has APEL confirmed that it has cleared this month? The portal forgets what it "
+        "sent, and publishes the month afresh in the site's present format. If APEL still has the "
+        "old records, jobs will be counted twice.",
+        permission=PUBLISH_MONTH,
+        icon="lock_open",
+    )
+    def release_month(self, request: HttpRequest, month: Month) -> str:
+        release(month)
+        return run_url(publish.request(month.site))
+
+    def get_actions_detail(self, request: HttpRequest, object_id: int) -> list[Any]:
+        actions = super().get_actions_detail(request, object_id)
+        month = self.get_object(request, str(object_id))
+        if month and ticket(month):
+            return actions
+        return [each for each in actions if each.method.__name__ != "release_month"]

@@ -1,23 +1,41 @@
+from typing import Any
+
 from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
 from unfold.decorators import display
 
-from accounting.models import Benchmark, MappingRule, Retention
+from accounting.models import Benchmark, MappingRule
+from accounting.summaries.matches import RECENT_DAYS, recent_jobs
 from portal.core.admin.base import PortalAdmin
 
 
+class _MatchingAdmin(PortalAdmin):
+    """Says how many jobs the row has applied to, since a misspelt name just matches none."""
+
+    change_form_outer_before_template = "accounting/matches.html"
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
+    ) -> HttpResponse:
+        if options.get("obj") and request.method == "GET":
+            context["matches"] = {"jobs": recent_jobs(options["obj"]), "days": RECENT_DAYS}
+        return super().render_change_form(request, context, *args, **options)
+
+
 @admin.register(Benchmark)
-class BenchmarkAdmin(PortalAdmin):
-    list_display = [
-        "power",
-        "applies_to",
-        "scale_by_host_factor",
-        "valid_from",
-        "valid_until",
-        "site",
-    ]
+class BenchmarkAdmin(_MatchingAdmin):
+    list_display = ["power", "applies_to", "scaled", "valid_from", "valid_until", "site"]
     list_filter = ["site", "type"]
     list_select_related = ["site"]
-    search_fields = ["submit_host", "site__name"]
+    search_fields = ["submit_host", "nodes", "queue", "site__name"]
+    fieldsets = [
+        (None, {"fields": ["site", ("type", "level")]}),
+        (
+            "Which jobs",
+            {"fields": ["nodes", "queue", "submit_host", ("valid_from", "valid_until")]},
+        ),
+        ("Host factors", {"fields": ["scale_by_host_factor", "scale_by_htcondor_factor"]}),
+    ]
 
     @display(description="one core", ordering="level")
     def power(self, benchmark: Benchmark) -> str:
@@ -25,21 +43,21 @@ class BenchmarkAdmin(PortalAdmin):
 
     @display(ordering="submit_host")
     def applies_to(self, benchmark: Benchmark) -> str:
-        return benchmark.submit_host or "The whole site"
+        nodes, queue = benchmark.nodes, benchmark.queue
+        parts = (nodes and f"nodes {nodes}", queue and f"queue {queue}", benchmark.submit_host)
+        return ", ".join(filter(None, parts)) or "The whole site"
+
+    @display(description="scaled by host factor")
+    def scaled(self, benchmark: Benchmark) -> str:
+        if benchmark.scale_by_host_factor:
+            return "Yes"
+        return "HTCondor's jobs" if benchmark.scale_by_htcondor_factor else "No"
 
 
 @admin.register(MappingRule)
-class MappingRuleAdmin(PortalAdmin):
+class MappingRuleAdmin(_MatchingAdmin):
     list_display = ["pattern", "field", "fqan", "priority", "site"]
     list_filter = ["site", "field"]
     list_select_related = ["site"]
     search_fields = ["pattern", "fqan"]
     fields = ["site", "field", "pattern", "fqan", "priority"]
-
-
-@admin.register(Retention)
-class RetentionAdmin(PortalAdmin):
-    list_display = ["site", "months"]
-    list_filter = ["site"]
-    list_select_related = ["site"]
-    search_fields = ["site__name"]

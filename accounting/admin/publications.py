@@ -7,12 +7,12 @@ from django.utils.html import format_html
 from unfold.decorators import display
 
 from accounting.admin.cells import list_link
-from accounting.domain.apel.changes import Change
+from accounting.apel.domain.changes import Change
+from accounting.apel.transport.outbox import Outbox
 from accounting.models import OutboxMessage, Publication
-from accounting.services.outbox import Outbox
 from portal.core.admin.base import ReadOnlyAdmin
 
-_STATE_COLOURS = {"sent": "success", "waiting": "info", "kept back": "danger"}
+_STATE_COLOURS = {"sent": "success", "waiting": "info", "failed": "danger", "kept back": "danger"}
 
 
 @admin.register(Publication)
@@ -42,10 +42,10 @@ class PublicationAdmin(ReadOnlyAdmin):
         return "A message went astray: the month goes again" if publication.resend else "Complete"
 
     def render_change_form(
-        self, request: HttpRequest, context: dict[str, Any], **options: Any
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
         context["rows"] = [Change(None, total) for total in options["obj"].totals]
-        return super().render_change_form(request, context, **options)
+        return super().render_change_form(request, context, *args, **options)
 
 
 @admin.register(OutboxMessage)
@@ -71,7 +71,9 @@ class OutboxMessageAdmin(ReadOnlyAdmin):
 
     @display(label=_STATE_COLOURS)
     def state(self, message: OutboxMessage) -> str:
-        return "sent" if message.sent_at else "kept back" if message.error else "waiting"
+        if message.error:
+            return "failed" if message.outage else "kept back"
+        return "sent" if message.sent_at else "waiting"
 
     def text(self, message: OutboxMessage) -> str:
         text = Outbox().read(message.name)

@@ -11,10 +11,10 @@ from django.shortcuts import redirect
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
-from accounting.domain.apel.config import ConfigFile
-from accounting.models import Broker, PublishingSettings
+from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
+from accounting.apel.domain.config import ConfigFile
+from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
-from accounting.services.apel_import import import_apel_config
 from accounting.tasks.publishing import send
 from portal.core.admin.base import PortalAdmin
 from portal.core.admin.buttons import button, link
@@ -55,11 +55,7 @@ class ImportPage(AdminFormPage):
     )
     submit_label = "Import"
     form_class = ImportForm
-    permission_required = [
-        f"accounting.{action}_{model}"
-        for action in ("add", "change")
-        for model in ("publishingsettings", "benchmark", "logsource")
-    ]
+    permission_required = IMPORT_PERMISSIONS
 
     def submit(self, form: ImportForm) -> HttpResponse:
         client, parser, first_month = (form.cleaned_data[name] for name in form.fields)
@@ -102,6 +98,16 @@ class PublishingSettingsAdmin(PortalAdmin):
         permission="accounting.add_publishingsettings",
         icon="upload",
     )
+
+
+@admin.register(SubmitHostSettings)
+class SubmitHostSettingsAdmin(PortalAdmin):
+    list_display = ["submit_host", "site", "first_month", "held_back"]
+    list_filter = ["site", "held_back"]
+    list_select_related = ["site"]
+    search_fields = ["submit_host", "site__name"]
+    fields = ["site", "submit_host", "first_month", "held_back"]
+    formfield_overrides = {models.DateField: {"form_class": MonthField}}
 
 
 @admin.register(Broker)

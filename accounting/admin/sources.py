@@ -1,47 +1,38 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet, Sum
-from django.http import HttpRequest, HttpResponse
+from django.contrib.admin.options import IS_POPUP_VAR
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
+from accounting.admin.source_corrections import SourceCorrections
+from accounting.admin.source_preview import NewSourcePreview, SourcePreview
 from accounting.models import LogSource
 from accounting.models.sources import log_folders
-from accounting.services import uploads
+from accounting.sources.guides import GUIDES
+from accounting.sources.health import State, state_of, with_facts
 from accounting.tasks.ingest import read_logs
 from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminFormPage, StyledForm
+from portal.core.admin.buttons import button
 from portal.core.admin.tasks import run_url
 
-STATE_COLOURS = {"OK": "success", "reading": "info", "error": "danger"}
-
-
-class UploadForm(StyledForm):
-    file = forms.FileField(help_text=uploads.DESCRIPTION)
-
-
-class UploadPage(AdminFormPage):
-    name = "upload"
-    route = "<int:pk>/upload/"
-    title = "Upload a log"
-    introduction = "A batch log or a CE log. A job that was read before is not counted again."
-    submit_label = "Upload and read"
-    permission_required = "accounting.upload_log"
-    form_class = UploadForm
-
-    def submit(self, form: UploadForm) -> HttpResponse:
-        uploads.receive(self.object, form.cleaned_data["file"])
-        return redirect(run_url(read_logs.request(self.object)))
+STATE_COLOURS = {
+    State.OK: "success",
+    State.READING: "info",
+    **dict.fromkeys((State.INTERRUPTED, State.NO_JOBS, State.REJECTING), "warning"),
+    **dict.fromkeys((State.ERROR, State.SILENT, State.HOST_SILENT), "danger"),
+}
 
 
 @admin.register(LogSource)
-class LogSourceAdmin(PortalAdmin):
+class LogSourceAdmin(SourceCorrections, PortalAdmin):
     list_display = [
         "name",
         "site",
@@ -57,6 +48,8 @@ class LogSourceAdmin(PortalAdmin):
     list_select_related = ["site"]
     search_fields = ["name", "paths"]
     readonly_fields = [
+        "guide",
+        "preview",
         "state",
         "last_read_at",
         "last_job_at",
@@ -64,51 +57,48 @@ class LogSourceAdmin(PortalAdmin):
         "records",
         "rejected",
         "runs",
+        "hosts",
     ]
-    fieldsets = [
-        (
-            None,
-            {
-                "fields": [
-                    ("site", "name"),
-                    "paths",
-                    ("format", "time_zone"),
-                    ("enabled", "is_virtual"),
-                ]
-            },
-        ),
-        (
-            "Reading",
-            {
-                "fields": [
-                    ("state", "runs"),
-                    ("last_read_at", "last_job_at"),
-                    ("records", "rejected"),
-                    "last_error",
-                ]
-            },
-        ),
-    ]
-    pages = [UploadPage]
+    conditional_fields = {"submit_host": "['htcondor', 'records'].includes(format)"}
+    pages = [*SourceCorrections.PAGES, NewSourcePreview, SourcePreview]
     actions = ["read_selected"]
-    actions_detail = actions_row = ["read_now", "to_upload"]
-
-    to_upload = link(
-        "Upload a log", page="upload", permission="accounting.upload_log", icon="upload"
-    )
+    actions_row = ["read_now", "connect_host", "to_upload"]
+    actions_detail = [*actions_row, SourceCorrections.MENU]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogSource]:
-        sources = super().get_queryset(request)
-        return sources.annotate(
-            records_read=Sum("files__read", default=0),
-            records_rejected=Sum("files__rejected", default=0),
-        ).order_by("site_id", "name")
+        return with_facts(super().get_queryset(request)).order_by("site_id", "name")
 
     def has_run_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("accounting.change_logsource")
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return super().get_fieldsets(request, obj)[: None if obj else 1]
+        may_edit = self.has_change_permission(request, obj) if obj else True
+        what = ["format", "guide", "paths", "preview"] if may_edit else ["format", "paths"]
+        settings = [("time_zone", "cluster"), "submit_host", ("enabled", "is_virtual")]
+        reading = [
+            ("state", "runs"),
+            ("last_read_at", "last_job_at"),
+            ("records", "rejected"),
+            "hosts",
+            "last_error",
+        ]
+        return [
+            (None, {"fields": [("site", "name"), *what]}),
+            ("Settings", {"fields": settings}),
+            *([("Reading", {"fields": reading})] if obj else []),
+        ]
+
+    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        choices = [(name, guide.choice) for name, guide in GUIDES.items()]
+        return super().formfield_for_choice_field(
+            db_field, request, **kwargs, choices=choices, label="Kind", help_text=""
+        )
+
+    def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
+        """A source with no paths is of no use until a host is connected, so lead on to that."""
+        response = super().response_add(request, obj, *args, **kwargs)
+        is_next = "_save" in request.POST and IS_POPUP_VAR not in request.POST and not obj.paths
+        return redirect(self.url_of(obj)) if is_next else response
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
@@ -120,11 +110,24 @@ class LogSourceAdmin(PortalAdmin):
             )
         return field
 
+    @display(description="what to enter")
+    def guide(self, source: LogSource) -> str:
+        return render_to_string("accounting/source_guides.html", {"guides": GUIDES})
+
+    def preview(self, source: LogSource) -> str:
+        if source.pk:
+            url = reverse("admin:accounting_logsource_preview", args=[source.pk])
+        else:
+            url = reverse("admin:accounting_logsource_preview_new")
+        return render_to_string("accounting/source_preview_button.html", {"url": url})
+
     @display(label=STATE_COLOURS)
     def state(self, source: LogSource) -> str:
-        if source.last_error:
-            return "error"
-        return "reading" if source.unfinished else "OK" if source.last_read_at else "not read yet"
+        return state_of(source, timezone.now()).value
+
+    @display(description="hosts that send logs")
+    def hosts(self, source: LogSource) -> str:
+        return render_to_string("accounting/source_hosts.html", {"shippers": source.shippers.all()})
 
     @display(description="records read")
     def records(self, source: Any) -> str:
@@ -147,6 +150,13 @@ class LogSourceAdmin(PortalAdmin):
     )
     def read_now(self, request: HttpRequest, source: LogSource) -> str:
         return run_url(read_logs.request(source))
+
+    @action(description="Connect a host", permissions=["accounting.add_shipper"], icon="cable")
+    def connect_host(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        if (source := self.get_object(request, object_id)) is None:
+            raise Http404
+        query = {"source": source.pk, "paths": "\n".join(GUIDES[source.format].paths)}
+        return redirect(reverse("admin:accounting_shipper_add", query=query))
 
     @action(description="Read the selected sources now", permissions=["run"])
     def read_selected(self, request: HttpRequest, sources: QuerySet[LogSource]) -> HttpResponse:

@@ -1,24 +1,27 @@
 from django.contrib import admin
+from django.utils.html import format_html
+from django.utils.text import Truncator
 from unfold.decorators import display
 
 from accounting.admin.cells import benchmark, moment, unbroken
+from accounting.domain.attribution import machine_of
 from accounting.models import Summary
 from portal.core.admin.base import ReadOnlyAdmin
+
+NAME_WIDTH = 24
 
 
 @admin.register(Summary)
 class SummaryAdmin(ReadOnlyAdmin):
-    personal_fields = ["global_user_name"]
+    personal_fields = ["global_user_name", "user"]
     list_display = [
         "period",
         "vo",
-        "vo_role",
-        "submit_host",
-        "processors",
+        "user",
+        "ce",
+        "cores",
         "jobs",
-        "wall",
         "normalised_wall",
-        "global_user_name",
         "site",
     ]
     list_filter = ["month__site", "month", "infrastructure", "vo", "benchmark_type"]
@@ -46,7 +49,7 @@ class SummaryAdmin(ReadOnlyAdmin):
                     "number_of_jobs",
                     ("first_end", "last_end"),
                     ("wall_duration", "cpu_duration"),
-                    "normalised_wall",
+                    ("wall", "normalised_wall"),
                 ]
             },
         ),
@@ -59,6 +62,22 @@ class SummaryAdmin(ReadOnlyAdmin):
     def period(self, summary: Summary) -> str:
         return unbroken(summary.month.label)
 
+    @display(ordering="global_user_name")
+    def user(self, summary: Summary) -> str:
+        """The end of a DN names the person, and its beginning is much the same for everyone."""
+        name = summary.global_user_name
+        short = Truncator(name.partition("CN=")[2] or name).chars(NAME_WIDTH)
+        return format_html('<span title="{}">{}</span>', name, short)
+
+    @display(description="CE", ordering="submit_host")
+    def ce(self, summary: Summary) -> str:
+        short = Truncator(machine_of(summary.submit_host)).chars(NAME_WIDTH)
+        return format_html('<span title="{}">{}</span>', summary.submit_host, short)
+
+    @display(ordering="processors")
+    def cores(self, summary: Summary) -> int:
+        return summary.processors
+
     @display(ordering="number_of_jobs")
     def jobs(self, summary: Summary) -> str:
         return f"{summary.number_of_jobs:,}"
@@ -67,7 +86,7 @@ class SummaryAdmin(ReadOnlyAdmin):
     def wall(self, summary: Summary) -> str:
         return f"{summary.wall_duration / 3600:,.1f}"
 
-    @display(description="normalised wall hours")
+    @display(description="normalised hours")
     def normalised_wall(self, summary: Summary) -> str | None:
         if not (level := summary.record.key.service_level):
             return None

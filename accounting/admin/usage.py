@@ -14,26 +14,40 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
-from accounting.services.usage import HOUR, usage, usage_csv
+from accounting.reported.usage import usage_report
+from accounting.summaries.usage import HOUR, Row, usage, usage_csv
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.admin.buttons import link
 from portal.core.admin.pages import AdminPage, StyledForm
 from portal.core.charts import BAR_COLOURS, Chart
 from portal.core.models import Site, visible_to
 
-Rows = list[dict[str, Any]]
+Rows = list[Row]
 
 GROUPS = {
     "vo": "VO",
     "queue": "Queue",
     "submit_host": "Submit host",
     "infrastructure": "Grid or local",
+    "cluster": "Cluster",
+    "benchmark": "Benchmark",
     "site": "Site",
 }
+PERIODS = {"month": "Month", "day": "Day"}
+# The table's last columns, each shown only if it has something.
+SPARSE_COLUMNS = {
+    "hepscore23_hours": "HEPscore23 hours",
+    "hepspec_hours": "HS06 hours",
+    "gpu_hours": "GPU-hours",
+    "jobs_without_benchmark": "Jobs with no benchmark",
+    "reported_jobs": "Reported jobs",
+}
+MAX_TABLE_ROWS = 2000
 CHARTS = {
     "hepscore23_hours": ("Work in HEPscore23", "HEPscore23 hours"),
     "hepspec_hours": ("Work in HEPSPEC (HS06), with Si2k at 250 to 1", "HS06 hours"),
     "core_hours": ("Core-hours", "core-hours"),
+    "gpu_hours": ("GPU-hours", "GPU-hours"),
     "jobs": ("Jobs", "jobs"),
 }
 
@@ -46,7 +60,7 @@ def day_field(label: str) -> forms.DateField:
 class ReportForm(StyledForm):
     site = forms.ModelChoiceField(Site.objects.none(), required=False, empty_label="All sites")
     group = forms.ChoiceField(label="Group by", choices=GROUPS)
-    period = forms.ChoiceField(label="For each", choices={"month": "Month", "day": "Day"})
+    period = forms.ChoiceField(label="For each", choices=PERIODS)
     since = day_field("From")
     until = day_field("To")
     vo = forms.CharField(label="Only this VO", required=False, max_length=255)
@@ -73,21 +87,39 @@ class ReportPage(AdminPage):
         filters = dict(form.cleaned_data)
         site, group, period = filters.pop("site"), filters.pop("group"), filters.pop("period")
         chosen = [site] if site else sites
-        rows = usage(chosen, [period, group], **filters)
+        rows = usage_report(chosen, [period, group], **filters)
         if "csv" in request.GET:
             return usage_csv([period, group], rows)
-        totals = [
-            row | {"name": row[group] or "(none)"} for row in usage(chosen, [group], **filters)
-        ]
+        # Reported summaries have no days, and the totals must be those of the rows above them.
+        report = usage if period == "day" else usage_report
+        totals = [_named(row, group) for row in report(chosen, [group], **filters)]
         totals.sort(key=lambda row: row["core_hours"], reverse=True)
+        overall = report(chosen, [], **filters)
+        columns = [name for name in SPARSE_COLUMNS if overall and overall[0].get(name)]
+        latest = sorted(rows, key=lambda row: (row[period], row["core_hours"]), reverse=True)
         context = self.get_context_data(
             form=form,
             group=GROUPS[group],
-            totals=totals,
-            overall=usage(chosen, [], **filters),
+            period=PERIODS[period],
+            headings=[SPARSE_COLUMNS[name] for name in columns],
+            rows=[
+                _with_cells(_named(row, group) | {"period": row[period]}, columns)
+                for row in latest[:MAX_TABLE_ROWS]
+            ],
+            is_cut=len(rows) > MAX_TABLE_ROWS,
+            totals=[_with_cells(row, columns) for row in totals],
+            overall=[_with_cells(row, columns) for row in overall],
             charts=list(_charts(rows, totals, period, group)),
         )
         return self.render_to_response(context)
+
+
+def _named(row: Row, group: str) -> Row:
+    return row | {"name": row[group] or "(none)"}
+
+
+def _with_cells(row: Row, columns: list[str]) -> Row:
+    return row | {"cells": [row.get(name, 0) for name in columns]}
 
 
 def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart]:
@@ -100,8 +132,8 @@ def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart
     for measure, (title, unit) in CHARTS.items():
         sums = defaultdict(Counter[str], {name: Counter() for name in names.values()})
         for row in rows:
-            sums[names.get(row[group].lower(), "(others)")][row[period]] += row[measure]
-        if any(total[measure] for total in totals):
+            sums[names.get(row[group].lower(), "(others)")][row[period]] += row.get(measure, 0)
+        if any(total.get(measure) for total in totals):
             bars = {name: [round(by[label], 1) for label in labels] for name, by in sums.items()}
             yield Chart(title, unit, labels, bars)
     efficiency = [round(100 * (total["cpu_efficiency"] or 0), 1) for total in largest]

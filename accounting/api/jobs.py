@@ -7,10 +7,10 @@ from django_filters import rest_framework as filters
 from rest_framework import serializers
 
 from accounting.domain.records import Infrastructure
+from accounting.ingest import search
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.models.summaries import INFRASTRUCTURES
-from accounting.services import search
-from accounting.services.records import has_job
+from accounting.summaries.records import has_job
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.pagination import CursorPages
 from portal.core.models import VIEW_PERSONAL_DATA
@@ -51,7 +51,36 @@ class JobSerializer(PortalSerializer[Job]):
 
     class Meta:
         model = Job
-        exclude = ["job_id", "array_index"]
+        fields = [
+            "id",
+            "site",
+            "cluster",
+            "local_job_id",
+            "local_user_id",
+            "global_user_name",
+            "fqan",
+            "vo",
+            "vo_group",
+            "vo_role",
+            "queue",
+            "submit_host",
+            "infrastructure",
+            "benchmark_type",
+            "benchmark_level",
+            "submit_time",
+            "start_time",
+            "end_time",
+            "wall_duration",
+            "cpu_duration",
+            "processors",
+            "node_count",
+            "node",
+            "gpus",
+            "memory_real",
+            "memory_virtual",
+            "account",
+            "identity",
+        ]
         validators: list[object] = []
 
 
@@ -62,12 +91,17 @@ class JobFilters(filters.FilterSet):
     queue = filters.CharFilter(method="filter_queue")
     infrastructure = filters.ChoiceFilter(choices=INFRASTRUCTURES, method="filter_infrastructure")
     search = filters.CharFilter(
-        method="filter_search", help_text="A whole job id, a user name, or a part of a DN."
+        method="filter_search",
+        help_text="A whole job id, node, cluster or user name, or a part of a DN.",
     )
+    has_gpus = filters.BooleanFilter(method="filter_gpus")
 
     class Meta:
         model = Job
-        fields = ["site", "account", "identity"]
+        fields = ["site", "account", "identity", "cluster", "node", "gpus"]
+
+    def filter_gpus(self, jobs: QuerySet[Job], name: str, wanted: bool) -> QuerySet[Job]:
+        return jobs.filter(search.has_gpus(wanted))
 
     def filter_queue(self, jobs: QuerySet[Job], name: str, queue: str) -> QuerySet[Job]:
         return jobs.filter(search.in_queue(queue))
@@ -104,7 +138,19 @@ class CeRecordSerializer(PortalSerializer[CeRecord]):
 
     class Meta:
         model = CeRecord
-        fields = "__all__"
+        fields = [
+            "id",
+            "site",
+            "cluster",
+            "source",
+            "job_id",
+            "timestamp",
+            "identity",
+            "ce_id",
+            "dn",
+            "fqan",
+            "matched",
+        ]
         validators: list[object] = []
 
 
@@ -117,7 +163,7 @@ class CeRecordFilters(filters.FilterSet):
 
     class Meta:
         model = CeRecord
-        fields = ["site", "identity"]
+        fields = ["site", "identity", "cluster"]
 
     def filter_search(self, rows: QuerySet[CeRecord], name: str, term: str) -> QuerySet[CeRecord]:
         personal = self.request.user.has_perm(VIEW_PERSONAL_DATA)
@@ -135,7 +181,21 @@ class CeRecordViewSet(ReadOnlyViewSet[CeRecord]):
 class AccountSerializer(PortalSerializer[Account]):
     class Meta:
         model = Account
-        fields = "__all__"
+        fields = [
+            "id",
+            "site",
+            "source",
+            "batch_system",
+            "is_virtual",
+            "user",
+            "uid",
+            "queue",
+            "charged_group",
+            "host_factor",
+            "time_zone",
+            "benchmark_type",
+            "benchmark_level",
+        ]
 
 
 class AccountViewSet(ReadOnlyViewSet[Account]):
@@ -149,7 +209,7 @@ class AccountViewSet(ReadOnlyViewSet[Account]):
 class IdentitySerializer(PortalSerializer[Identity]):
     class Meta:
         model = Identity
-        fields = "__all__"
+        fields = ["id", "site", "ce_id", "dn", "fqan", "local_user", "issuer", "is_from_job"]
 
 
 class IdentityViewSet(ReadOnlyViewSet[Identity]):

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounting.services.preview import MAX_CHANGES, MAX_MESSAGE_NUMBER
+from accounting.apel.preview import MAX_CHANGES, MAX_MESSAGE_NUMBER
 
 
 class MonthReportSerializer(serializers.Serializer[Any]):
@@ -12,6 +12,9 @@ class MonthReportSerializer(serializers.Serializer[Any]):
     obstacle = serializers.CharField(help_text="Why the month is not published; empty if it is.")
     held = serializers.DictField(
         child=serializers.IntegerField(), help_text="Jobs that are not sent, by reason."
+    )
+    held_because = serializers.CharField(
+        help_text="Why the month waits for APEL to clear it; empty if it does not."
     )
 
 
@@ -27,6 +30,9 @@ class ReconciliationSerializer(MonthReportSerializer):
     to_send = serializers.IntegerField(help_text="Summarised, less those that are held.")
     published = serializers.IntegerField()
     sent = serializers.IntegerField()
+    waiting = serializers.IntegerField(help_text="Its messages in the outbox.")
+    error = serializers.CharField(help_text="Why sending them failed; empty if it has not.")
+    ticket = serializers.CharField(help_text="For a held month, what to ask of APEL.")
     discrepancies = serializers.ListField(child=serializers.CharField())
     last_published_at = serializers.DateTimeField(allow_null=True)
     last_sent_at = serializers.DateTimeField(allow_null=True)

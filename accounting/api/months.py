@@ -9,13 +9,16 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounting.apel import pause
+from accounting.apel.holds import release
+from accounting.apel.preview import preview
+from accounting.apel.publishing import month_plan, take_back
+from accounting.apel.reconciliation import reconcile, with_job_counts
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
+from accounting.api.thawing import Thawing
 from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
-from accounting.services.preview import preview
-from accounting.services.publishing import month_plan, take_back
-from accounting.services.reconciliation import reconcile, with_job_counts
 from accounting.tasks.publishing import publish, republish
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
@@ -26,7 +29,9 @@ class MonthSerializer(PortalSerializer[Month]):
     month = serializers.CharField(source="label", help_text="YYYY-MM, in UTC.")
     summarised = serializers.IntegerField(help_text="Jobs in its summaries.")
     published = serializers.IntegerField(help_text="Jobs in its latest publication.")
-    sent = serializers.IntegerField(help_text="Jobs in the latest that has all left the outbox.")
+    sent = serializers.IntegerField(help_text="The same, once it has left the outbox; else 0.")
+    is_sent = serializers.BooleanField(help_text="Its latest publication has left the outbox.")
+    is_held = serializers.BooleanField(help_text="It waits for APEL to clear it.")
     last_published_at = serializers.DateTimeField(allow_null=True)
 
     class Meta:
@@ -36,11 +41,24 @@ class MonthSerializer(PortalSerializer[Month]):
             "site",
             "month",
             "frozen",
+            "thawed_at",
+            "late_jobs",
             "summarised",
             "published",
             "sent",
+            "is_sent",
+            "is_held",
             "last_published_at",
         ]
+
+
+class ResumeSerializer(PortalSerializer[Month]):
+    class Meta:
+        model = Month
+        fields = ["site"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return attrs  # no month is being made
 
 
 class MonthStartFilter(MonthFilter):
@@ -58,7 +76,7 @@ class MonthFilters(filters.FilterSet):
         fields = ["site", "frozen"]
 
 
-class MonthViewSet(ReadOnlyViewSet[Month]):
+class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
     queryset = Month.objects.all()
     serializer_class = MonthSerializer
     filterset_class = MonthFilters
@@ -109,3 +127,20 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         """Remove the month's messages from the outbox and forget them, if none has been sent."""
         take_back(self.get_object())
         return Response(status=204)
+
+    @extend_schema(request=None, responses={202: TaskRunSerializer})
+    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
+    def release(self, request: Request, **_: Any) -> Response:
+        """APEL has cleared this held month: forget what was sent of it, and publish it afresh."""
+        month = self.get_object()
+        release(month)
+        return Response(TaskRunSerializer(publish.request(month.site)).data, 202)
+
+    @extend_schema(request=ResumeSerializer, responses={202: TaskRunSerializer}, filters=False)
+    @action(detail=False, methods=["post"], permission=PUBLISH_MONTH)
+    def resume(self, request: Request, **_: Any) -> Response:
+        """End the pause of a site's scheduled publishing that follows a restore."""
+        asked = ResumeSerializer(data=request.data, context=self.get_serializer_context())
+        asked.is_valid(raise_exception=True)
+        pause.resume(site := asked.validated_data["site"])
+        return Response(TaskRunSerializer(publish.request(site)).data, 202)

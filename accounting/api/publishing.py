@@ -4,23 +4,60 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
+from accounting.apel.domain.config import ConfigFile
 from accounting.api.months import MonthStartFilter
-from accounting.models import Broker, OutboxMessage, Publication, PublishingSettings
+from accounting.models import (
+    Broker,
+    OutboxMessage,
+    Publication,
+    PublishingSettings,
+    SubmitHostSettings,
+)
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
 from portal.core.models import Site
 
+MONTH_FORMATS = ["iso-8601", "%Y-%m"]
+
 
 class PublishingSettingsSerializer(PortalSerializer[PublishingSettings]):
     class Meta:
         model = PublishingSettings
-        fields = "__all__"
-        extra_kwargs = {"first_month": {"input_formats": ["iso-8601", "%Y-%m"]}}
+        fields = [
+            "id",
+            "site",
+            "enabled",
+            "first_month",
+            "message_format",
+            "send_local_jobs",
+            "grace_hours",
+            "include_vos",
+            "exclude_vos",
+            "withhold_dns",
+        ]
+        extra_kwargs = {"first_month": {"input_formats": MONTH_FORMATS}}
+
+
+class ApelFilesSerializer(serializers.Serializer[Any]):
+    client = serializers.FileField(help_text="APEL's client.cfg.")
+    parser = serializers.FileField(help_text="APEL's parser.cfg.")
+    first_month = serializers.DateField(
+        required=False, input_formats=MONTH_FORMATS, help_text="YYYY-MM. By default, next month."
+    )
+
+
+class ApelImportSerializer(serializers.Serializer[Any]):
+    settings = PublishingSettingsSerializer()
+    done = serializers.ListField(child=serializers.CharField(), help_text="What was set up.")
+    notes = serializers.ListField(child=serializers.CharField(), help_text="What is left to do.")
 
 
 class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
@@ -28,13 +65,52 @@ class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
     serializer_class = PublishingSettingsSerializer
     filterset_fields = ["site", "enabled", "message_format"]
 
+    @extend_schema(request=ApelFilesSerializer, responses=ApelImportSerializer, filters=False)
+    @action(detail=False, methods=["post"], url_path="import", parser_classes=[MultiPartParser])
+    def import_files(self, request: Request, **_: Any) -> Response:
+        """Set a site up from APEL's client.cfg and parser.cfg. The files are not kept."""
+        if not request.user.has_perms(IMPORT_PERMISSIONS):
+            raise PermissionDenied(f"You need the permissions {', '.join(IMPORT_PERMISSIONS)}.")
+        asked = ApelFilesSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        files = [asked.validated_data[name] for name in ("client", "parser")]
+        client, parser = (ConfigFile(file.name, file) for file in files)
+        imported = import_apel_config(client, parser, asked.validated_data.get("first_month"))
+        return Response(ApelImportSerializer(imported, context=self.get_serializer_context()).data)
+
+
+class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):
+    class Meta:
+        model = SubmitHostSettings
+        fields = ["id", "site", "submit_host", "first_month", "held_back"]
+        extra_kwargs = {"first_month": {"input_formats": MONTH_FORMATS}}
+
+
+class SubmitHostSettingsViewSet(EditableViewSet[SubmitHostSettings]):
+    queryset = SubmitHostSettings.objects.all()
+    serializer_class = SubmitHostSettingsSerializer
+    filterset_fields = ["site", "submit_host", "held_back"]
+
 
 class BrokerSerializer(PortalSerializer[Broker]):
     certificate_expires_at = serializers.DateTimeField(read_only=True)
 
     class Meta:
         model = Broker
-        fields = "__all__"
+        fields = [
+            "id",
+            "host",
+            "enabled",
+            "port",
+            "login_port",
+            "project",
+            "topic",
+            "certificate",
+            "certificate_expires_at",
+            "private_key",
+            "token",
+            "ca_certificates",
+        ]
 
 
 class BrokerViewSet(EditableViewSet[Broker]):
@@ -56,7 +132,18 @@ class PublicationSerializer(PortalSerializer[Publication]):
 
     class Meta:
         model = Publication
-        exclude = ["ledger", "basis"]
+        fields = [
+            "id",
+            "site",
+            "month",
+            "message_format",
+            "published_at",
+            "complete",
+            "resend",
+            "jobs",
+            "totals",
+            "days",
+        ]
 
 
 class PublicationFilters(filters.FilterSet):
@@ -77,7 +164,17 @@ class PublicationViewSet(ReadOnlyViewSet[Publication]):
 class OutboxMessageSerializer(PortalSerializer[OutboxMessage]):
     class Meta:
         model = OutboxMessage
-        fields = "__all__"
+        fields = [
+            "id",
+            "publication",
+            "name",
+            "kind",
+            "records",
+            "sent_at",
+            "broker_id",
+            "error",
+            "outage",
+        ]
 
 
 class OutboxMessageFilters(filters.FilterSet):

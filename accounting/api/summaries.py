@@ -13,7 +13,26 @@ class SummarySerializer(PortalSerializer[Summary]):
 
     class Meta:
         model = Summary
-        fields = "__all__"
+        fields = [
+            "id",
+            "site",
+            "month",
+            "global_user_name",
+            "vo",
+            "vo_group",
+            "vo_role",
+            "submit_host",
+            "infrastructure",
+            "benchmark_type",
+            "benchmark_level",
+            "node_count",
+            "processors",
+            "earliest_end_time",
+            "latest_end_time",
+            "wall_duration",
+            "cpu_duration",
+            "number_of_jobs",
+        ]
 
 
 class SummaryFilters(filters.FilterSet):

@@ -1,19 +1,36 @@
 from rest_framework.routers import SimpleRouter
 
-from accounting.api import jobs, months, policies, publishing, sources, summaries, usage
+from accounting.api import (
+    files,
+    forgetting,
+    jobs,
+    months,
+    policies,
+    publishing,
+    reported,
+    retention,
+    shippers,
+    shipping,
+    sources,
+    summaries,
+    usage,
+)
 
 router = SimpleRouter()
 router.register("log-sources", sources.LogSourceViewSet)
-router.register("log-files", sources.LogFileViewSet)
-router.register("rejected-records", sources.RejectedRecordViewSet)
+router.register("log-files", files.LogFileViewSet)
+router.register("rejected-records", files.RejectedRecordViewSet)
+router.register("forgotten-jobs", forgetting.ForgettingViewSet)
 router.register("jobs", jobs.JobViewSet)
 router.register("ce-records", jobs.CeRecordViewSet)
 router.register("batch-accounts", jobs.AccountViewSet)
 router.register("grid-identities", jobs.IdentityViewSet)
 router.register("summaries", summaries.SummaryViewSet)
+router.register("reported-summaries", reported.ReportedSummaryViewSet)
+router.register("comparisons", reported.ComparisonViewSet, basename="comparison")
 router.register("benchmarks", policies.BenchmarkViewSet)
 router.register("mapping-rules", policies.MappingRuleViewSet)
-router.register("retention-periods", policies.RetentionViewSet)
+router.register("retention-periods", retention.RetentionViewSet)
 router.register("months", months.MonthViewSet)
 router.register("publishing-settings", publishing.PublishingSettingsViewSet)
 router.register("brokers", publishing.BrokerViewSet)
@@ -21,5 +38,8 @@ router.register("publications", publishing.PublicationViewSet)
 router.register("outbox-messages", publishing.OutboxMessageViewSet)
 router.register("daily-usage", usage.DailyUsageViewSet)
 router.register("usage", usage.UsageViewSet, basename="usage")
+router.register("submit-host-settings", publishing.SubmitHostSettingsViewSet)
+router.register("shippers", shippers.ShipperViewSet)
+router.register("shipping", shipping.ShippingViewSet, basename="shipping")
 
 urlpatterns = router.urls

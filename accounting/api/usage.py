@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES
-from accounting.services.usage import DIMENSIONS, usage, usage_csv
+from accounting.reported.usage import usage_report
+from accounting.summaries.usage import DIMENSIONS, usage_csv
 from portal.core.api.base import PortalGenericViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.models import Site, visible_to
 
@@ -18,7 +19,26 @@ from portal.core.models import Site, visible_to
 class DailyUsageSerializer(PortalSerializer[DailyUsage]):
     class Meta:
         model = DailyUsage
-        fields = "__all__"
+        fields = [
+            "id",
+            "site",
+            "day",
+            "source_id",
+            "cluster",
+            "vo",
+            "queue",
+            "submit_host",
+            "infrastructure",
+            "benchmark_type",
+            "benchmark",
+            "jobs",
+            "wall_seconds",
+            "core_seconds",
+            "cpu_seconds",
+            "gpu_seconds",
+            "work",
+            "longest_wall_seconds",
+        ]
 
 
 class DailyUsageViewSet(ReadOnlyViewSet[DailyUsage]):
@@ -27,7 +47,19 @@ class DailyUsageViewSet(ReadOnlyViewSet[DailyUsage]):
     filterset_fields = {
         "day": ["exact", "gte", "lte"],
         **{name: ["exact"] for name in ("site", "vo", "queue", "submit_host", "infrastructure")},
+        "cluster": ["exact"],
     }
+
+
+class _AnyOf(serializers.ListField):
+    """A filter that may be repeated. One that is left empty, as a form leaves it, is not given."""
+
+    def __init__(self, child: serializers.Field[Any, Any, Any, Any]) -> None:
+        help_text = "Repeat it to mean any of the values."
+        super().__init__(child=child, required=False, max_length=200, help_text=help_text)
+
+    def to_internal_value(self, data: list[Any]) -> list[Any]:
+        return super().to_internal_value([value for value in data if value])
 
 
 class UsageQuery(serializers.Serializer[Any]):
@@ -36,13 +68,15 @@ class UsageQuery(serializers.Serializer[Any]):
         default=["month", "vo"],
         help_text="Repeat it for each dimension.",
     )
-    site = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    site = _AnyOf(serializers.IntegerField(min_value=1, max_value=2**63 - 1))
     since = serializers.DateField(required=False, help_text="The first UTC day.")
     until = serializers.DateField(required=False, help_text="The last UTC day.")
-    vo = serializers.CharField(required=False, allow_blank=True)
-    queue = serializers.CharField(required=False, allow_blank=True)
-    submit_host = serializers.CharField(required=False, allow_blank=True)
-    infrastructure = serializers.ChoiceField(INFRASTRUCTURES, required=False)
+    vo = _AnyOf(serializers.CharField())
+    queue = _AnyOf(serializers.CharField())
+    submit_host = _AnyOf(serializers.CharField())
+    infrastructure = _AnyOf(serializers.ChoiceField(INFRASTRUCTURES))
+    cluster = _AnyOf(serializers.CharField())
+    benchmark = _AnyOf(serializers.CharField())
 
 
 class UsageSerializer(serializers.Serializer[Any]):
@@ -55,6 +89,13 @@ class UsageSerializer(serializers.Serializer[Any]):
     hepscore23_hours = serializers.FloatField(help_text="Work of the jobs rated in HEPscore23.")
     hepspec_hours = serializers.FloatField(help_text="Work of the jobs rated in HEPSPEC or Si2k.")
     jobs_without_benchmark = serializers.IntegerField()
+    gpu_hours = serializers.FloatField(
+        required=False, help_text="Wall time times GPUs. Left out if no row of the report has any."
+    )
+    reported_jobs = serializers.IntegerField(
+        required=False,
+        help_text="How many of the jobs come from reported summaries. Left out if none does.",
+    )
 
     def get_fields(self) -> dict[str, Any]:
         dimensions = {name: serializers.CharField(required=False) for name in DIMENSIONS}
@@ -89,6 +130,6 @@ def _report(request: Request) -> tuple[list[str], Any]:
     filters = dict(query.validated_data)
     by = list(dict.fromkeys(filters.pop("by")))
     sites = visible_to(request.user, Site.objects.all())
-    if site := filters.pop("site", None):
-        sites = sites.filter(pk=site)
-    return by, usage(sites, by, **filters)
+    if ids := filters.pop("site", None):
+        sites = sites.filter(pk__in=ids)
+    return by, usage_report(sites, by, **filters)

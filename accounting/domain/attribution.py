@@ -5,21 +5,27 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
-from accounting.domain.entries import BatchAccount, GridIdentity
+from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity
+from accounting.domain.nodes import node_set
 from accounting.domain.records import BenchmarkType, Infrastructure, ServiceLevel
 
 LOCAL_SUBMIT_HOST = "local-batch"
 LEVEL_DECIMALS = 6
+HTCONDOR = "htcondor"
+ANSWERS_KEPT = 20_000
 ATTRIBUTE = re.compile(r"(role|capability)=", re.IGNORECASE)
+# ARC's blahp logger writes this for a job with no VOMS attributes.
+_NO_FQAN = re.compile(r"/None/Role=NULL(/Capability=NULL)?")
+_MACHINE = re.compile(r"\s*(?:(?:[a-z][a-z0-9+.-]*:)+//)?(\[[^\]]*\]|[^:/\s]*)")
 
 
 class Rule(NamedTuple):
-    field: str  # of BatchAccount
+    field: str  # of BatchAccount, or "dn" or "issuer"
     pattern: str
     fqan: str
 
@@ -31,9 +37,51 @@ class BenchmarkPeriod(NamedTuple):
     type: BenchmarkType
     level: Decimal | None
     scale_by_host_factor: bool
+    scale_by_htcondor_factor: bool = False
+    nodes: str = ""
+    queue: str = ""
+
+    def __repr__(self) -> str:
+        """Months store a digest of this, so a field at its default must not show in it."""
+        defaults = self._field_defaults.items()
+        given = (item for item in self._asdict().items() if item not in defaults)
+        return f"BenchmarkPeriod({', '.join(f'{name}={value!r}' for name, value in given)})"
+
+    def scales(self, batch_system: str) -> bool:
+        """Whether it multiplies its level by the host factors of this batch system's jobs."""
+        return self.scale_by_host_factor or (
+            self.scale_by_htcondor_factor and batch_system == HTCONDOR
+        )
 
 
-class Owner(NamedTuple):
+class Placement(NamedTuple):
+    """Where a job ran, as far as that decides its benchmark."""
+
+    batch_system: str = ""
+    queue: str = ""
+    node: str = ""
+    # The benchmark that the job's own record gives.
+    recorded_type: str = ""
+    recorded_level: float = 0.0
+
+    @classmethod
+    def of(cls, account: BatchAccount, batch_system: str, node: str) -> "Placement":
+        return cls(
+            batch_system, account.queue, node, account.benchmark_type, account.benchmark_level
+        )
+
+
+class Rating(NamedTuple):
+    """What a job's cores count for, and why."""
+
+    level: ServiceLevel | None
+    benchmark: BenchmarkPeriod | None  # None if the job's recorded benchmark applies, or none does
+    name: str  # for reports: the same for all the host factors under one benchmark
+
+
+class Credit(NamedTuple):
+    """Who is credited with a job: its CE, user and VO."""
+
     submit_host: str
     infrastructure: Infrastructure
     global_user_name: str
@@ -43,16 +91,29 @@ class Owner(NamedTuple):
     vo_role: str
 
 
+ANYWHERE = Placement()
+
+
 class Attribution:
     """A site's rules and benchmarks, with each answer worked out once."""
 
     def __init__(self, rules: Sequence[Rule], benchmarks: Sequence[BenchmarkPeriod]) -> None:
         self._rules, self._benchmarks = rules, benchmarks
-        self.owner = cache(partial(owner_of, rules=rules))
-        self.level = cache(self._level)
+        self._node_sets = sorted({period.nodes for period in benchmarks if period.nodes})
+        self._stand_ins: dict[tuple[str, ...], str] = {(): ""}
+        self.owner = lru_cache(ANSWERS_KEPT)(partial(owner_of, rules=rules))
+        self.rating = lru_cache(ANSWERS_KEPT)(partial(rating_of, benchmarks))
+        self.stand_in = cache(self._stand_in)
 
-    def _level(self, submit_host: str, day: date, host_factor: float) -> ServiceLevel | None:
-        return service_level(benchmark_for(submit_host, day, self._benchmarks), host_factor)
+    def level(
+        self, submit_host: str, day: date, host_factor: float, placement: Placement = ANYWHERE
+    ) -> ServiceLevel | None:
+        return self.rating(submit_host, day, host_factor, placement).level
+
+    def _stand_in(self, node: str) -> str:
+        """One node for all those that the same benchmarks name, or "" if none names this one."""
+        named_by = tuple(nodes for nodes in self._node_sets if node in node_set(nodes))
+        return self._stand_ins.setdefault(named_by, node)
 
     def steady_spans(self, start: date, stop: date) -> list[tuple[date, date]]:
         """Cut the days from `start` up to `stop` wherever a benchmark begins or ends."""
@@ -65,8 +126,12 @@ class Attribution:
 
     def digest(self, start: date, stop: date) -> str:
         """Changes with anything that bears on the jobs of the days from `start` up to `stop`."""
-        basis = repr((self._rules, self._valid_within(start, stop)))
-        return blake2b(basis.encode(), digest_size=16).hexdigest()
+        return _digest((self._rules, self._valid_within(start, stop)))
+
+    def node_digest(self, start: date, stop: date) -> str:
+        """Changes with the sets of nodes that have benchmarks in those days. Empty for none."""
+        node_sets = {period.nodes for period in self._valid_within(start, stop) if period.nodes}
+        return _digest(sorted(node_sets)) if node_sets else ""
 
     def _valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
         return [
@@ -76,17 +141,44 @@ class Attribution:
         ]
 
 
-def owner_of(account: BatchAccount, identity: GridIdentity | None, rules: Sequence[Rule]) -> Owner:
+def _digest(basis: object) -> str:
+    return blake2b(repr(basis).encode(), digest_size=16).hexdigest()
+
+
+def owner_of(
+    account: BatchAccount, identity: GridIdentity | OwnIdentity | None, rules: Sequence[Rule]
+) -> Credit:
+    rule = rule_for(account, identity, rules)
     if identity:
-        fqan = identity.fqan or _mapped_fqan(account, rules)
-        return Owner(identity.ce_id, Infrastructure.GRID, identity.dn, fqan, *split_fqan(fqan))
-    if fqan := _mapped_fqan(account, rules):
-        parts = split_fqan(fqan)
+        fqan = rule.fqan if rule else _logged_fqan(identity)
+        return Credit(identity.ce_id, Infrastructure.GRID, identity.dn, fqan, *split_fqan(fqan))
+    if rule:
+        fqan, parts = rule.fqan, split_fqan(rule.fqan)
     else:
         fqan = account.charged_group
         path, _, last = fqan.rstrip("/").rpartition("/")
         parts = split_fqan(path if last == account.user else fqan)
-    return Owner(LOCAL_SUBMIT_HOST, Infrastructure.LOCAL, account.user, fqan, *parts)
+    return Credit(LOCAL_SUBMIT_HOST, Infrastructure.LOCAL, account.user, fqan, *parts)
+
+
+def rule_for(
+    account: BatchAccount, identity: GridIdentity | OwnIdentity | None, rules: Sequence[Rule]
+) -> Rule | None:
+    """The first that matches. No rule applies to a job that came with an FQAN."""
+    if identity and _logged_fqan(identity):
+        return None
+    for rule in rules:
+        if rule.field in BatchAccount._fields:
+            value = getattr(account, rule.field)
+        elif not (value := getattr(identity, rule.field, "")):
+            continue
+        if fnmatchcase(value, rule.pattern):
+            return rule
+    return None
+
+
+def _logged_fqan(identity: GridIdentity | OwnIdentity) -> str:
+    return "" if _NO_FQAN.fullmatch(identity.fqan) else identity.fqan
 
 
 def split_fqan(fqan: str) -> tuple[str, str, str]:
@@ -99,35 +191,83 @@ def split_fqan(fqan: str) -> tuple[str, str, str]:
     return (path[0], "/" + "/".join(path), role) if path else ("", "", role)
 
 
-def _mapped_fqan(account: BatchAccount, rules: Sequence[Rule]) -> str:
-    matching = (rule for rule in rules if fnmatchcase(getattr(account, rule.field), rule.pattern))
-    return next((rule.fqan for rule in matching), "")
+@lru_cache(ANSWERS_KEPT)
+def machine_of(submit_host: str) -> str:
+    """The host name, in lower case, in any way of writing a CE.
+
+    Those are "host:9619/host-condor", "host host:9619", a URL, and ARC's "arcrest:URL".
+    """
+    found = _MACHINE.match(submit_host.lower())
+    return found[1] if found else ""
+
+
+def rating_of(
+    periods: Iterable[BenchmarkPeriod],
+    submit_host: str,
+    day: date,
+    host_factor: float,
+    placement: Placement,
+) -> Rating:
+    """A job's recorded benchmark gives way only to one for its node or its queue."""
+    benchmark = benchmark_for(submit_host, day, periods, placement)
+    recorded = round(Decimal(repr(placement.recorded_level)), LEVEL_DECIMALS)
+    is_overruled = benchmark and (benchmark.nodes or benchmark.queue)
+    if placement.recorded_type and recorded and not is_overruled:
+        kind = BenchmarkType(placement.recorded_type)
+        return Rating(ServiceLevel(kind, recorded), None, f"{kind} {recorded.normalize():f}")
+    level = service_level(benchmark, host_factor, placement.batch_system)
+    if not (benchmark and level):
+        return Rating(None, benchmark, "")
+    if benchmark.level is None:
+        return Rating(level, benchmark, f"{level.type} by host factor")
+    scaled = " x host factor" if benchmark.scales(placement.batch_system) else ""
+    return Rating(level, benchmark, f"{level.type} {benchmark.level.normalize():f}{scaled}")
 
 
 def benchmark_for(
-    submit_host: str, day: date, periods: Iterable[BenchmarkPeriod]
+    submit_host: str,
+    day: date,
+    periods: Iterable[BenchmarkPeriod],
+    placement: Placement = ANYWHERE,
 ) -> BenchmarkPeriod | None:
-    """Of those valid on the day, the one for the exact host wins, and then the latest to start.
+    """The most exact of those that are valid on the day and whose every condition holds.
 
     A benchmark names a whole submit host, or only the machine in it.
     """
-    machine = re.split("[:/]", submit_host, maxsplit=1)[0]
+    hosts = ("", machine_of(submit_host), submit_host.lower())
     valid = [
         period
         for period in periods
-        if period.submit_host.lower() in ("", machine.lower(), submit_host.lower())
+        if period.submit_host.lower() in hosts
+        and period.queue in ("", placement.queue)
+        and (not period.nodes or placement.node in node_set(period.nodes))
         and (period.valid_from or date.min) <= day <= (period.valid_until or date.max)
     ]
-    return max(valid, key=lambda p: (len(p.submit_host), p.valid_from or date.min), default=None)
+    return max(valid, key=_exactness, default=None)
 
 
-def service_level(benchmark: BenchmarkPeriod | None, host_factor: float) -> ServiceLevel | None:
+def _exactness(period: BenchmarkPeriod) -> tuple[int | date, ...]:
+    nodes = node_set(period.nodes) if period.nodes else None
+    is_list = nodes is not None and not nodes.has_wildcards
+    return (
+        bool(period.nodes),
+        bool(period.queue),
+        is_list,
+        len(period.submit_host),
+        period.valid_from or date.min,
+        -len(nodes.names) if nodes and is_list else len(period.nodes),
+    )
+
+
+def service_level(
+    benchmark: BenchmarkPeriod | None, host_factor: float, batch_system: str = ""
+) -> ServiceLevel | None:
     if benchmark is None:
         return None
     factor = Decimal(repr(host_factor))
     if benchmark.level is None:
         level = factor
     else:
-        level = benchmark.level * (factor if benchmark.scale_by_host_factor and factor else 1)
+        level = benchmark.level * (factor if benchmark.scales(batch_system) and factor else 1)
     level = round(level, LEVEL_DECIMALS)
     return ServiceLevel(benchmark.type, level) if level else None

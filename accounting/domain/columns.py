@@ -38,9 +38,25 @@ def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Colum
     }
 
 
+def filled(kind: type[NamedTuple], **given: Column) -> Columns:
+    """Give all of a kind's columns, in order. One that is not given holds its default, or 0."""
+    count = len(next(iter(given.values())))
+    columns = {}
+    for name in kind._fields:
+        is_number = kind.__annotations__[name] is int
+        if name not in given:
+            default = kind._field_defaults.get(name, 0)
+            given[name] = np.full(count, default, np.int64 if is_number else object)
+        is_boxed = is_number and given[name].dtype == object
+        columns[name] = given[name].astype(float) if is_boxed else given[name]
+    return columns
+
+
 def only(columns: Columns, wanted: Column) -> Columns:
     return {name: values[wanted] for name, values in columns.items()}
 
 
 def joined(parts: Sequence[Columns]) -> Columns:
+    if len(parts) == 1:
+        return parts[0]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

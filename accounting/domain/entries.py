@@ -9,6 +9,8 @@ from typing import NamedTuple
 MAX_ID_LENGTH = 255
 MAX_TEXT_LENGTH = 2000
 MAX_KILOBYTES = 10**15
+# What ARC's blahp logger writes for a job that has no FQAN.
+NO_FQAN = ("/None/Role=NULL", "/None/Role=NULL/Capability=NULL")
 
 
 class Malformed(ValueError):
@@ -29,6 +31,10 @@ class BatchAccount(NamedTuple):
     queue: str
     charged_group: str
     host_factor: float  # 0 where the log has none
+    time_zone: str = ""  # in which the jobs' times were read, if the log gave them with none
+    # The benchmark that the jobs' own records give, if they give one.
+    benchmark_type: str = ""
+    benchmark_level: float = 0.0
 
 
 class GridIdentity(NamedTuple):
@@ -38,6 +44,15 @@ class GridIdentity(NamedTuple):
     dn: str
     fqan: str
     local_user: str  # a uid or a name, as the CE logs it
+
+
+class OwnIdentity(NamedTuple):
+    """The same, where the jobs' own records give it and no CE record is needed."""
+
+    ce_id: str
+    dn: str
+    fqan: str
+    issuer: str = ""  # of the token that the jobs were sent with
 
 
 class LoggedJob(NamedTuple):
@@ -53,6 +68,17 @@ class LoggedJob(NamedTuple):
     memory_real: int
     memory_virtual: int
     account: BatchAccount
+    node: str = ""  # the first execution host, up to its first dot
+    gpus: int = 0
+    identity: OwnIdentity | None = None  # None if only a CE record could make it a grid job
+
+
+class LoggedSubmission(NamedTuple):
+    """A CE record."""
+
+    job_id: str
+    timestamp: int
+    identity: GridIdentity
 
 
 class Step(NamedTuple):
@@ -74,18 +100,42 @@ class Step(NamedTuple):
 # Equal values come back as one object, so each is checked and sent between processes once.
 @lru_cache(maxsize=10_000)
 def batch_account(
-    user: str, queue: str, uid: str = "", charged_group: str = "", host_factor: float = 0.0
+    user: str,
+    queue: str,
+    uid: str = "",
+    charged_group: str = "",
+    host_factor: float = 0.0,
+    time_zone: str = "",
+    benchmark_type: str = "",
+    benchmark_level: float = 0.0,
 ) -> BatchAccount:
     _check_lengths(user=user, queue=queue, uid=uid, CHARGEDSAAP=charged_group)
     if not host_factor < 1e6:
         raise Malformed(f"The host factor {host_factor:g} is not under a million.")
-    return BatchAccount(user, uid, queue, charged_group, max(host_factor, 0.0))
+    if not 0 <= benchmark_level < 1e6:
+        raise Malformed(f"The benchmark level {benchmark_level:g} is not from 0 to a million.")
+    return BatchAccount(
+        user,
+        uid,
+        queue,
+        charged_group,
+        max(host_factor, 0.0),
+        time_zone,
+        benchmark_type,
+        benchmark_level,
+    )
 
 
 @lru_cache(maxsize=10_000)
 def grid_identity(ce_id: str, dn: str, fqan: str, local_user: str) -> GridIdentity:
     _check_lengths(ceID=ce_id, userDN=dn, userFQAN=fqan, localUser=local_user)
-    return GridIdentity(ce_id, dn, fqan, local_user)
+    return GridIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, local_user)
+
+
+@lru_cache(maxsize=10_000)
+def own_identity(ce_id: str, dn: str, fqan: str, issuer: str = "") -> OwnIdentity:
+    _check_lengths(SubmitHost=ce_id, GlobalUserName=dn, FQAN=fqan, Issuer=issuer)
+    return OwnIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, issuer)
 
 
 def _check_lengths(**texts: str) -> None:
@@ -96,3 +146,8 @@ def _check_lengths(**texts: str) -> None:
 
 def local_job_id(job_id: str, array_index: int) -> str:
     return f"{job_id}[{array_index}]" if array_index else job_id
+
+
+def node_of(host: str) -> str:
+    """Give the name under which a job's first execution host is stored."""
+    return host.partition(".")[0][:MAX_ID_LENGTH]

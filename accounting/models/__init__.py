@@ -1,10 +1,23 @@
 from accounting.models.broker import Broker
-from accounting.models.jobs import Account, CeRecord, Identity, Job, Tally, job_record
+from accounting.models.corrections import Forgetting, Placement
+from accounting.models.files import LogFile, RejectedRecord
+from accounting.models.job_records import job_record
+from accounting.models.jobs import Account, CeRecord, Identity, Job
 from accounting.models.months import Month
-from accounting.models.policies import Benchmark, MappingRule, Retention, attribution_for
-from accounting.models.publishing import OutboxMessage, Publication, PublishingSettings
-from accounting.models.sources import LogFile, LogSource, RejectedRecord, log_folders
+from accounting.models.policies import Benchmark, MappingRule, attribution_for
+from accounting.models.publishing import (
+    OutboxMessage,
+    Publication,
+    PublishingSettings,
+    SubmitHostSettings,
+)
+from accounting.models.reported import ReportedSummary
+from accounting.models.retention import Retention
+from accounting.models.sent_jobs import HeldMonth, SentJobs
+from accounting.models.shippers import Shipper
+from accounting.models.sources import LogSource, log_folders
 from accounting.models.summaries import DailyUsage, Summary
+from accounting.models.tallies import Tally
 
 __all__ = [
     "Account",
@@ -12,6 +25,8 @@ __all__ = [
     "Broker",
     "CeRecord",
     "DailyUsage",
+    "Forgetting",
+    "HeldMonth",
     "Identity",
     "Job",
     "LogFile",
@@ -19,10 +34,15 @@ __all__ = [
     "MappingRule",
     "Month",
     "OutboxMessage",
+    "Placement",
     "Publication",
     "PublishingSettings",
     "RejectedRecord",
+    "ReportedSummary",
     "Retention",
+    "SentJobs",
+    "Shipper",
+    "SubmitHostSettings",
     "Summary",
     "Tally",
     "attribution_for",

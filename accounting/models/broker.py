@@ -71,7 +71,7 @@ class Broker(PortalModel):
 
     def clean(self) -> None:
         # Loaded late: X.509 would slow the start of every command.
-        from accounting.domain.apel.signing import Signer, read_certificate
+        from accounting.apel.domain.signing import Signer, read_certificate
 
         checks = {
             "certificate": lambda: read_certificate(self.certificate),
@@ -89,7 +89,7 @@ class Broker(PortalModel):
 
     @property
     def certificate_expires_at(self) -> datetime:
-        from accounting.domain.apel.signing import read_certificate
+        from accounting.apel.domain.signing import read_certificate
 
         return read_certificate(self.certificate).not_valid_after_utc
 

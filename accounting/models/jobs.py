@@ -10,19 +10,34 @@ from typing import TYPE_CHECKING, Any
 from django.db import models
 from django.db.models import Q
 
-from accounting.domain.attribution import Attribution
-from accounting.domain.entries import MAX_ID_LENGTH, BatchAccount, GridIdentity, local_job_id
-from accounting.domain.periods import day_of
+from accounting.domain.entries import (
+    MAX_ID_LENGTH,
+    BatchAccount,
+    GridIdentity,
+    OwnIdentity,
+    local_job_id,
+)
 from accounting.domain.records import JobRecord
 from accounting.models.fields import BulkIdField, JobIdField
+from accounting.models.job_records import job_record
 from accounting.models.policies import attribution_for
-from accounting.models.sources import FORMATS, LogSource
+from accounting.models.sources import FORMATS, MAX_CLUSTER_LENGTH, LogSource
+from accounting.models.summaries import BENCHMARK_TYPES
 from portal.core.models import PortalModel, Site
 
 if TYPE_CHECKING:
     from portal.core.models import User
 
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False, "related_name": "+"}
+
+
+def cluster_field() -> "JobIdField":
+    return JobIdField(
+        max_length=MAX_CLUSTER_LENGTH,
+        blank=True,
+        db_default="",
+        help_text="Within which its job id counts. Empty for the unnamed cluster.",
+    )
 
 
 class Account(PortalModel):
@@ -39,6 +54,18 @@ class Account(PortalModel):
     queue = models.TextField(blank=True)
     charged_group = models.TextField(blank=True, help_text="LSF's CHARGEDSAAP.")
     host_factor = models.FloatField(help_text="0 where the log has none.")
+    time_zone = models.CharField(
+        max_length=64,
+        blank=True,
+        default="",
+        help_text="In which the jobs' times were read. Empty if the log's times have a zone.",
+    )
+    benchmark_type = models.CharField(
+        "recorded benchmark", max_length=10, choices=BENCHMARK_TYPES, blank=True, default=""
+    )
+    benchmark_level = models.FloatField(
+        "recorded level", default=0, help_text="For one core, as the jobs' own records give it."
+    )
 
     class Meta:
         verbose_name = "batch account"
@@ -63,6 +90,10 @@ class Identity(PortalModel):
     dn = models.TextField("DN", blank=True)
     fqan = models.TextField("FQAN", blank=True)
     local_user = models.TextField(blank=True, help_text="A uid or a name, as the CE logs it.")
+    issuer = models.TextField(blank=True, default="", help_text="Of the jobs' token.")
+    is_from_job = models.BooleanField(
+        "from the job's record", default=False, help_text="The jobs needed no CE record."
+    )
 
     class Meta:
         verbose_name = "grid identity"
@@ -74,8 +105,9 @@ class Identity(PortalModel):
         return f"Grid identity {self.pk}"
 
     @cached_property
-    def logged(self) -> GridIdentity:
-        return GridIdentity._make(getattr(self, name) for name in GridIdentity._fields)
+    def logged(self) -> GridIdentity | OwnIdentity:
+        kind = OwnIdentity if self.is_from_job else GridIdentity
+        return kind._make(getattr(self, name) for name in kind._fields)
 
 
 class BulkRow(PortalModel):
@@ -110,16 +142,27 @@ class Job(BulkRow):
     memory_virtual = models.BigIntegerField(help_text="KB.")
     account = models.ForeignKey(Account, models.DO_NOTHING, **UNCHECKED)
     identity = models.ForeignKey(Identity, models.DO_NOTHING, null=True, **UNCHECKED)
+    cluster = cluster_field()
+    node = models.CharField(
+        max_length=MAX_ID_LENGTH, blank=True, db_default="", help_text="The first that it ran on."
+    )
+    gpus = models.IntegerField("GPUs", db_default=0)
+    # A digest of the id by which its source knows it, where the job's own key can change.
+    origin = models.BigIntegerField(null=True, editable=False)
 
     class Meta:
         default_permissions = ["view"]
         constraints = [
             # The id comes first, so that the CE join and search use this index too.
             models.UniqueConstraint(
-                fields=["job_id", "site", "end_time", "array_index"], name="job_counted_once"
+                fields=["job_id", "site", "end_time", "array_index", "cluster"],
+                name="job_counted_once",
             )
         ]
-        indexes = [models.Index(fields=["end_time", "site"], name="job_end_time")]
+        indexes = [
+            models.Index(fields=["end_time", "site"], name="job_end_time"),
+            models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="job_origin"),
+        ]
 
     def __str__(self) -> str:
         return local_job_id(self.job_id, self.array_index)
@@ -129,73 +172,30 @@ class Job(BulkRow):
         return job_record(self, self.site, self.account, self.identity, attribution_for(self.site))
 
 
-def job_record(
-    job: Any, site: Site, account: Account, identity: Identity | None, attribution: Attribution
-) -> JobRecord:
-    """`job` is a Job, or a named row of its columns."""
-    owner = attribution.owner(account.logged, identity.logged if identity else None)
-    machine = "virtual" if account.is_virtual else "physical"
-    return JobRecord(
-        site=site.name,
-        submit_host_type=f"{owner.infrastructure}-{account.batch_system}-{machine}",
-        queue=account.queue,
-        local_job_id=local_job_id(job.job_id, job.array_index),
-        local_user_id=account.user,
-        start_time=job.start_time,
-        end_time=job.end_time,
-        wall_duration=job.wall_duration,
-        cpu_duration=job.cpu_duration,
-        processors=job.processors,
-        node_count=job.node_count,
-        memory_real=job.memory_real,
-        memory_virtual=job.memory_virtual,
-        service_level=attribution.level(
-            owner.submit_host, day_of(job.end_time), account.host_factor
-        ),
-        **owner._asdict(),
-    )
-
-
 class CeRecord(BulkRow):
     """A CE's record that it handed a job to the batch system. It makes that job a grid job."""
 
     job_id = JobIdField(max_length=MAX_ID_LENGTH, help_text="The batch system's: lrmsID.")
     timestamp = models.BigIntegerField(help_text="Epoch seconds.")
     identity = models.ForeignKey(Identity, models.DO_NOTHING, **UNCHECKED)
+    cluster = cluster_field()
+    source = models.ForeignKey(
+        LogSource,
+        models.DO_NOTHING,
+        null=True,
+        help_text="The log source that gave it, where that is known.",
+        **UNCHECKED,
+    )
 
     class Meta:
         verbose_name = "CE record"
         default_permissions = ["view"]
         constraints = [
             models.UniqueConstraint(
-                fields=["job_id", "site", "timestamp", "identity"], name="cerecord_stored_once"
+                fields=["job_id", "site", "timestamp", "identity", "cluster"],
+                name="cerecord_stored_once",
             )
         ]
 
     def __str__(self) -> str:
         return self.job_id
-
-
-class Tally(BulkRow):
-    """The jobs of one UTC day that agree in account, identity and size.
-
-    Summaries are added up from these, so new jobs cost a pass over their own days only.
-    """
-
-    account = models.ForeignKey(Account, models.DO_NOTHING, **UNCHECKED)
-    identity = models.ForeignKey(Identity, models.DO_NOTHING, null=True, **UNCHECKED)
-    node_count = models.IntegerField()
-    processors = models.IntegerField()
-    jobs = models.BigIntegerField()
-    wall = models.BigIntegerField()
-    cpu = models.BigIntegerField()
-    longest_wall = models.BigIntegerField()
-    earliest_end = models.BigIntegerField()
-    latest_end = models.BigIntegerField()
-
-    class Meta:
-        default_permissions = ()
-        indexes = [models.Index(fields=["site", "latest_end"], name="tally_day")]
-
-    def __str__(self) -> str:
-        return f"{self.jobs} jobs of {day_of(self.latest_end)}"

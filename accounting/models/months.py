@@ -1,4 +1,5 @@
 from datetime import date
+from typing import Any
 
 from django.db import models
 
@@ -6,12 +7,21 @@ from accounting.domain.periods import add_months
 from portal.core.models import PortalModel, Site
 
 
+def protect_unless_empty(
+    collector: Any, field: Any, months: "models.QuerySet[Month]", using: str
+) -> None:
+    """A month whose jobs have all been forgotten goes with its site."""
+    if in_use := months.filter(summaries__isnull=False).distinct():
+        models.PROTECT(collector, field, in_use, using)
+    models.CASCADE(collector, field, months, using)
+
+
 class Month(PortalModel):
     """A site's UTC month: the unit in which jobs are summarised, published and removed."""
 
     owner_path = "site"
 
-    site = models.ForeignKey(Site, models.PROTECT, related_name="months")
+    site = models.ForeignKey(Site, protect_unless_empty, related_name="months")
     month = models.DateField(help_text="Its first day.")
     frozen = models.BooleanField(
         default=False, help_text="Its jobs have been removed, so its summaries are final."
@@ -23,6 +33,17 @@ class Month(PortalModel):
     # them if the rules and benchmarks no longer have this digest.
     stale_days = models.JSONField(default=list, editable=False)
     basis = models.CharField(max_length=32, blank=True, editable=False)
+    # A digest of the node patterns by which its jobs were tallied. Empty for none.
+    node_basis = models.CharField(max_length=32, blank=True, default="", editable=False)
+    late_jobs = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="Read since it was frozen, and not counted."
+    )
+    thawed_at = models.DateTimeField(
+        "thawed",
+        null=True,
+        editable=False,
+        help_text="It takes jobs again from then on, and stays frozen until they are all back.",
+    )
 
     class Meta:
         ordering = ["-month", "site_id"]
@@ -36,6 +57,10 @@ class Month(PortalModel):
     @property
     def label(self) -> str:
         return f"{self.month:%Y-%m}"
+
+    @property
+    def is_thawing(self) -> bool:
+        return self.frozen and self.thawed_at is not None
 
     @property
     def span(self) -> tuple[date, date]:

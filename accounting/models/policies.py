@@ -1,18 +1,26 @@
-"""What a site decides about its jobs: what a core counts for, whose a job is, and what is kept."""
+"""What a site decides about its jobs: what a core counts for, and whose a job is."""
 
 from decimal import Decimal
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import F, Q
 
 from accounting.domain.attribution import LEVEL_DECIMALS, Attribution, BenchmarkPeriod, Rule
+from accounting.domain.nodes import node_set
 from accounting.domain.records import BenchmarkType
 from accounting.models.summaries import BENCHMARK_TYPES
 from portal.core.models import PortalModel, Site, track_changes
 
-SAME_START = "Another benchmark for this submit host starts on the same day. Change that one."
+SAME_START = "Another benchmark for the same jobs starts on the same day. Change that one."
+
+
+def validate_nodes(text: str) -> None:
+    try:
+        node_set(text)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
 
 
 @track_changes()
@@ -26,7 +34,20 @@ class Benchmark(PortalModel):
         max_length=255,
         blank=True,
         default="",
-        help_text="A CE's host name, a whole ceID, or local-batch. Empty for all the site's jobs.",
+        help_text="A CE's host name, a whole ceID, or local-batch. Empty for any submit host.",
+    )
+    nodes = models.CharField(
+        max_length=1000,
+        blank=True,
+        default="",
+        validators=[validate_nodes],
+        help_text="Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain. Empty for any node.",
+    )
+    queue = models.CharField(
+        max_length=255,
+        blank=True,
+        default="",
+        help_text="A queue or partition, as the batch system spells it. Empty for any queue.",
     )
     type = models.CharField(max_length=10, choices=BENCHMARK_TYPES)
     level = models.DecimalField(
@@ -39,6 +60,11 @@ class Benchmark(PortalModel):
     )
     scale_by_host_factor = models.BooleanField(
         default=False, help_text="Multiply the level by the job's host factor, where it has one."
+    )
+    scale_by_htcondor_factor = models.BooleanField(
+        "scale by HTCondor's factor",
+        default=False,
+        help_text="The same, for HTCondor's jobs only. APEL's own client always does this.",
     )
     valid_from = models.DateField(
         null=True,
@@ -53,12 +79,12 @@ class Benchmark(PortalModel):
         ordering = ["site_id", "submit_host", "valid_from", "id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["site", "submit_host", "valid_from"],
+                fields=["site", "submit_host", "nodes", "queue", "valid_from"],
                 name="benchmark_start_unique",
                 violation_error_message=SAME_START,
             ),
             models.UniqueConstraint(
-                fields=["site", "submit_host"],
+                fields=["site", "submit_host", "nodes", "queue"],
                 condition=Q(valid_from=None),
                 name="benchmark_open_start_unique",
                 violation_error_message=SAME_START,
@@ -86,6 +112,9 @@ class Benchmark(PortalModel):
             BenchmarkType(self.type),
             self.level,
             self.scale_by_host_factor,
+            self.scale_by_htcondor_factor,
+            self.nodes,
+            self.queue,
         )
 
 
@@ -97,6 +126,8 @@ class MappingRule(PortalModel):
         CHARGED_GROUP = "charged_group", "CHARGEDSAAP"
         USER = "user", "User name"
         QUEUE = "queue", "Queue"
+        ISSUER = "issuer", "Token issuer"
+        DN = "dn", "DN or token subject"
 
     owner_path = "site"
 
@@ -126,30 +157,13 @@ class MappingRule(PortalModel):
     def __str__(self) -> str:
         return f"{self.get_field_display()} rule for {self.fqan}"
 
-
-@track_changes()
-class Retention(PortalModel):
-    """How long a site's jobs, which are personal data, are kept. With none, they are all kept."""
-
-    owner_path = "site"
-
-    site = models.OneToOneField(Site, models.CASCADE, related_name="retention")
-    months = models.PositiveSmallIntegerField(
-        validators=[MinValueValidator(1), MaxValueValidator(600)],
-        help_text="Whole months kept before the current one. Older jobs are removed for good, "
-        "and their summaries are frozen.",
-    )
-
-    class Meta:
-        verbose_name = "retention period"
-        ordering = ["site_id"]
-
-    def __str__(self) -> str:
-        return f"{self.site}: {self.months} months"
+    @property
+    def rule(self) -> Rule:
+        return Rule(self.field, self.pattern, self.fqan)
 
 
 def attribution_for(site: Site) -> Attribution:
     return Attribution(
-        [Rule(rule.field, rule.pattern, rule.fqan) for rule in site.mapping_rules.all()],
+        [row.rule for row in site.mapping_rules.all()],
         [benchmark.period for benchmark in site.benchmarks.all()],
     )

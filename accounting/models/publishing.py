@@ -1,15 +1,18 @@
 """What a site sends to APEL, and the record of what it has sent."""
 
+import re
 from datetime import date
 from typing import Self
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from accounting.domain.apel import messages
-from accounting.domain.apel.rows import Kind
+from accounting.apel.domain import messages
+from accounting.apel.domain.rows import Kind
+from accounting.domain.attribution import machine_of
 from accounting.models.months import Month
 from portal.core.models import PortalModel, Site, track_changes
 
@@ -24,8 +27,11 @@ MESSAGE_FORMATS = {
     messages.JOBS_CAR.name: "Job records, CAR XML",
 }
 
+# Of messages: those that stay in the outbox through a fault of their own.
+KEPT_BACK = Q(error__gt="", outage=False)
 
-@track_changes()
+
+@track_changes(exclude=["imported"])
 class PublishingSettings(PortalModel):
     """A site's choices. A site with no row has the defaults."""
 
@@ -45,8 +51,8 @@ class PublishingSettings(PortalModel):
         max_length=20,
         choices=MESSAGE_FORMATS,
         default=messages.NORMALISED_V04.name,
-        help_text="A month keeps the format that it was first published in: "
-        "APEL would count it twice in two.",
+        help_text="Choose summaries if you can: APEL cannot correct job records without a ticket. "
+        "A month keeps the format that it was first published in.",
     )
     send_local_jobs = models.BooleanField(
         default=False, help_text="Also send the jobs that no CE record matches."
@@ -72,6 +78,9 @@ class PublishingSettings(PortalModel):
     withhold_dns = models.BooleanField(
         "withhold DNs", default=False, help_text='Send "withheld" in place of each user\'s name.'
     )
+    # What APEL's configuration said at the last import. The next one can then tell what an
+    # operator has changed since.
+    imported = models.JSONField(default=dict, editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = "publishing settings"
@@ -87,6 +96,54 @@ class PublishingSettings(PortalModel):
     @classmethod
     def of(cls, site: Site) -> Self:
         return cls.objects.filter(site=site).first() or cls(site=site)
+
+
+@track_changes()
+class SubmitHostSettings(PortalModel):
+    """One CE's exception to its site's settings, so that a site can move one CE at a time."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="submit_host_settings")
+    submit_host = models.CharField(
+        max_length=255,
+        help_text="A CE's host name, or local-batch. A whole ceID is cut down to its host name.",
+    )
+    first_month = models.DateField(
+        null=True,
+        blank=True,
+        help_text="Takes the place of the site's first month. Whatever the portal has published "
+        "of this CE's earlier months is withdrawn.",
+    )
+    held_back = models.BooleanField(
+        default=False,
+        help_text="Publish none of this CE's jobs, and withdraw those that the portal has "
+        "published.",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "submit host settings"
+        ordering = ["site__name", "submit_host"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["site", "submit_host"],
+                name="submit_host_settings_unique",
+                violation_error_message="This submit host has settings already. Change those.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Publishing of {self.submit_host}"
+
+    def clean(self) -> None:
+        if isinstance(self.first_month, date):
+            self.first_month = self.first_month.replace(day=1)
+        if self.submit_host:
+            self.submit_host = machine_of(self.submit_host)
+            if not re.fullmatch(r"[\w.-]+|\[[\w:.]+\]", self.submit_host):
+                raise ValidationError(
+                    {"submit_host": "Give one host name, such as ce.example.org."}
+                )
 
 
 class PublicationManager(models.Manager["Publication"]):
@@ -115,11 +172,15 @@ class Publication(PortalModel):
         default=dict,
         help_text="For job records: each day's jobs, their fingerprint, and when they last went.",
     )
-    # The summaries and sync records that APEL now has. They hold DNs, so they are never shown,
-    # and only a month's latest publication keeps them.
+    # The summaries, sync records and keys of job records that APEL has. They hold DNs, so they are
+    # never shown, and only a month's latest publication keeps them.
     ledger = models.JSONField(default=dict, editable=False)
     # The data and settings that this still matches. While they stand, the month is not read again.
     basis = models.TextField(editable=False)
+    # Examples of ids that two clusters' job records share, so that APEL keeps only one of them.
+    overwritten_ids = models.JSONField(default=list, editable=False)
+    # When its last message left. It is noted here once retention removes the messages.
+    left_at = models.DateTimeField(null=True, editable=False)
 
     objects = PublicationManager()
 
@@ -149,7 +210,10 @@ class OutboxMessage(PortalModel):
     broker_id = models.CharField(
         max_length=100, blank=True, help_text="Empty if another sender, such as SSM, took it."
     )
-    error = models.TextField(blank=True, help_text="Why it is left while later ones are sent.")
+    error = models.TextField(blank=True, help_text="Why the last attempt to send it failed.")
+    outage = models.BooleanField(
+        default=False, help_text="The error stopped all sending, and is no fault of this message."
+    )
 
     class Meta:
         ordering = ["-id"]

@@ -1,20 +1,23 @@
-"""Where logs come from, and how far each has been read."""
+"""Where logs come from."""
 
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator, validate_slug
 from django.db import models
-from django.db.models import F, Q
 
-from accounting.domain.logpaths import fixed_part, is_within
-from accounting.domain.logstream import Position
-from accounting.domain.readers import READERS, Reader
+from accounting.sources.files.paths import fixed_part, is_within
+from accounting.sources.readers import READERS, Reader
 from portal.core.actor import current_user
+from portal.core.errors import Refusal
 from portal.core.models import PortalModel, Site, track_changes
 
-FORMATS = [(name, reader.title) for name, reader in READERS.items()]
+ARC_FORMATS = {"arc": "ARC", "arc-ce": "ARC, for CE records only"}
+FORMATS = [*((name, reader.title) for name, reader in READERS.items()), *ARC_FORMATS.items()]
+MAX_CLUSTER_LENGTH = 40
 RUN_FIELDS = ["last_read_at", "last_job_at", "last_error", "unfinished"]
 
 
@@ -31,7 +34,7 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError("There is no such time zone. Give a name such as Europe/Zurich.")
 
 
-@track_changes(exclude=RUN_FIELDS)
+@track_changes(exclude=[*RUN_FIELDS, "has_namesake"])
 class LogSource(PortalModel):
     """The logs of one batch system, of its CEs, or of both."""
 
@@ -49,13 +52,29 @@ class LogSource(PortalModel):
         blank=True,
         max_length=10_000,
         help_text="One a line: a file, a folder, or a pattern such as /var/log/lsf/lsb.acct*. "
-        "Leave it empty for a source whose logs are uploaded.",
+        "Leave it empty if the logs are on another host.",
     )
     time_zone = models.CharField(
         max_length=64,
         default="UTC",
         validators=[validate_time_zone],
         help_text="Of times that the batch log gives with no zone, as Slurm does: Europe/Zurich.",
+    )
+    cluster = models.CharField(
+        max_length=MAX_CLUSTER_LENGTH,
+        blank=True,
+        default="",
+        validators=[validate_slug],
+        help_text="Needed only if the site has several batch systems that count job ids apart. "
+        "Give a batch log's source and those of its CEs the same one.",
+    )
+    submit_host = models.CharField(
+        max_length=255,
+        blank=True,
+        default="",
+        validators=[RegexValidator(r"\A[!-~]+\Z", "A submit host has no spaces or accents.")],
+        help_text="What APEL calls the CE of the grid jobs in HTCondor's history. If it is empty, "
+        "each job's own host gives HOST:9619/HOST-condor. It applies to jobs read from then on.",
     )
     is_virtual = models.BooleanField(
         "virtual", default=False, help_text="The jobs run on virtual machines."
@@ -73,6 +92,8 @@ class LogSource(PortalModel):
     unfinished = models.BooleanField(
         default=False, editable=False, help_text="A run is under way, or was interrupted."
     )
+    # Another site has a source of this name. It is stored so that a list needs no query a row.
+    has_namesake = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["site_id", "name"]
@@ -86,7 +107,12 @@ class LogSource(PortalModel):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.name} ({self.site})" if self.has_namesake else self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        namesakes = LogSource.objects.filter(name=self.name).exclude(pk=self.pk)
+        self.has_namesake = namesakes.update(has_namesake=True) > 0
+        super().save(*args, **kwargs)
 
     def clean(self) -> None:
         self.paths = "\n".join(self.patterns)
@@ -99,7 +125,11 @@ class LogSource(PortalModel):
     def _check_paths(self) -> None:
         folders = log_folders()
         if (user := current_user()) and user.is_limited:  # the rest holds other sites' logs
-            folders = [folder / self.site.name for folder in folders]
+            folders = self.site.own_folders(folders)
+        if self.patterns and not folders:
+            raise ValidationError(
+                {"paths": "This site has no log folder. An administrator sets it on its page."}
+            )
         for pattern in self.patterns:
             if not is_within(fixed_part(pattern), folders) or ".." in Path(pattern).parts:
                 raise ValidationError(
@@ -119,72 +149,14 @@ class LogSource(PortalModel):
         return [line.strip() for line in self.paths.splitlines() if line.strip()]
 
     @property
-    def reader(self) -> Reader:
-        return READERS[self.format](ZoneInfo(self.time_zone))
-
-
-class LogFile(PortalModel):
-    """A log as known by its content, which stays one row when it is renamed or compressed."""
-
-    owner_path = "source__site"
-
-    source = models.ForeignKey(LogSource, models.CASCADE, related_name="files")
-    path = models.TextField(help_text="Where it was last seen.")
-    is_ce_log = models.BooleanField("CE log", default=False)
-    read = models.PositiveBigIntegerField(default=0, help_text="Records: the sum of the next four.")
-    stored = models.PositiveBigIntegerField(default=0, help_text="New jobs and CE records.")
-    duplicates = models.PositiveBigIntegerField(default=0, help_text="Stored before.")
-    skipped = models.PositiveBigIntegerField(
-        default=0,
-        help_text="Other events, job steps, jobs that never started, and those of frozen months.",
-    )
-    rejected = models.PositiveBigIntegerField(default=0, help_text="Malformed records.")
-    frozen = models.PositiveBigIntegerField(
-        "of frozen months", default=0, help_text="Those of the skipped that are of a frozen month."
-    )
-    lines = models.PositiveBigIntegerField(default=0, help_text="Whole lines read.")
-    bytes_read = models.PositiveBigIntegerField(default=0, help_text="Once decompressed.")
-    bytes_waiting = models.PositiveBigIntegerField(
-        default=0, help_text="Of an unfinished last record, left for the next run."
-    )
-    read_at = models.DateTimeField("last grew", null=True)
-    head_digest = models.CharField(max_length=32, editable=False)
-    tail_digest = models.CharField(max_length=32, editable=False)
-    # Of the files on disk that were read to their end. They are not opened again until they change.
-    stamps = models.JSONField(default=list, editable=False)
-
-    class Meta:
-        ordering = ["-id"]
-        default_permissions = ["view"]
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(read=F("stored") + F("duplicates") + F("skipped") + F("rejected")),
-                name="logfile_every_record_accounted_for",
-            )
-        ]
-
-    def __str__(self) -> str:
-        return Path(self.path).name
+    def is_arc(self) -> bool:
+        return self.format in ARC_FORMATS
 
     @property
-    def position(self) -> Position:
-        return Position(self.bytes_read, self.tail_digest)
-
-
-class RejectedRecord(PortalModel):
-    """A record that could not be read, kept so that it can be tried again."""
-
-    owner_path = "file__source__site"
-
-    file = models.ForeignKey(LogFile, models.CASCADE, related_name="rejected_records")
-    line = models.PositiveBigIntegerField(help_text="Counted from 1.")
-    reason = models.TextField()
-    text = models.TextField()
-    rejected_at = models.DateTimeField("rejected", auto_now_add=True)
-
-    class Meta:
-        ordering = ["-file_id", "line"]
-        default_permissions = ["view"]
-
-    def __str__(self) -> str:
-        return f"{self.file}, line {self.line}"
+    def reader(self) -> Reader:
+        if self.is_arc:
+            raise Refusal(
+                "This source reads ARC's database, which cannot be uploaded. "
+                "Give the source its path, or connect a shipper."
+            )
+        return READERS[self.format](ZoneInfo(self.time_zone), submit_host=self.submit_host)

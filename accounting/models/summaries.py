@@ -108,14 +108,21 @@ class DailyUsage(PortalModel):
         max_length=10,
         choices=BENCHMARK_TYPES,
         blank=True,
-        help_text="What `work` is in: Si2k counts as HEPSPEC. Empty for jobs with no benchmark.",
+        help_text="The unit of work. Si2k counts as HEPSPEC. Empty for jobs with no benchmark.",
     )
     jobs = models.BigIntegerField()
     wall_seconds = models.BigIntegerField()
     core_seconds = models.BigIntegerField(help_text="Wall time times processors.")
-    cpu_seconds = models.BigIntegerField()
+    cpu_seconds = models.BigIntegerField("CPU seconds")
     work = models.FloatField(help_text="Core-seconds times the benchmark's level.")
     longest_wall_seconds = models.BigIntegerField(help_text="Of any one job.")
+    cluster = models.TextField(blank=True, db_default="", default="")
+    benchmark = models.TextField(
+        blank=True, db_default="", default="", help_text="The type and level that applied."
+    )
+    gpu_seconds = models.BigIntegerField(
+        "GPU seconds", db_default=0, default=0, help_text="Wall time times GPUs."
+    )
 
     class Meta:
         verbose_name_plural = "daily usage"

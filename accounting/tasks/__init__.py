@@ -1,3 +1,3 @@
-from accounting.tasks import ingest, publishing
+from accounting.tasks import corrections, ingest, publishing
 
-__all__ = ["ingest", "publishing"]
+__all__ = ["corrections", "ingest", "publishing"]

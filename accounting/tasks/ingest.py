@@ -2,17 +2,22 @@ from datetime import timedelta
 
 from django.template.defaultfilters import pluralize
 
+from accounting.corrections.forgetting import READING_TASK
+from accounting.corrections.retention import prune_site
+from accounting.ingest.moves import settle
+from accounting.ingest.runs import ingest, refuse_while_forgetting
 from accounting.models import LogSource, Retention
-from accounting.services.ingest import read_source
-from accounting.services.retention import apply_retention
-from accounting.services.summarise import summarise
-from portal.core.background import Queue, task
+from accounting.sources.base import Feed
+from accounting.sources.feeds import feed_for
+from accounting.summaries.summarise import summarise
+from portal.core.background import Queue, report_progress, task
 from portal.core.errors import Refusal
+from portal.core.locks import exclusive
 from portal.core.models import Site
 
 
 @task(
-    "accounting.read_logs",
+    READING_TASK,
     Queue.INGEST,
     subject=LogSource,
     every=timedelta(minutes=10),
@@ -20,15 +25,25 @@ from portal.core.models import Site
 )
 def read_logs(source: LogSource) -> str:
     """Reads what is new in a source's logs, and updates the summaries."""
-    counts, errors = read_source(source)
-    result = (
-        f"Read {counts.read:,} records: {counts.added:,} new jobs, {counts.ce_records:,} new CE "
-        f"records, {counts.duplicates:,} duplicates, {counts.skipped:,} skipped, "
-        f"{counts.rejected:,} rejected."
-    )
+    return run_feed(feed_for(source))
+
+
+def run_feed(feed: Feed) -> str:
+    """Ingest a feed, and give the run's result. What could not be read fails the run."""
+    counts, errors = ingest(feed)
+    result = "\n".join([counts.sentence, *feed.notes])
     if errors:
         raise Refusal(*errors, result)
     return result
+
+
+@task("accounting.move_jobs", Queue.INGEST, subject=LogSource)
+def move_jobs(source: LogSource) -> str:
+    """Moves a source's jobs and CE records to its present cluster and time zone."""
+    with exclusive(source.lock_name):
+        refuse_while_forgetting(source)
+        moved = settle(source, report_progress)
+    return "\n".join(moved.sentences(source)) or "Nothing was left to move."
 
 
 @task(
@@ -47,4 +62,5 @@ def update_summaries(site: Site) -> str:
 @task("accounting.prune", Queue.INGEST, subject=Retention, every=timedelta(days=1))
 def prune(retention: Retention) -> str:
     """Removes the jobs of months past the retention period, and freezes their summaries."""
-    return f"Removed {apply_retention(retention):,} jobs."
+    removed, notes = prune_site(retention)
+    return "\n".join([f"Removed {removed:,} jobs.", *notes])

@@ -1,11 +1,14 @@
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
+from accounting.apel import pause
+from accounting.apel.publishing import publish_month, publish_site
+from accounting.apel.reasons import held_notices, why_nothing_went
+from accounting.apel.sending import send_outbox
+from accounting.apel.status import enabled_broker
 from accounting.models import Month, Publication
-from accounting.services.publishing import publish_month, publish_site
-from accounting.services.publishing_status import enabled_broker
-from accounting.services.sending import send_outbox
 from portal.core.background import Queue, task
 from portal.core.models import Site
 
@@ -13,27 +16,33 @@ from portal.core.models import Site
 @task("accounting.publish", Queue.INGEST, subject=Site, every=timedelta(days=1))
 def publish(site: Site) -> str:
     """Writes a site's changed months to the APEL outbox."""
-    return _hand_on(publish_site(site))
+    return pause.notice(site) or _hand_on(publish_site(site), site.months.all())
 
 
 @task("accounting.republish", Queue.INGEST, subject=Month)
 def republish(month: Month) -> str:
     """Writes all of one month to the APEL outbox."""
     publication = publish_month(month)
-    return _hand_on([publication] if publication else [])
+    return _hand_on([publication] if publication else [], Month.objects.filter(pk=month.pk))
 
 
 @task("accounting.send", Queue.INGEST, every=timedelta(minutes=10))
 def send() -> str:
     """Sends the APEL outbox to the broker, or notes what another sender has taken."""
-    sent = send_outbox()
-    return f"Sent {sent} message{pluralize(sent)}." if enabled_broker() else "No broker is enabled."
+    paused = list(Site.objects.filter(pk__in=pause.pauses()).values_list("pk", flat=True))
+    sent = send_outbox(skipped_sites=paused)
+    if not enabled_broker():
+        return "No broker is enabled."
+    waits = " Those of sites that are paused after a restore wait." if paused else ""
+    return f"Sent {sent} message{pluralize(sent)}.{waits}"
 
 
-def _hand_on(publications: list[Publication]) -> str:
+def _hand_on(publications: list[Publication], months: QuerySet[Month]) -> str:
+    held = held_notices(months)
     if not publications:
-        return "Nothing was due."
+        opening = "Nothing was published." if held else "Nothing was due."
+        return " ".join([opening, *held, *why_nothing_went(months)])
     if enabled_broker():
         send.request()
-    months = (f"{each.month.month:%Y-%m} ({each.jobs:,} jobs)" for each in publications)
-    return f"Published {', '.join(months)}."
+    written = (f"{each.month.month:%Y-%m} ({each.jobs:,} jobs)" for each in publications)
+    return " ".join([f"Published {', '.join(written)}.", *held])

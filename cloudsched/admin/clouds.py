@@ -6,20 +6,29 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import timezone
+from unfold.decorators import display
 
 from cloudsched.admin.clouds_yaml import CloudsYamlPage
-from cloudsched.admin.forms import CapForm, CloudForm
+from cloudsched.admin.forms import BootForm, CapForm, CloudForm
 from cloudsched.admin.groups import DEFAULT_FIELDS
 from cloudsched.admin.polls import PollButtons
+from cloudsched.admin.user_data import UserDataPage
 from cloudsched.models import Cloud
-from cloudsched.services.controls import change_clouds
-from portal.core.admin.buttons import link
+from cloudsched.scheduling import orders
+from cloudsched.scheduling.controls import change_clouds
+from cloudsched.snapshots.trust import boot_hold, outage
+from portal.core.admin.buttons import button, link
 
 _QUOTAS = ("quota_cores", "quota_ram", "quota_instances")
 
 
 def say_changed(request: HttpRequest, count: int, noun: str) -> None:
-    messages.success(request, f"Changed {count:,} {noun}{pluralize(count)}.")
+    if count:
+        messages.success(request, f"Changed {count:,} {noun}{pluralize(count)}.")
+    else:
+        messages.info(request, f"No {noun} was changed: each is so already, or cannot be.")
 
 
 @admin.register(Cloud)
@@ -41,16 +50,28 @@ class CloudAdmin(PollButtons):
     search_fields = ["name", "group__name", "authurl", "project"]
     actions = ["enable", "disable", "cap"]
     fieldsets = [
-        (None, {"fields": [("group", "name"), "priority", ("enabled", "is_polled"), "polling"]}),
+        (
+            None,
+            {
+                "fields": [
+                    ("group", "name"),
+                    "priority",
+                    ("enabled", "is_polled"),
+                    "polling",
+                    "boots",
+                ]
+            },
+        ),
         (
             "Connection",
             {
                 "fields": [
                     ("cloud_type", "authurl"),
-                    "region",
+                    ("region", "interface"),
                     ("project", "project_id"),
                     ("username", "password"),
                     ("application_credential_id", "application_credential_secret"),
+                    ("user_id", "application_credential_name"),
                     ("user_domain_name", "user_domain_id"),
                     ("project_domain_name", "project_domain_id"),
                     "cacertificate",
@@ -61,9 +82,9 @@ class CloudAdmin(PollButtons):
             "Limits",
             {
                 "fields": [
-                    ("cores_ctl", "quota_cores"),
-                    ("ram_ctl", "quota_ram"),
-                    ("cores_softmax", "quota_instances"),
+                    ("cores_ctl", "ram_ctl", "cores_softmax"),
+                    _QUOTAS,
+                    ("override_cores", "override_ram", "override_instances"),
                 ]
             },
         ),
@@ -75,19 +96,56 @@ class CloudAdmin(PollButtons):
             },
         ),
     ]
-    pages = [CloudsYamlPage]
+    readonly_fields = [*PollButtons.readonly_fields, "boots"]
+    pages = [CloudsYamlPage, UserDataPage]
+    actions_detail = [*PollButtons.actions_detail, "to_user_data", "boot", "resume"]
     actions_list = ["to_clouds_yaml"]
 
     to_clouds_yaml = link(
         "Add from clouds.yaml", page="clouds_yaml", permission="add", icon="upload"
     )
 
+    to_user_data = link("User data", page="user_data", permission="view", icon="description")
+
+    @button(
+        "Boot",
+        question="The next cycle boots these VMs, whether or not a job waits.",
+        permission="cloudsched.add_vm",
+        icon="rocket_launch",
+        form=BootForm,
+    )
+    def boot(self, request: HttpRequest, cloud: Cloud, flavor: str, count: int) -> str:
+        orders.boot(cloud, flavor, count)
+        messages.success(request, f"The next cycle will boot {count} of {flavor} on {cloud}.")
+        return reverse("admin:cloudsched_vmlife_changelist", query={"cloud__id__exact": cloud.pk})
+
+    @button(
+        "Resume",
+        question="A cloud that is paused, or that waits after a failed boot, may boot at once.",
+        permission="cloudsched.change_cloud",
+        icon="play_arrow",
+    )
+    def resume(self, request: HttpRequest, cloud: Cloud) -> None:
+        if orders.resume(cloud):
+            messages.success(request, f"{cloud} is no longer held back by its failed boots.")
+        else:
+            messages.info(request, f"{cloud} was not paused, nor waiting after a failed boot.")
+
+    @display(description="boots")
+    def boots(self, cloud: Cloud) -> str:
+        if not (cloud.pk and cloud.group.is_scheduled):
+            return "Off, since the portal does not boot this group's VMs."
+        now = int(timezone.now().timestamp())
+        hold = boot_hold(cloud, getattr(cloud, "poll", None), now) or outage(cloud, now)
+        failed = cloud.boot_error and f"On. The last boot failed: {cloud.boot_error}"
+        return (hold or failed or "On.") if cloud.enabled else "Off, since the cloud is disabled."
+
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         exclusions = ("Exclusions", {"fields": [("excluded_flavors", "excluded_metadata")]})
         return super().get_fieldsets(request, obj) + ([exclusions] if obj else [])
 
     def get_readonly_fields(self, request: HttpRequest, obj: Cloud | None = None) -> list[str]:
-        fixed = ["group", *(_QUOTAS if obj.is_polled else ())] if obj else []
+        fixed = ["group", *(_QUOTAS if obj.has_polled_quota else ())] if obj else []
         return [*super().get_readonly_fields(request, obj), *fixed]
 
     @admin.action(description="Enable the selected clouds", permissions=["change"])

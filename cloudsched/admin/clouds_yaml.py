@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from cloudsched.models import Group
-from cloudsched.services.clouds_yaml import add_cloud, next_step
+from cloudsched.polling.clouds_yaml import import_cloud
 from portal.core.admin.pages import AdminFormPage, StyledForm
 from portal.core.models import visible_to
 
@@ -40,6 +40,6 @@ class CloudsYamlPage(AdminFormPage):
         return form
 
     def submit(self, form: CloudsYamlForm) -> HttpResponse:
-        cloud = add_cloud(source=form.cleaned_data["file"].name, **form.cleaned_data)
-        messages.success(self.request, f"Added {cloud}. {next_step(cloud)}")
+        cloud, message = import_cloud(source=form.cleaned_data["file"].name, **form.cleaned_data)
+        messages.success(self.request, message)
         return redirect("admin:cloudsched_cloud_change", cloud.pk)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -5,7 +7,7 @@ from unfold.decorators import display
 
 from cloudsched.admin.clouds import say_changed
 from cloudsched.models import Flavor
-from cloudsched.services.controls import exclude_flavors
+from cloudsched.scheduling.controls import exclude_flavors
 from portal.core.admin.base import PortalAdmin
 
 
@@ -33,6 +35,12 @@ class FlavorAdmin(PortalAdmin):
     @display(description="use", label={"allowed": "success", "excluded": "warning"})
     def allowed(self, flavor: Flavor) -> str:
         return "excluded" if flavor.name in flavor.cloud.excluded_flavors else "allowed"
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A poll would bring a flavor back. Flavors still go with their cloud."""
+        is_own_page = "cloudsched_flavor_" in getattr(request.resolver_match, "view_name", "")
+        is_polled = bool(obj and is_own_page and obj.cloud.is_polled)
+        return not is_polled and super().has_delete_permission(request, obj)
 
     def has_exclude_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("cloudsched.change_cloud")

@@ -1,19 +1,57 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminSelectWidget
+from unfold.widgets import (
+    UnfoldAdminCheckboxSelectMultipleWidget,
+    UnfoldAdminSelect2MultipleWidget,
+    UnfoldAdminSelectWidget,
+)
 
-from cloudsched.domain.snapshot import Job
-from cloudsched.domain.snapshot_json import MAX_BYTES
-from cloudsched.domain.timetable import CLOUD_INTERVALS
-from cloudsched.models import Alias, Cloud, JobRow, MetadataFile
-from cloudsched.services.viewing import QUESTION_KEYS
+from cloudsched.admin.widgets import SuggestingInput
+from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
+from cloudsched.domain.snapshot import MAX_TEXT, Job
+from cloudsched.models import Alias, Cloud, Flavor, Group, JobRow, MetadataFile, Poll
+from cloudsched.polling.domain.timetable import CLOUD_INTERVALS
+from cloudsched.scheduling.domain.booting import MAX_BATCH
+from cloudsched.scheduling.planning import QUESTION_KEYS
+from cloudsched.snapshots.domain.snapshot_json import MAX_BYTES
+from portal.core.admin.buttons import DialogForm
 from portal.core.admin.pages import StyledForm
+from portal.core.models import visible_to
+
+MAX_TICK_BOXES = 30  # more names go in a list that can be searched
+_CATALOGUE_FIELDS = {
+    "default_image": IMAGE,
+    "default_network": NETWORK,
+    "default_keyname": KEY_PAIR,
+}
+
+
+def offer_defaults(form: forms.BaseForm, clouds: QuerySet[Cloud]) -> None:
+    """Suggest the flavors, images, networks and key pairs that polls have found on these clouds."""
+    catalogues = Poll.objects.filter(cloud__in=clouds).values_list("catalogue", flat=True)
+    offers: dict[str, Iterable[str]] = {
+        field: [name or key for each in catalogues for key, name in each.get(kind, {}).items()]
+        for field, kind in _CATALOGUE_FIELDS.items()
+    }
+    offers["default_flavor"] = Flavor.objects.filter(cloud__in=clouds).values_list(
+        "name", flat=True
+    )
+    for field in offers.keys() & form.fields.keys():
+        form.fields[field].widget = SuggestingInput(offers[field])
+
+
+class GroupForm(forms.ModelForm[Group]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            offer_defaults(self, self.instance.clouds.all())
 
 
 class CloudForm(forms.ModelForm[Cloud]):
-    """Offers the exclusions as tick boxes, including any whose flavor or file is gone."""
+    """Offers what may be excluded, including any exclusion whose flavor or file is gone."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -23,6 +61,7 @@ class CloudForm(forms.ModelForm[Cloud]):
                 choices=[(t, t) for t in types]
             )
         if self.instance.pk:
+            offer_defaults(self, Cloud.objects.filter(pk=self.instance.pk))
             self._offer("excluded_flavors", self.instance.flavors.all())
             self._offer("excluded_metadata", self.instance.group.metadata_files.filter(cloud=None))
 
@@ -32,7 +71,9 @@ class CloudForm(forms.ModelForm[Cloud]):
             self.fields[field] = forms.MultipleChoiceField(
                 choices=[(name, name) for name in dict.fromkeys(names)],
                 required=False,
-                widget=UnfoldAdminCheckboxSelectMultipleWidget,
+                widget=UnfoldAdminCheckboxSelectMultipleWidget
+                if len(names) <= MAX_TICK_BOXES
+                else UnfoldAdminSelect2MultipleWidget,
                 help_text=self.fields[field].help_text,
             )
 
@@ -85,6 +126,17 @@ class CapForm(StyledForm):
         if not given and not self.errors:
             raise forms.ValidationError("Enter at least one limit.")
         return {name: None if value == self.LIFT else value for name, value in given.items()}
+
+
+class BootForm(DialogForm):
+    flavor = forms.CharField(max_length=MAX_TEXT)
+    count = forms.IntegerField(label="VMs", initial=1, min_value=1, max_value=MAX_BATCH)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if str(self.object_id).isdecimal():
+            flavors = visible_to(self.request.user, Flavor.objects.filter(cloud=self.object_id))
+            self.fields["flavor"].widget = SuggestingInput(flavors.values_list("name", flat=True))
 
 
 class QuestionForm(StyledForm, forms.ModelForm[JobRow]):

@@ -9,15 +9,17 @@ from django.utils.html import format_html
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from cloudsched.admin.forms import AliasForm, SnapshotForm
+from cloudsched.admin.forms import AliasForm, GroupForm, SnapshotForm
 from cloudsched.admin.overview import OverviewPage, WhyPage
 from cloudsched.admin.polls import PollButtons
+from cloudsched.admin.stopping import StopPage, stop_and_say
 from cloudsched.admin.tables import TABLE_PAGES
 from cloudsched.domain.snapshot import JobState
 from cloudsched.models import Alias, Group, JobRow
-from cloudsched.services.importing import import_snapshot
+from cloudsched.models.groups import JOIN_FILE
+from cloudsched.snapshots.importing import import_snapshot
 from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import link
+from portal.core.admin.buttons import button, link
 from portal.core.admin.pages import AdminFormPage
 
 DEFAULT_FIELDS = [
@@ -50,18 +52,27 @@ class ImportPage(AdminFormPage):
 
 @admin.register(Group)
 class GroupAdmin(PollButtons):
-    list_display = ["name", "capacity", "cloud_count", "idle_jobs", "htcondor_fqdn", "jobs_from"]
-    list_filter = ["is_polled"]
+    form = GroupForm
+    list_display = [
+        "name",
+        "capacity",
+        "cloud_count",
+        "idle_jobs",
+        "htcondor_fqdn",
+        "jobs_from",
+        "scheduler",
+    ]
+    list_filter = ["is_polled", "is_scheduled"]
     search_fields = ["name", "htcondor_fqdn"]
     fieldsets = [
-        (None, {"fields": ["name"]}),
+        (None, {"fields": ["name", "is_scheduled"]}),
         (
             "HTCondor",
             {
                 "fields": [
                     ("is_polled", "polling"),
                     ("htcondor_fqdn", "htcondor_container_hostname"),
-                    "htcondor_token",
+                    ("htcondor_token", "worker_token"),
                     ("submitters", "htcondor_other_submitters"),
                     ("worker_cert", "worker_key"),
                 ]
@@ -69,12 +80,38 @@ class GroupAdmin(PollButtons):
         ),
         ("Defaults for new VMs", {"fields": DEFAULT_FIELDS}),
     ]
-    pages = [ImportPage, OverviewPage, WhyPage, *TABLE_PAGES]
-    actions_list = ["to_import"]
-    actions_detail = ["to_overview", *PollButtons.actions_detail]
+    pages = [ImportPage, OverviewPage, WhyPage, StopPage, *TABLE_PAGES]
+    actions_list = ["to_import", "stop_all"]
+    actions_detail = ["to_overview", *PollButtons.actions_detail, "add_join_file"]
 
     to_import = link("Import a snapshot", page="import", permission="import", icon="upload")
     to_overview = link("Capacity", page="overview", permission="view", icon="bar_chart")
+
+    @button(
+        "Stop all groups",
+        question="The portal boots, drains and deletes nothing more. Its VMs run on.",
+        permission=StopPage.permission_required,
+        icon="stop_circle",
+    )
+    def stop_all(self, request: HttpRequest) -> None:
+        stop_and_say(request)
+
+    @button(
+        "Add the join file",
+        question=f"The metadata file {JOIN_FILE} joins new VMs to this group's pool.",
+        permission="cloudsched.add_metadatafile",
+        icon="note_add",
+    )
+    def add_join_file(self, request: HttpRequest, group: Group) -> None:
+        if group.add_join_file():
+            messages.success(request, f"Added {JOIN_FILE}.")
+        else:
+            messages.info(request, f"{group} has {JOIN_FILE} already. It was left as it is.")
+
+    def save_model(self, request: HttpRequest, obj: Group, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not change:
+            obj.add_join_file()
 
     def has_import_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(ImportPage.permission_required)
@@ -99,6 +136,10 @@ class GroupAdmin(PollButtons):
     @display(description="jobs from", ordering="is_polled")
     def jobs_from(self, group: Group) -> str:
         return "polls" if group.is_polled else "a snapshot"
+
+    @display(description="boots VMs", ordering="is_scheduled", label={"on": "info"})
+    def scheduler(self, group: Group) -> str:
+        return "on" if group.is_scheduled else "off"
 
     @display(description="clouds", ordering="cloud_count")
     def cloud_count(self, group: Any) -> int:

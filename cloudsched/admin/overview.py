@@ -6,14 +6,15 @@ from typing import Any
 from django.urls import reverse
 
 from cloudsched.admin.forms import QuestionForm
-from cloudsched.domain import explain
 from cloudsched.domain.capacity import Capacity
-from cloudsched.domain.rows import Cause, Explanation, Gauge
 from cloudsched.domain.snapshot import Job
-from cloudsched.domain.usage import usage
 from cloudsched.models import Cloud, Poll
-from cloudsched.services import viewing
-from cloudsched.services.loading import load_survey
+from cloudsched.scheduling import planning
+from cloudsched.scheduling.domain import explain
+from cloudsched.snapshots.loading import load_survey
+from cloudsched.views import viewing
+from cloudsched.views.domain.rows import Cause, Explanation, Gauge
+from cloudsched.views.domain.usage import usage
 from portal.core.admin.pages import AdminPage
 
 MAX_WAITING_ROWS = 50
@@ -22,7 +23,7 @@ _COLOURS = {Cause.CAN_START: "success", Cause.COVERED: "info", Cause.BACK_PRESSU
 
 
 def why_url(group_id: int, job: Job) -> str:
-    question = {key: getattr(job, key) for key in viewing.QUESTION_KEYS}
+    question = {key: getattr(job, key) for key in planning.QUESTION_KEYS}
     return reverse("admin:cloudsched_group_why", args=[group_id], query=question)
 
 
@@ -48,7 +49,9 @@ class OverviewPage(AdminPage):
         ]
         return super().get_context_data(
             clouds=[_card(c, rows[c.cloud.name]) for c in group.clouds if c.cloud.name in rows],
-            failing_polls=Poll.objects.failing().filter(group=self.object),
+            doubtful_polls=Poll.objects.doubtful().filter(group=self.object),
+            pool_fault=group.group.pool_fault,
+            scheduled=[self.object] if self.object.is_scheduled else [],
             waiting=waiting,
             more_waiting=len(group.waiting) - len(waiting),
         )
@@ -63,8 +66,9 @@ class WhyPage(AdminPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         form = QuestionForm(self.request.GET or None)
-        answers = viewing.why_waiting(self.object, form.job()) if form.is_valid() else []
-        return super().get_context_data(form=form, answers=_labelled(answers))
+        answers = planning.why_waiting(self.object, form.job()) if form.is_valid() else []
+        polls = Poll.objects.doubtful().filter(group=self.object)
+        return super().get_context_data(form=form, answers=_labelled(answers), doubtful_polls=polls)
 
 
 def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
@@ -72,6 +76,7 @@ def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
     return {
         "row": row,
         "use": use,
+        "hold": capacity.cloud.hold,
         "bars": [
             _bar("Cores", use["cores"]),
             _bar("RAM (MB)", use["ram"]),

@@ -14,12 +14,18 @@ from django.utils.html import format_html, format_html_join
 from unfold.decorators import display
 
 from cloudsched.models import Cloud, Group, Poll
-from cloudsched.services.connections import try_connection
+from cloudsched.polling.connections import try_connection
 from cloudsched.tasks import request_poll
 from portal.core.admin.base import PortalAdmin, ReadOnlyAdmin
 from portal.core.admin.buttons import button
 
-_COLOURS = {"waiting": "info", "good": "success", "partly read": "warning", "failing": "danger"}
+_COLOURS = {
+    "waiting": "info",
+    "good": "success",
+    "partly read": "warning",
+    "stale": "danger",
+    "failing": "danger",
+}
 
 
 def _link(row: Cloud | Group | Poll, text: object) -> str:
@@ -93,6 +99,7 @@ class PollAdmin(PollButtons, ReadOnlyAdmin):
         ("started_at", "due_at"),
         "error",
         "set_aside",
+        "listed",
     ]
     actions_row = PollButtons.actions_detail
 
@@ -120,3 +127,12 @@ class PollAdmin(PollButtons, ReadOnlyAdmin):
 
     def set_aside(self, poll: Poll) -> str:
         return format_html_join("", "<p>{}</p>", zip(poll.set_aside)) or "Nothing."
+
+    @display(description="images, networks and key pairs")
+    def listed(self, poll: Poll) -> str:
+        lines = [f"{kind.capitalize()}s: {len(names):,}." for kind, names in poll.catalogue.items()]
+        lines += [
+            f"{kind.capitalize()}s could not be listed. {why}"
+            for kind, why in poll.unlisted.items()
+        ]
+        return format_html_join("", "<p>{}</p>", zip(lines)) or "None have been read."

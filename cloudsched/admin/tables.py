@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, cast
 
 from django.core.paginator import Paginator
+from django.db.models import Min
 from django.http import HttpRequest, StreamingHttpResponse
 
-from cloudsched.domain.rows import PlanLine
 from cloudsched.domain.snapshot import VmState
-from cloudsched.domain.views import VIEWS
-from cloudsched.services import viewing
+from cloudsched.models import Cloud, Group, Poll
+from cloudsched.scheduling import planning
+from cloudsched.views import viewing
+from cloudsched.views.domain.rows import PlanLine
+from cloudsched.views.domain.views import VIEWS
 from portal.core.admin.pages import AdminPage
-from portal.core.models import User
+from portal.core.models import User, visible_to
 from portal.core.tables import FORMATS, Row
+from portal.core.text import storable
 
 ROWS_PER_PAGE = 100
 _LIMITS = {"flavor_slots", "cores_max", "cores_limit", "ram_max", "ram_limit", "VMs_max"}
@@ -64,10 +68,25 @@ class TablePage(AdminPage):
             headings=[(heading, column in numeric) for column, heading in shown.items()],
             cells=[[(_cell(row, column), column in numeric) for column in shown] for row in page],
             has_more_columns=len(everything) > len(self.main_columns),
+            **self._about_the_data(cast(User, request.user)),
         )
         return self.render_to_response(context)
 
+    def _about_the_data(self, user: User) -> dict[str, Any]:
+        groups = visible_to(user, Group.objects.all())
+        if name := self.request.GET.get("group"):
+            groups = groups.filter(name=storable(name))
+        clouds = Cloud.objects.filter(group__in=groups, enabled=True)
+        return {
+            "groups": groups,
+            "doubtful_polls": Poll.objects.doubtful().filter(group__in=groups),
+            "oldest": clouds.aggregate(oldest=Min("polled_at"))["oldest"],
+            "scheduled": groups.filter(is_scheduled=True) if self.name == "plan" else [],
+        }
+
     def _filtered(self, rows: Sequence[Row]) -> Sequence[Row]:
+        if group := self.request.GET.get("group"):
+            rows = [row for row in rows if row.get("group_name", group) == group]
         for word in self.request.GET.get("q", "").lower().split()[:10]:
             rows = [row for row in rows if _mentions(row, word)]
         return rows
@@ -194,6 +213,7 @@ class ContentionPage(TablePage):
 class PlanPage(TablePage):
     name = "plan"
     title = "Plan"
+    see_also = "Why is no VM starting?"
     main_columns = {
         "action": "Action",
         "count": "VMs",
@@ -204,15 +224,13 @@ class PlanPage(TablePage):
     }
 
     def summary(self) -> str:
-        return (
-            "What a scheduler would do in this cycle. The portal starts and deletes no VM itself."
-        )
+        return "What the next cycle would do. The portal carries it out for scheduled groups only."
 
     def columns(self) -> list[str]:
         return list(PlanLine.__annotations__)
 
     def rows(self, user: User) -> Sequence[Row]:
-        return viewing.plan_lines(user)
+        return planning.plan_lines(user)
 
 
 TABLE_PAGES = TablePage.__subclasses__()

@@ -1,21 +1,15 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from unfold.decorators import display
 
 from cloudsched.admin.clouds import say_changed
-from cloudsched.models import VM
-from cloudsched.services import controls
+from cloudsched.admin.lives import STATE_COLOURS, story
+from cloudsched.models import VM, VMLife
+from cloudsched.scheduling import controls, orders
 from portal.core.admin.base import ReadOnlyAdmin
-
-_COLOURS = {
-    "starting": "info",
-    "unregistered": "info",
-    "running": "success",
-    "retiring": "warning",
-    "manual": "primary",
-    "error": "danger",
-}
+from portal.core.admin.buttons import button
 
 
 @admin.register(VM)
@@ -32,11 +26,60 @@ class VMAdmin(ReadOnlyAdmin):
         ("ran_job", "updater"),
         ("target_alias", "keep_alive"),
         ("cores", "ram"),
-        "reported_at",
+        ("reported_at", "fault"),
+        "story",
     ]
-    actions = ["take_over", "hand_back"]
+    actions = ["retire_selected", "adopt_selected", "take_over", "hand_back"]
+    actions_detail = ["retire", "kill", "adopt"]
 
-    @display(description="state", ordering="state", label=_COLOURS)
+    @display(description="life")
+    def story(self, vm: VM) -> str:
+        if hasattr(vm, "life"):
+            return story(vm.life)
+        return "The portal did not boot it, so it drains and deletes it only once it is adopted."
+
+    @button(
+        "Retire",
+        question="The VM takes no new job, and is deleted once its jobs have ended.",
+        permission="cloudsched.change_vm",
+        icon="bedtime",
+    )
+    def retire(self, request: HttpRequest, vm: VM) -> None:
+        say_changed(request, orders.retire([vm]), "VM")
+
+    @button(
+        "Kill",
+        question="The next cycle deletes the VM. Any job that it is running is lost.",
+        permission="cloudsched.delete_vm",
+        icon="delete_forever",
+    )
+    def kill(self, request: HttpRequest, vm: VM) -> str:
+        say_changed(request, orders.kill([vm]), "VM")
+        return reverse("admin:cloudsched_vmlife_change", args=[VMLife.objects.get(vm=vm).pk])
+
+    @button(
+        "Adopt",
+        question=(
+            "The portal will treat this VM as one of its own workers: it is deleted once it is "
+            "idle, or if it does not join the group's pool."
+        ),
+        permission="cloudsched.change_vm",
+        icon="handshake",
+    )
+    def adopt(self, request: HttpRequest, vm: VM) -> None:
+        say_changed(request, orders.adopt([vm]), "VM")
+
+    @admin.action(description="Retire the selected VMs", permissions=["control"])
+    def retire_selected(self, request: HttpRequest, vms: QuerySet[VM]) -> None:
+        say_changed(request, orders.retire(vms), "VM")
+
+    @admin.action(
+        description="Adopt the selected VMs, to be deleted when idle", permissions=["control"]
+    )
+    def adopt_selected(self, request: HttpRequest, vms: QuerySet[VM]) -> None:
+        say_changed(request, orders.adopt(vms), "VM")
+
+    @display(description="state", ordering="state", label=STATE_COLOURS)
     def condition(self, vm: VM) -> str:
         return "foreign" if vm.foreign else vm.state
 

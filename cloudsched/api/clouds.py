@@ -1,16 +1,26 @@
 """Clouds, with their flavors and VMs."""
 
+from typing import Any
+
 from django.db.models import JSONField
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from cloudsched.api.lives import VMLifeSerializer
 from cloudsched.api.polls import PolledViewSet
-from cloudsched.models import VM, Cloud, Flavor
-from cloudsched.services import controls
+from cloudsched.domain.snapshot import MAX_TEXT
+from cloudsched.models import VM, Cloud, Flavor, Group, VMLife
+from cloudsched.models.contextualising import preview
+from cloudsched.polling.clouds_yaml import import_cloud
+from cloudsched.scheduling import controls, orders
+from cloudsched.scheduling.domain.booting import MAX_BATCH
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.models import visible_to
+from portal.core.validation import validate
 
 
 @extend_schema_field(serializers.ListField(child=serializers.CharField()))
@@ -23,7 +33,86 @@ class CloudSerializer(PortalSerializer[Cloud]):
 
     class Meta:
         model = Cloud
-        fields = "__all__"
+        fields = [
+            "id",
+            "boot_failures",
+            "boot_error",
+            "boot_failed_at",
+            "boot_retry_at",
+            "never_joined",
+            "paused_at",
+            "default_flavor",
+            "default_image",
+            "default_keep_alive",
+            "default_keyname",
+            "default_network",
+            "default_security_groups",
+            "name",
+            "enabled",
+            "priority",
+            "is_polled",
+            "polled_at",
+            "cloud_type",
+            "authurl",
+            "region",
+            "project",
+            "project_id",
+            "project_domain_name",
+            "project_domain_id",
+            "username",
+            "user_id",
+            "user_domain_name",
+            "user_domain_id",
+            "password",
+            "application_credential_id",
+            "application_credential_name",
+            "application_credential_secret",
+            "interface",
+            "cacertificate",
+            "cores_ctl",
+            "ram_ctl",
+            "cores_softmax",
+            "quota_cores",
+            "quota_ram",
+            "quota_instances",
+            "override_cores",
+            "override_ram",
+            "override_instances",
+            "vm_boot_volume",
+            "spot_price",
+            "excluded_flavors",
+            "excluded_metadata",
+            "group",
+        ]
+
+
+class CloudsYamlSerializer(serializers.Serializer[Any]):
+    group = serializers.PrimaryKeyRelatedField(queryset=Group.objects.all())
+    file = serializers.FileField()
+    entry = serializers.CharField(default="", help_text="Which of the file's clouds, if several.")
+    name = serializers.CharField(default="", help_text="Its name in the portal, if another.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = super().get_fields()
+        if request := self.context.get("request"):
+            fields["group"].queryset = visible_to(request.user, Group.objects.all())
+        return fields
+
+
+class AddedCloudSerializer(serializers.Serializer[Any]):
+    cloud = CloudSerializer()
+    detail = serializers.CharField(help_text="Which keys were used, and what is left to do.")
+
+
+class BootSerializer(serializers.Serializer[Any]):
+    flavor = serializers.CharField(max_length=MAX_TEXT, help_text="Its name on this cloud.")
+    count = serializers.IntegerField(default=1, min_value=1, max_value=MAX_BATCH)
+
+
+class RenderedFileSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    mime_type = serializers.CharField()
+    content = serializers.CharField()
 
 
 class CloudViewSet(PolledViewSet[Cloud]):
@@ -31,6 +120,58 @@ class CloudViewSet(PolledViewSet[Cloud]):
     serializer_class = CloudSerializer
     filterset_fields = ["group", "group__name", "name", "enabled", "is_polled", "cloud_type"]
     search_fields = ["name", "authurl", "project"]
+
+    @extend_schema(
+        request={"multipart/form-data": CloudsYamlSerializer}, responses={201: AddedCloudSerializer}
+    )
+    @action(
+        ["post"],
+        detail=False,
+        url_path="from-clouds-yaml",
+        permission="cloudsched.add_cloud",
+        parser_classes=[MultiPartParser],
+    )
+    def from_clouds_yaml(self, request: Request) -> Response:
+        """Add a cloud from OpenStack's `clouds.yaml`. The file itself is not kept."""
+        upload = CloudsYamlSerializer(data=request.data, context={"request": request})
+        upload.is_valid(raise_exception=True)
+        given = upload.validated_data
+        cloud, message = import_cloud(source=given["file"].name, **given)
+        return Response({"cloud": self.get_serializer(cloud).data, "detail": message}, 201)
+
+    @extend_schema(request=BootSerializer, responses={202: VMLifeSerializer(many=True)})
+    @action(
+        ["post"],
+        detail=True,
+        permission="cloudsched.add_vm",
+        pagination_class=None,
+        filter_backends=[],
+    )
+    def boot(self, request: Request, pk: str) -> Response:
+        """Have the next cycle boot VMs here, whether or not a job waits."""
+        cloud, wanted = self.get_object(), BootSerializer(data=request.data)
+        wanted.is_valid(raise_exception=True)
+        lives = orders.boot(cloud, **wanted.validated_data)
+        return Response(VMLifeSerializer(lives, many=True).data, 202)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission="cloudsched.change_cloud")
+    def resume(self, request: Request, pk: str) -> Response:
+        """Let a cloud that is paused, or that waits after a failed boot, boot again at once."""
+        orders.resume(self.get_object())
+        return Response(self.get_serializer(self.get_object()).data)
+
+    @extend_schema(responses=RenderedFileSerializer(many=True))
+    @action(
+        detail=True,
+        url_path="user-data",
+        permission="cloudsched.view_metadatafile",
+        pagination_class=None,
+        filter_backends=[],
+    )
+    def user_data(self, request: Request, pk: str) -> Response:
+        """The metadata files as a VM on this cloud would get them, with the secrets masked."""
+        return Response(RenderedFileSerializer(preview(self.get_object()), many=True).data)
 
 
 class FlavorSerializer(PortalSerializer[Flavor]):
@@ -51,15 +192,46 @@ class FlavorViewSet(EditableViewSet[Flavor]):
     }
     search_fields = ["name", "flavor_id"]
 
+    def perform_destroy(self, instance: Flavor) -> None:
+        validate(instance, str(instance))  # a polled cloud's flavors are not ours to edit
+        instance.delete()
+
 
 class VMSerializer(PortalSerializer[VM]):
+    life = serializers.PrimaryKeyRelatedField[VMLife](
+        read_only=True, allow_null=True, help_text="Null unless the portal booted or adopted it."
+    )
+
     class Meta:
         model = VM
-        fields = "__all__"
+        fields = [
+            "id",
+            "vmid",
+            "name",
+            "flavor",
+            "foreign",
+            "state",
+            "status",
+            "job_slots",
+            "fault",
+            "dns_names",
+            "machine",
+            "has_slots",
+            "since",
+            "ran_job",
+            "target_alias",
+            "keep_alive",
+            "updater",
+            "cores",
+            "ram",
+            "reported_at",
+            "cloud",
+            "life",
+        ]
 
 
 class VMViewSet(ReadOnlyViewSet[VM]):
-    queryset = VM.objects.all()
+    queryset = VM.objects.select_related("life")
     serializer_class = VMSerializer
     filterset_fields = ["cloud", "cloud__group", "vmid", "name", "state", "foreign", "flavor"]
     search_fields = ["vmid", "name"]
@@ -76,4 +248,25 @@ class VMViewSet(ReadOnlyViewSet[VM]):
     def hand_back(self, request: Request, pk: str) -> Response:
         """Return a manual VM to the scheduler."""
         controls.hand_back([vm := self.get_object()])
+        return Response(self.get_serializer(vm).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission="cloudsched.change_vm")
+    def adopt(self, request: Request, pk: str) -> Response:
+        """Let the portal drain and delete a VM that it did not boot."""
+        orders.adopt([vm := self.get_object()])
+        return Response(self.get_serializer(vm).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission="cloudsched.change_vm")
+    def retire(self, request: Request, pk: str) -> Response:
+        """Have one of the portal's VMs drained, and deleted once its jobs have ended."""
+        orders.retire([vm := self.get_object()])
+        return Response(self.get_serializer(vm).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, permission="cloudsched.delete_vm")
+    def kill(self, request: Request, pk: str) -> Response:
+        """Have one of the portal's VMs deleted at once, with any jobs that it is running."""
+        orders.kill([vm := self.get_object()])
         return Response(self.get_serializer(vm).data)

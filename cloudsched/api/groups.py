@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from cloudsched.api.polls import PolledViewSet
 from cloudsched.api.rows import row_serializer
-from cloudsched.domain.rows import Explanation
 from cloudsched.domain.snapshot import Job
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
-from cloudsched.services import viewing
+from cloudsched.scheduling import orders, planning
+from cloudsched.views.domain.rows import Explanation
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 
 
@@ -21,13 +21,32 @@ class GroupSerializer(PortalSerializer[Group]):
     class Meta:
         model = Group
         ref_name = "CloudGroup"
-        exclude = ["operators"]
+        fields = [
+            "id",
+            "default_flavor",
+            "default_image",
+            "default_keep_alive",
+            "default_keyname",
+            "default_network",
+            "default_security_groups",
+            "name",
+            "is_polled",
+            "is_scheduled",
+            "htcondor_fqdn",
+            "htcondor_container_hostname",
+            "htcondor_token",
+            "submitters",
+            "htcondor_other_submitters",
+            "worker_token",
+            "worker_cert",
+            "worker_key",
+        ]
 
 
 class QuestionSerializer(serializers.ModelSerializer[JobRow]):
     class Meta:
         model = JobRow
-        fields = viewing.QUESTION_KEYS
+        fields = planning.QUESTION_KEYS
 
 
 class GroupViewSet(PolledViewSet[Group]):
@@ -35,6 +54,22 @@ class GroupViewSet(PolledViewSet[Group]):
     serializer_class = GroupSerializer
     filterset_fields = ["name", "htcondor_fqdn", "is_polled"]
     search_fields = ["name", "htcondor_fqdn"]
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.save().add_join_file()
+
+    @extend_schema(request=None, responses=GroupSerializer(many=True))
+    @action(
+        ["post"],
+        detail=False,
+        url_path="stop-all",
+        permission="cloudsched.change_group",
+        pagination_class=None,
+        filter_backends=[],
+    )
+    def stop_all(self, request: Request) -> Response:
+        """Switch off every scheduled group, and list them. Their VMs run on."""
+        return Response(self.get_serializer(orders.stop_all(), many=True).data)
 
     @extend_schema(
         parameters=[QuestionSerializer], responses=row_serializer(Explanation)(many=True)
@@ -44,7 +79,7 @@ class GroupViewSet(PolledViewSet[Group]):
         """Why no VM is starting for a job of this size: each of the group's clouds answers."""
         question = QuestionSerializer(data=request.query_params)
         question.is_valid(raise_exception=True)
-        return Response(viewing.why_waiting(self.get_object(), Job(**question.validated_data)))
+        return Response(planning.why_waiting(self.get_object(), Job(**question.validated_data)))
 
 
 class AliasSerializer(PortalSerializer[Alias]):
@@ -86,7 +121,25 @@ class MetadataFileViewSet(EditableViewSet[MetadataFile]):
 class JobRowSerializer(PortalSerializer[JobRow]):
     class Meta:
         model = JobRow
-        fields = "__all__"
+        fields = [
+            "id",
+            "count",
+            "state",
+            "queued",
+            "target_alias",
+            "user",
+            "job_priority",
+            "instance_type",
+            "image",
+            "network",
+            "keep_alive",
+            "user_data",
+            "request_cpus",
+            "request_ram",
+            "request_disk",
+            "request_swap",
+            "group",
+        ]
 
 
 class JobRowViewSet(ReadOnlyViewSet[JobRow]):

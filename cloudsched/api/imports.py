@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cloudsched.services.importing import import_snapshot
+from cloudsched.snapshots.importing import import_snapshot
 
 
 class ImportedSnapshotSerializer(serializers.Serializer[Any]):

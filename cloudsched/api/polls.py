@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cloudsched.models import Cloud, Group, Poll
-from cloudsched.services.connections import try_connection
+from cloudsched.polling.connections import try_connection
 from cloudsched.tasks import request_poll
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
@@ -19,12 +19,26 @@ Source = TypeVar("Source", Cloud, Group)
 
 class PollSerializer(PortalSerializer[Poll]):
     name = serializers.CharField(source="__str__")
-    state = serializers.CharField(help_text="waiting, good, partly read or failing.")
+    state = serializers.CharField(help_text="waiting, good, partly read, stale or failing.")
     set_aside = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Poll
-        exclude = ["read_at", "faults"]
+        fields = [
+            "id",
+            "name",
+            "state",
+            "set_aside",
+            "started_at",
+            "succeeded_at",
+            "due_at",
+            "failures",
+            "error",
+            "catalogue",
+            "unlisted",
+            "group",
+            "cloud",
+        ]
 
 
 class PollViewSet(ReadOnlyViewSet[Poll]):

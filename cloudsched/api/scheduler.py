@@ -10,10 +10,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cloudsched.api.rows import row_serializer
-from cloudsched.domain.rows import Launch, PlanLine
 from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
 from cloudsched.models import Cloud
-from cloudsched.services import launching, reporting, viewing
+from cloudsched.scheduling import launching, planning, reporting
+from cloudsched.tasks import run_cycle
+from cloudsched.views.domain.rows import Launch, PlanLine
+from portal.core.api.tasks import TaskRunSerializer
 from portal.core.models import User, visible_to
 
 MAX_REPORTED = 1000
@@ -47,11 +49,20 @@ class PlanView(APIView):
         """What one cycle would boot and retire, and why. It comes whole, and changes nothing."""
         options = TurnSerializer(data=request.query_params)
         options.is_valid(raise_exception=True)
-        return Response(viewing.plan_lines(cast(User, request.user), **options.validated_data))
+        return Response(planning.plan_lines(cast(User, request.user), **options.validated_data))
+
+
+class CycleView(APIView):
+    permission = "cloudsched.run_poll"
+
+    @extend_schema(request=None, responses={202: TaskRunSerializer})
+    def post(self, request: Request) -> Response:
+        """Have a worker carry out one cycle now, for the groups that are scheduled."""
+        return Response(TaskRunSerializer(run_cycle.request()).data, 202)
 
 
 class OnCloudSerializer(serializers.Serializer[Any]):
-    """Names a cloud as the plan does, and validates to its `cloud`. Null is "not given"."""
+    """Finds the `cloud` that a line of the plan names. A null counts as a key that is absent."""
 
     group_name = _name()
     cloud_name = _name()

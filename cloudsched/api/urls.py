@@ -1,7 +1,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from cloudsched.api import clouds, groups, imports, polls, scheduler, views
+from cloudsched.api import clouds, groups, imports, lives, polls, scheduler, views
 
 router = SimpleRouter()
 router.register("groups", groups.GroupViewSet, "cloud-group")
@@ -11,6 +11,8 @@ router.register("job-rows", groups.JobRowViewSet)
 router.register("clouds", clouds.CloudViewSet)
 router.register("flavors", clouds.FlavorViewSet)
 router.register("vms", clouds.VMViewSet)
+router.register("vm-lives", lives.VMLifeViewSet)
+router.register("vm-hours", lives.VMHoursViewSet)
 router.register("polls", polls.PollViewSet)
 
 urlpatterns = [
@@ -18,6 +20,7 @@ urlpatterns = [
     *views.urlpatterns,
     path("import/", imports.ImportView.as_view(), name="cloud-import"),
     path("plan/", scheduler.PlanView.as_view(), name="cloud-plan"),
+    path("cycle/", scheduler.CycleView.as_view(), name="cloud-cycle"),
     path("launch/", scheduler.LaunchView.as_view(), name="cloud-launch"),
     path("report/", scheduler.ReportView.as_view(), name="cloud-report"),
 ]

@@ -11,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cloudsched.api.rows import row_serializer
-from cloudsched.domain import rows
-from cloudsched.domain.views import VIEWS
-from cloudsched.services import viewing
+from cloudsched.scheduling import planning
+from cloudsched.views import viewing
+from cloudsched.views.domain import rows
+from cloudsched.views.domain.views import VIEWS
 from portal.core.models import User
 
 _FILTERS = ("group_name", "cloud_name", "flavor", "target_alias", "authurl")
@@ -55,7 +56,7 @@ urlpatterns = [
         "missing_flavors",
         rows.MissingFlavor,
         "Why each flavor that available-resources leaves out is not available.",
-        viewing.missing_flavors,
+        planning.missing_flavors,
     ),
     _route("usage", rows.CloudUsage, "Each cloud's use against its ceilings.", viewing.cloud_usage),
 ]

@@ -1,18 +1,21 @@
 """What all clients share: the interface of a cloud, the credentials, and the time limits."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import lru_cache
 from threading import Lock, Thread
 from typing import Protocol, TypeVar
 
-from cloudsched.domain.readings import Listing, VmReading
+from cloudsched.domain.orders import BootOrder, Declined
+from cloudsched.domain.readings import Catalogue, Listing, VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
+from portal.core.text import storable
 
 MAX_MESSAGE = 500
+_GZIP_IN_BASE64 = re.compile(r"H4sI[\w+/=%\\]+")
 
 Result = TypeVar("Result")
 
@@ -38,6 +41,9 @@ class Account:
     user_domain_name: str = ""
     user_domain_id: str = ""
     cacertificate: str = ""
+    user_id: str = ""
+    application_credential_name: str = ""
+    interface: str = ""
 
 
 class CloudClient(Protocol):
@@ -49,18 +55,24 @@ class CloudClient(Protocol):
 
     def vms(self) -> Listing[VmReading]: ...
 
+    def catalogue(self) -> Catalogue: ...
 
-@lru_cache(maxsize=256)
-def cloud_client(account: Account) -> CloudClient:
-    """A client is kept between polls, and with it its token and its connections."""
-    with setting_up:
-        if account.cloud_type == "openstack":
-            from cloudsched.clients.openstack import OpenStackClient
+    def boot(self, order: BootOrder) -> str:
+        """Ask for one VM, once, and give its ID."""
 
-            return OpenStackClient(account)
-        from cloudsched.clients.ec2 import EC2Client
+    def delete(self, vmid: str) -> None:
+        """Ask for a VM to be deleted. One that is gone already is no fault."""
 
-        return EC2Client(account)
+
+def list_catalogue(listers: Mapping[str, Callable[[], dict[str, str]]], secret: str) -> Catalogue:
+    """Call the lister of each kind. One that fails costs only its own kind."""
+    catalogue = Catalogue()
+    for kind, lister in listers.items():
+        try:
+            catalogue.names[kind] = lister()
+        except Exception as error:  # the libraries fail in many ways on a reply that makes no sense
+            catalogue.unlisted[kind] = storable(without_secrets(str(error), secret))
+    return catalogue
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:
@@ -82,13 +94,20 @@ def guarded(read: Callable[[], Result], *, seconds: float, secret: str) -> Resul
     try:
         # Socket time-outs alone would miss a reply that trickles in.
         return in_thread(read).result(seconds)
+    except Declined as refusal:
+        raise Declined(without_secrets(str(refusal), secret)) from None
     except TimeoutError:
         message = f"The reply was not complete after {seconds:g} seconds."
     except Refusal as refusal:
         message = str(refusal)
     except Exception as error:  # the libraries fail in many ways on a reply that makes no sense
         message = f"The reply could not be read. {type(error).__name__}: {error}"
-    if secret:  # an error page may quote the request
+    raise Refusal(without_secrets(message, secret))
+
+
+def without_secrets(message: str, secret: str) -> str:
+    """An error page may quote the request, with the login or the user data."""
+    if secret:
         for spelling in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1]):
             message = message.replace(spelling, "[secret]")
-    raise Refusal(message[:MAX_MESSAGE])
+    return _GZIP_IN_BASE64.sub("[user data]", message)[:MAX_MESSAGE]

@@ -1,9 +1,10 @@
-"""Reads an account's instance types, instance limit, instances and spot requests from EC2."""
+"""Reads an account on EC2, and boots and deletes its instances."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 
 import boto3
@@ -14,13 +15,16 @@ from botocore.exceptions import BotoCoreError, ClientError
 from botocore.parsers import ResponseParserError
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
-from cloudsched.clients.base import Account
-from cloudsched.domain.readings import Listing, VmReading
-from cloudsched.domain.replies import Label, causes, sift
+from cloudsched.clients.base import Account, list_catalogue
+from cloudsched.clients.ec2_requests import run_request
+from cloudsched.clients.replies import Label, causes, names_by_id, sift
+from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
+from cloudsched.domain.orders import BootOrder, Declined
+from cloudsched.domain.readings import Catalogue, Listing, VmReading
 from cloudsched.domain.snapshot import Amount, Flavor, Name, Positive, Quota
 from portal.core.errors import Refusal
 
-# The tags that may hold a VM's name, best first. cloudscheduler sets `csv2`.
+# The tags that may hold a VM's name, best first. cloudscheduler's `csv2` names only the owner.
 NAME_TAGS = ("csv2", "Name")
 
 
@@ -44,8 +48,14 @@ class Tagged(BaseModel):
 
     @property
     def name(self) -> str:
-        values = {tag.key: tag.value for tag in self.tags}
+        values = {tag.key: tag.value for tag in self.tags if tag.value != self.owner}
         return next(filter(None, map(values.get, NAME_TAGS)), "")
+
+    @property
+    def owner(self) -> str:
+        """The `csv2` tag if it is `group--cloud--hostid`, which is the same on every VM."""
+        owners = (tag.value for tag in self.tags if tag.key == "csv2")
+        return next((owner for owner in owners if owner.count("--") == 2), "")
 
 
 class SpotRequest(Tagged):
@@ -56,6 +66,9 @@ class Instance(Tagged):
     instance_type: Name = Field(alias="InstanceType")
     state: Name = Field(validation_alias=AliasPath("State", "Name"))
     spot_request_id: Name | None = Field(None, alias="SpotInstanceRequestId")
+    private_name: Label = Field("", alias="PrivateDnsName")
+    public_name: Label = Field("", alias="PublicDnsName")
+    fault: Label = Field("", validation_alias=AliasPath("StateReason", "Message"))
 
 
 def read_instance_type(entry: Any) -> Flavor:
@@ -65,7 +78,7 @@ def read_instance_type(entry: Any) -> Flavor:
 
 def read_spot_request(entry: Any) -> VmReading:
     request = SpotRequest.model_validate(entry)
-    return VmReading(request.name, request.instance_type, "BUILD")
+    return VmReading(request.name, request.instance_type, "BUILD", owner=request.owner)
 
 
 def read_instance(entry: Any, request: VmReading | None) -> VmReading:
@@ -76,6 +89,9 @@ def read_instance(entry: Any, request: VmReading | None) -> VmReading:
         flavor=instance.instance_type,
         status="ACTIVE" if instance.state in ("pending", "running") else "ERROR",
         former_id=instance.spot_request_id,
+        owner=request.owner if request and request.owner else instance.owner,
+        dns_names=tuple(filter(None, [instance.private_name, instance.public_name])),
+        fault=instance.fault,
     )
 
 
@@ -94,7 +110,12 @@ def sealed_session() -> boto3.Session:
 def refusing() -> Iterator[None]:
     try:
         yield
-    except (BotoCoreError, ClientError, ResponseParserError, ValueError) as error:
+    except ClientError as error:
+        # After a 5xx, perhaps from a proxy, the request may still be carried out.
+        status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+        kind = Declined if status < HTTPStatus.INTERNAL_SERVER_ERROR else Refusal
+        raise kind(str(error)) from None
+    except (BotoCoreError, ResponseParserError, ValueError) as error:
         raise Refusal(str(error)) from None
 
 
@@ -109,9 +130,10 @@ class EC2Client:
         config = Config(
             connect_timeout=account.timeout_seconds,
             read_timeout=account.timeout_seconds,
-            retries={"total_max_attempts": 1},  # the next poll is the retry
+            retries={"total_max_attempts": 1},  # a boot must never be sent twice
             proxies={},
         )
+        self._secret = account.secret
         with refusing():
             # With both keys given, boto3 looks for no others, in instance metadata or elsewhere.
             self._ec2 = sealed_session().client(
@@ -129,6 +151,7 @@ class EC2Client:
         return sift("instance type", types, "InstanceType", read_instance_type)
 
     def quota(self) -> Quota:
+        """The `max-instances` attribute. AWS does not maintain it, so polls do not ask for it."""
         with refusing():
             reply = self._ec2.describe_account_attributes()
         for attribute in listed(reply, "AccountAttributes"):
@@ -167,8 +190,74 @@ class EC2Client:
         vms.unread |= requests.unread
         return vms
 
-    def _list(self, operation: str, key: str, page_size: int = 1000) -> Iterator[Any]:
+    def catalogue(self) -> Catalogue:
+        listers = {IMAGE: self._images, NETWORK: self._subnets, KEY_PAIR: self._key_pairs}
+        return list_catalogue(listers, self._secret)
+
+    def boot(self, order: BootOrder) -> str:
+        try:
+            request = run_request(order, self._group_ids(order), self._root_device(order))
+        except Refusal as refusal:
+            raise Declined(str(refusal)) from None
+        with refusing():
+            return str(self._ec2.run_instances(**request)["Instances"][0]["InstanceId"])
+
+    def delete(self, vmid: str) -> None:
+        with refusing():
+            try:
+                if vmid.startswith("sir-"):
+                    self._ec2.cancel_spot_instance_requests(SpotInstanceRequestIds=[vmid])
+                else:
+                    self._ec2.terminate_instances(InstanceIds=[vmid])
+            except ClientError as error:
+                if not error.response["Error"].get("Code", "").endswith("ID.NotFound"):
+                    raise
+
+    def _images(self) -> dict[str, str]:
+        # Only the account's own and those shared with it: anyone can give a public image any name.
+        images = [
+            *self._list("describe_images", "Images", Owners=["self"]),
+            *self._list("describe_images", "Images", ExecutableUsers=["self"]),
+        ]
+        return names_by_id("image", images, "ImageId", "Name")
+
+    def _subnets(self) -> dict[str, str]:
+        subnets = self._list("describe_subnets", "Subnets")
+        return sift("subnet", subnets, "SubnetId", lambda x: Tagged.model_validate(x).name).items
+
+    def _key_pairs(self) -> dict[str, str]:
+        with refusing():
+            pairs = listed(self._ec2.describe_key_pairs(), "KeyPairs")
+        return names_by_id("key pair", pairs, "KeyPairId", "KeyName")
+
+    def _group_ids(self, order: BootOrder) -> list[str]:
+        """Outside the default VPC, EC2 takes security groups by ID only."""
+        if all(name.startswith("sg-") for name in order.security_groups):
+            return list(order.security_groups)
+        with refusing():
+            if order.network:
+                [home] = self._ec2.describe_subnets(SubnetIds=[order.network])["Subnets"]
+            else:
+                is_default = [{"Name": "is-default", "Values": ["true"]}]
+                home = next(iter(self._ec2.describe_vpcs(Filters=is_default)["Vpcs"]), {})
+        in_vpc = [{"Name": "vpc-id", "Values": [home.get("VpcId", "none")]}]
+        groups = self._list("describe_security_groups", "SecurityGroups", Filters=in_vpc)
+        ids = {g[key]: g["GroupId"] for g in groups for key in ("GroupName", "GroupId")}
+        if missing := [name for name in order.security_groups if name not in ids]:
+            raise Refusal(f"The network has no security group named {', '.join(missing)}.")
+        return [ids[name] for name in order.security_groups]
+
+    def _root_device(self, order: BootOrder) -> str:
+        if not order.volume_gb:
+            return ""
+        with refusing():
+            images = self._ec2.describe_images(ImageIds=[order.image])["Images"]
+        if not images:
+            raise Refusal(f"The cloud has no image {order.image}.")
+        return str(images[0]["RootDeviceName"])
+
+    def _list(self, operation: str, key: str, page_size: int = 1000, **query: Any) -> Iterator[Any]:
         paginator = self._ec2.get_paginator(operation)
         with refusing():
-            for page in paginator.paginate(PaginationConfig={"PageSize": page_size}):
+            for page in paginator.paginate(PaginationConfig={"PageSize": page_size}, **query):
                 yield from listed(page, key)

@@ -1,4 +1,4 @@
-"""Reads the job and slot ads of an HTCondor pool.
+"""Reads the job and slot ads of an HTCondor pool, and drains its machines.
 
 The bindings take their settings and credentials from the process's environment, once, and cannot
 be interrupted. So each query runs in a process of its own, with an environment made for it.
@@ -12,8 +12,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from cloudsched.domain.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolAds
+from cloudsched.clients.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolAds
 from portal.core.errors import Refusal
 
 
@@ -39,21 +40,43 @@ def read_pool(
     address: str, token: str, *, timeout_seconds: float, deadline_seconds: float
 ) -> PoolAds:
     """Give the jobs of every schedd and the slots of every VM, or raise `Refusal`."""
+    request = {"job_attributes": JOB_ATTRIBUTES, "slot_attributes": SLOT_ATTRIBUTES}
+    reply = _run("htcondor_query", address, token, request, timeout_seconds, deadline_seconds)
+    return PoolAds(reply["jobs"], reply["slots"], reply["claimed"])
+
+
+def drain(
+    address: str,
+    token: str,
+    machines: list[str],
+    *,
+    timeout_seconds: float,
+    deadline_seconds: float,
+) -> dict[str, str]:
+    """Tell each machine to stop once its jobs have ended. Gives the fault of each that was not."""
+    request = {"machines": machines, "seconds": deadline_seconds / 3}
+    reply = _run("htcondor_drain", address, token, request, timeout_seconds, deadline_seconds)
+    return dict(reply["faults"])
+
+
+def _run(
+    program: str,
+    address: str,
+    token: str,
+    request: dict[str, Any],
+    timeout_seconds: float,
+    deadline_seconds: float,
+) -> Any:
     if not find_spec("htcondor2"):
         raise Refusal("HTCondor's Python bindings are not available on this platform.")
-    request = {
-        "address": address,
-        "job_attributes": JOB_ATTRIBUTES,
-        "slot_attributes": SLOT_ATTRIBUTES,
-    }
     with TemporaryDirectory() as folder:
         token_file = Path(folder, "token")
         token_file.touch(mode=0o600)
         token_file.write_text(token.strip() + "\n")
         try:
             child = subprocess.run(
-                [sys.executable, "-P", "-m", "cloudsched.clients.htcondor_query"],
-                input=json.dumps(request),
+                [sys.executable, "-P", "-m", f"cloudsched.clients.{program}"],
+                input=json.dumps(request | {"address": address}),
                 env=environment(folder, timeout_seconds),
                 capture_output=True,
                 text=True,
@@ -70,4 +93,4 @@ def read_pool(
     reply = json.loads(child.stdout)
     if "error" in reply:
         raise Refusal(reply["error"])
-    return PoolAds(reply["jobs"], reply["slots"])
+    return reply

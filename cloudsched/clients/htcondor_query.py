@@ -42,18 +42,20 @@ def query(address: str, job_attributes: list[str], slot_attributes: list[str]) -
     place = f"The collector at {address}"
     try:
         collector = htcondor2.Collector(address)
-        slots = collector.query(htcondor2.AdType.Startd, "isString(group_name)", slot_attributes)
+        slots = collector.query(htcondor2.AdType.Startd, "true", slot_attributes)
         schedds = collector.locateAll(htcondor2.DaemonType.Schedd)
         if not schedds:  # as just after a restart: the jobs are unknown, not gone
             return {"error": f"{place} lists no schedd."}
-        jobs = []
+        jobs, claimed = [], []
         for schedd in schedds:
             place = f"The schedd {schedd['Name']}"
-            ads = htcondor2.Schedd(schedd).query(projection=job_attributes)
+            ads = htcondor2.Schedd(schedd).query(projection=[*job_attributes, "RemoteHost"])
+            claimed += [str(ad.pop("RemoteHost")) for ad in ads if "RemoteHost" in ad]
             jobs += gathered(ads, job_attributes)
     except htcondor2.HTCondorException as error:
         return {"error": f"{place} is down, or does not let the portal read it. {error}"}
-    return {"jobs": jobs, "slots": [evaluated(slot, slot_attributes) for slot in slots]}
+    machines = [evaluated(slot, slot_attributes) for slot in slots]
+    return {"jobs": jobs, "slots": machines, "claimed": claimed}
 
 
 if __name__ == "__main__":

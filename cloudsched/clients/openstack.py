@@ -1,9 +1,12 @@
-"""Reads a project's flavors, limits and servers from Nova."""
+"""Reads a project on OpenStack, and boots and deletes its servers."""
 
+import base64
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from http import HTTPStatus
 from typing import Annotated, Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import requests
 from keystoneauth1 import discover
@@ -17,9 +20,11 @@ from openstack.proxy import Proxy
 from openstack.utils import maximum_supported_microversion
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from cloudsched.clients.base import Account
-from cloudsched.domain.readings import Listing, VmReading
-from cloudsched.domain.replies import Label, causes, sift, without_namesakes
+from cloudsched.clients.base import Account, list_catalogue
+from cloudsched.clients.replies import Label, causes, names_by_id, sift, without_namesakes
+from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
+from cloudsched.domain.orders import BootOrder, Declined
+from cloudsched.domain.readings import Catalogue, Listing, VmReading
 from cloudsched.domain.snapshot import MAX_NUMBER, Amount, Flavor, Name, Positive, Quota
 from portal.core.errors import Refusal
 
@@ -47,6 +52,7 @@ class NovaServer(BaseModel):
     flavor: Name = Field(validation_alias=AliasPath("flavor", "original_name"))
     vcpus: Amount = Field(validation_alias=AliasPath("flavor", "vcpus"))
     ram: Amount = Field(validation_alias=AliasPath("flavor", "ram"))
+    fault: Label = Field("", validation_alias=AliasPath("fault", "message"))
 
 
 class NovaLimits(BaseModel):
@@ -71,7 +77,51 @@ def read_flavor(entry: Any) -> Flavor:
 
 def read_server(entry: Any) -> VmReading:
     server = NovaServer.model_validate(entry)
-    return VmReading(server.name, server.flavor, server.status, server.vcpus, server.ram)
+    return VmReading(
+        server.name, server.flavor, server.status, server.vcpus, server.ram, fault=server.fault
+    )
+
+
+def server_request(order: BootOrder) -> dict[str, Any]:
+    volume = {
+        "boot_index": 0,
+        "uuid": order.image,
+        "source_type": "image",
+        "destination_type": "volume",
+        "volume_size": order.volume_gb,
+        "delete_on_termination": True,
+    }
+    request = {
+        "name": order.name,
+        "flavorRef": order.flavor_id,
+        "networks": [{"uuid": order.network}] if order.network else "auto",
+        "key_name": order.keyname,
+        "security_groups": [{"name": name} for name in order.security_groups],
+        "user_data": base64.b64encode(order.user_data).decode(),
+        **({"block_device_mapping_v2": [volume]} if order.volume_gb else {"imageRef": order.image}),
+    }
+    return {key: value for key, value in request.items() if value}
+
+
+@contextmanager
+def refusing(service: str, path: str) -> Iterator[None]:
+    try:
+        yield
+    except HttpException as error:
+        # After a 5xx, perhaps from a proxy, the request may still be carried out.
+        is_final = error.status_code and error.status_code < HTTPStatus.INTERNAL_SERVER_ERROR
+        kind = Declined if is_final else Refusal
+        raise kind(f"{service} answered {error.status_code} to {path}: {error.details}") from None
+    except HttpError as error:
+        if error.http_status < HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise Declined(f"Keystone refused the login: {error}") from None
+        raise Declined(
+            f"Keystone, or a proxy before it, answered {error.http_status}: {error}"
+        ) from None
+    except requests.JSONDecodeError:
+        raise Refusal(f"{service}'s reply to {path} is not JSON.") from None
+    except (ClientException, SDKException, OSError) as error:
+        raise Refusal(str(error)) from None
 
 
 def login(account: Account) -> v3.Auth:
@@ -83,12 +133,26 @@ def login(account: Account) -> v3.Auth:
             application_credential_id=account.application_credential_id,
             application_credential_secret=account.secret,
         )
+    user: dict[str, Any] = (
+        {"user_id": account.user_id}
+        if account.user_id
+        else {
+            "username": account.username,
+            "user_domain_id": account.user_domain_id or None,
+            "user_domain_name": account.user_domain_name or "Default",
+        }
+    )
+    if account.application_credential_name:
+        return v3.ApplicationCredential(
+            url,
+            application_credential_name=account.application_credential_name,
+            application_credential_secret=account.secret,
+            **user,
+        )
     return v3.Password(
         url,
-        username=account.username,
         password=account.secret,
-        user_domain_id=account.user_domain_id or None,
-        user_domain_name=account.user_domain_name or "Default",
+        **user,
         project_id=account.project_id or None,
         project_name=account.project or None,
         project_domain_id=account.project_domain_id or None,
@@ -97,7 +161,7 @@ def login(account: Account) -> v3.Auth:
 
 
 class OpenStackClient:
-    """Takes replies as plain JSON: the SDK's resource objects hide what is wrong with one."""
+    """Takes flavors and servers as plain JSON: the SDK's objects hide what is wrong with one."""
 
     def __init__(self, account: Account) -> None:
         http = requests.Session()
@@ -109,9 +173,11 @@ class OpenStackClient:
             timeout=account.timeout_seconds,
         )
         # Built from a session, a connection reads neither clouds.yaml nor OS_* variables.
-        self._connection = Connection(
-            config=from_session(session, region_name=account.region or None), strict_proxies=True
+        config = from_session(
+            session, region_name=account.region or None, interface=account.interface or "public"
         )
+        self._connection = Connection(config=config, strict_proxies=True)
+        self._secret = account.secret
 
     def flavors(self) -> Listing[Flavor]:
         return without_namesakes(sift("flavor", self._list("flavors"), "id", read_flavor))
@@ -125,6 +191,41 @@ class OpenStackClient:
 
     def vms(self) -> Listing[VmReading]:
         return sift("server", self._list("servers"), "id", read_server)
+
+    def catalogue(self) -> Catalogue:
+        listers = {IMAGE: self._images, NETWORK: self._networks, KEY_PAIR: self._key_pairs}
+        return list_catalogue(listers, self._secret)
+
+    def boot(self, order: BootOrder) -> str:
+        with refusing("Nova", "/servers"):
+            response = self._nova.post(
+                "/servers", json={"server": server_request(order)}, microversion=self._microversion
+            )
+            raise_from_response(response)
+            return str(response.json()["server"]["id"])
+
+    def delete(self, vmid: str) -> None:
+        path = f"/servers/{quote(vmid, safe='')}"
+        with refusing("Nova", path):
+            response = self._nova.delete(path, microversion=self._microversion)
+            if response.status_code != HTTPStatus.NOT_FOUND:
+                raise_from_response(response)
+
+    def _images(self) -> dict[str, str]:
+        with refusing("Glance", "/images"):
+            images = self._connection.image.images(status="active")
+            return names_by_id("image", map(dict, images), "id", "name")
+
+    def _networks(self) -> dict[str, str]:
+        with refusing("Neutron", "/networks"):
+            networks = self._connection.network.networks()
+            return names_by_id("network", map(dict, networks), "id", "name")
+
+    def _key_pairs(self) -> dict[str, str]:
+        with refusing("Nova", "/os-keypairs"):
+            return names_by_id(
+                "key pair", map(dict, self._connection.compute.keypairs()), "name", "name"
+            )
 
     @property
     def _nova(self) -> Proxy:
@@ -159,17 +260,9 @@ class OpenStackClient:
             markers.append(marker)
 
     def _get(self, path: str, marker: str | None = None) -> Any:
-        try:
+        with refusing("Nova", path):
             response = self._nova.get(
                 path, params={"marker": marker}, microversion=self._microversion
             )
             raise_from_response(response)
             return response.json()
-        except HttpException as error:
-            raise Refusal(f"Nova answered {error.status_code} to {path}: {error.details}") from None
-        except HttpError as error:
-            raise Refusal(f"Keystone refused the login: {error}") from None
-        except requests.JSONDecodeError:
-            raise Refusal(f"Nova's reply to {path} is not JSON.") from None
-        except (ClientException, SDKException, OSError) as error:
-            raise Refusal(str(error)) from None

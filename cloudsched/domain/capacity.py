@@ -1,10 +1,11 @@
 """How much of each cloud is used, by whom, and what limits the rest."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cloudsched.domain.rules import endpoint
 from cloudsched.domain.snapshot import Cloud, Defaults, Flavor, Group, Vm
@@ -48,6 +49,11 @@ class Limit(NamedTuple):
     value: int
     room: int
     project_wide: bool
+
+    @property
+    def is_suspect(self) -> bool:
+        """A quota of 0 with something in use. Nova reads 0 for a limit that nobody registered."""
+        return self.kind == "quota" and self.value == 0 and self.room < 0
 
     def slots(self, flavor: Flavor) -> int:
         return self.room // (1 if self.resource == "instances" else getattr(flavor, self.resource))
@@ -125,7 +131,9 @@ class Capacity:
     @cached_property
     def offers(self) -> list[Flavor]:
         """The flavors that can be started now."""
-        return [flavor for flavor in self.allowed if self.slots(flavor) != 0]
+        limits = self.limit_on("cores"), self.limit_on("ram"), self.limit_on("instances")
+        cores, ram, instances = (math.inf if limit is None else limit.room for limit in limits)
+        return [f for f in self.allowed if f.cores <= cores and f.ram <= ram and instances >= 1]
 
     def slots(self, flavor: Flavor) -> int | None:
         """How many more VMs of a flavor there is room for; None is any number."""
@@ -141,7 +149,7 @@ def measure(groups: Iterable[Group]) -> list[Capacity]:
     projects: dict[Hashable, list[tuple[Group, Cloud]]] = defaultdict(list)
     for group in groups:
         for cloud in group.clouds:
-            projects[_project(group, cloud)].append((group, cloud))
+            projects[project_of(cloud) or (group.name, cloud.name)].append((group, cloud))
     capacities = [c for key, members in projects.items() for c in _measure_project(key, members)]
     return sorted(capacities, key=lambda c: (c.group.name, c.cloud.priority, c.cloud.name))
 
@@ -170,10 +178,11 @@ def _project_core_ceiling(members: list[Capacity]) -> float:
     return min(max(in_project), sum(alone))
 
 
-def _project(group: Group, cloud: Cloud) -> Hashable:
+def project_of(cloud: Any) -> Hashable:
+    """What the clouds of one project have in common; None for a cloud that names no project."""
     if cloud.authurl and cloud.project:
         return endpoint(cloud.authurl), cloud.region, cloud.project
-    return group.name, cloud.name
+    return None
 
 
 def _measure_project(key: Hashable, members: list[tuple[Group, Cloud]]) -> Iterable[Capacity]:

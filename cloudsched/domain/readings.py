@@ -34,6 +34,17 @@ class VmReading:
     cores: int = 0
     ram: int = 0
     former_id: str | None = None  # of the spot request that became this instance
+    owner: str = field(default="", compare=False)  # EC2's `csv2` tag: group--cloud--hostid
+    dns_names: tuple[str, ...] = field(default=(), compare=False)
+    fault: str = field(default="", compare=False)  # the cloud's reason for an error
+
+
+@dataclass
+class Catalogue:
+    """A cloud's images, networks and key pairs. A login may be allowed to list only some kinds."""
+
+    names: dict[str, dict[str, str]] = field(default_factory=dict)  # by kind, then by ID
+    unlisted: dict[str, str] = field(default_factory=dict)  # why a kind could not be listed
 
 
 @dataclass(frozen=True)
@@ -43,10 +54,13 @@ class CloudReading:
     flavors: Listing[Flavor] | None = None
     quota: Quota | None = None
     vms: Listing[VmReading] | None = None
+    catalogue: Catalogue | None = None
 
     def __str__(self) -> str:
         listings = {"flavor": self.flavors, "VM": self.vms}
         found = [_counted(len(part.items), noun) for noun, part in listings.items() if part]
+        kinds = self.catalogue.names if self.catalogue else {}
+        found += [_counted(len(names), kind) for kind, names in kinds.items()]
         return ", ".join([*(["the quota"] if self.quota else []), *found])
 
     @property
@@ -64,6 +78,9 @@ class PoolReading:
     # The number of jobs on each VM that is registered, by `vm_states.machine_key`.
     machines: dict[tuple[str, str], int]
     faults: dict[str, list[str]]
+    # The number of jobs on every machine of the pool, whoever it says that it belongs to, by
+    # `vm_states.host_label` and then by its whole name.
+    hosts: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def __str__(self) -> str:
         jobs = _counted(sum(job.count for job in self.jobs), "job")

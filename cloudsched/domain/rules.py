@@ -30,3 +30,17 @@ def check_boot_volume(text: str) -> None:
         request = None
     if not isinstance(request, dict):
         raise Refusal('Enter a JSON object such as {"GBs": 20, "GBs_per_core": 5}.')
+
+
+def boot_volume_gb(text: str, cores: int) -> int:
+    """The size of the boot volume that `text` asks for; 0 if it asks for none."""
+    request = json.loads(text or "{}")
+    try:
+        return int(request.get("GBs", 0)) + int(request.get("GBs_per_core", 0)) * cores
+    except (TypeError, ValueError, OverflowError):
+        raise Refusal("The boot volume's GBs and GBs_per_core must be numbers.") from None
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """The names in a list that is separated by commas, each of them once."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))

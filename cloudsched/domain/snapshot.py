@@ -193,8 +193,11 @@ class Cloud:
     metadata: list[Metadata] = field(default_factory=list)
     flavors: list[Flavor] = field(default_factory=list)
     vms: list[Vm] = field(default_factory=list)
-    # Why the portal cannot trust its data on this cloud, if it cannot. No key of the file.
-    outage: str = field(default="", init=False)
+    # The rest is what the portal knows by itself, and no key of the file.
+    outage: str = field(default="", init=False)  # why its data cannot be trusted
+    hold: str = field(default="", init=False)  # why the portal boots nothing here for now
+    catalogue: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    spared: set[str] = field(default_factory=set, init=False)  # VMs that it may not retire
 
     @property
     def closed(self) -> str:
@@ -213,6 +216,10 @@ class Group:
     metadata: list[Metadata] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
     clouds: list[Cloud] = field(default_factory=list)
+    # The rest is what the portal knows by itself, and no key of the file.
+    is_scheduled: bool = field(default=False, init=False)
+    pool_fault: str = field(default="", init=False)  # why its jobs may be out of date
+    is_silent: bool = field(default=False, init=False)  # they are too old to count at all
 
 
 @dataclass(slots=True)

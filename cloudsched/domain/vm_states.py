@@ -1,6 +1,27 @@
 """Whose a VM is, and which of the seven states it is in."""
 
+import re
+
 from cloudsched.domain.snapshot import VmState
+
+MAX_HOST_NAME = 63
+# Until its cloud has given it an ID, a VM that the portal asked for has this and its name as one.
+ASKED_FOR = "asked:"
+
+# Nova's statuses. The guest runs on through a live migration or a change of password.
+ACTIVE = ("ACTIVE", "MIGRATING", "PASSWORD")
+STARTING = ("BUILD", "REBUILD", "REBOOT", "HARD_REBOOT", "RESIZE", "VERIFY_RESIZE", "REVERT_RESIZE")
+# UNKNOWN and RESCUE are errors too, but they do not show that the guest has stopped.
+DOWN = ("ERROR", "SHUTOFF", "PAUSED", "SUSPENDED", "SHELVED", "SHELVED_OFFLOADED", "SOFT_DELETED")
+
+
+def vm_name(group: str, cloud: str, host_id: str, unique: str) -> str:
+    """A new VM's name, `group--cloud--hostid--unique`, made fit to be a host name."""
+    labels = [re.sub(r"[^\w-]", "-", label, flags=re.ASCII) for label in (group, cloud, host_id)]
+    while len(name := "--".join([*labels, unique])) > MAX_HOST_NAME:
+        longest = labels.index(max(labels, key=len))
+        labels[longest] = labels[longest][:-1]
+    return name
 
 
 def is_managed(vm_name: str, group: str, cloud: str, host_id: str) -> bool:
@@ -10,9 +31,14 @@ def is_managed(vm_name: str, group: str, cloud: str, host_id: str) -> bool:
     return vm_name.startswith(prefix) and bool(host and separator) and host_id in ("", host)
 
 
+def host_label(name: str) -> str:
+    """A name up to its first dot, as a host spells it: in lower case and with no underscore."""
+    return name.partition(".")[0].lower().replace("_", "-")
+
+
 def machine_key(cloud: str, name: str) -> tuple[str, str]:
-    """What a VM and its slots agree on: a host name is in lower case and has no underscore."""
-    return cloud.lower(), name.partition(".")[0].lower().replace("_", "-")
+    """What a VM and its slots agree on."""
+    return cloud.lower(), host_label(name)
 
 
 def vm_state(status: str, *, manual: bool, retiring: bool, registered: bool, busy: bool) -> VmState:
@@ -23,9 +49,9 @@ def vm_state(status: str, *, manual: bool, retiring: bool, registered: bool, bus
         return VmState.ERROR
     if retiring:
         return VmState.RETIRING
-    if status == "BUILD":
+    if status in STARTING:
         return VmState.STARTING
-    if status != "ACTIVE":
+    if status not in ACTIVE:
         return VmState.ERROR
     if not registered:
         return VmState.UNREGISTERED

@@ -1,24 +1,43 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
 
+from cloudsched.domain.capacity import project_of
 from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
 from cloudsched.models import fields
+from cloudsched.models.boot_state import BootState
 from cloudsched.models.fields import AT_MOST, amount, optional_amount, optional_text
 from cloudsched.models.groups import Group, VmDefaults
+from portal.core.actor import current_user
 from portal.core.fields import EncryptedField
 from portal.core.models import PortalModel, track_changes
 
 
-@track_changes(exclude=["polled_at"])
-class Cloud(VmDefaults, PortalModel):
+@track_changes(exclude=["polled_at", *(field.name for field in BootState._meta.fields)])
+class Cloud(VmDefaults, BootState, PortalModel):
     """One group's access to a project on a cloud, and its limits there."""
 
     owner_path = "group"
     SECRETS = ("password", "application_credential_secret")
     # What decides who receives those secrets.
     DESTINATION = ("cloud_type", "authurl", "cacertificate")
+    # What decides whose flavors, quota and VMs a poll finds.
+    PLACE = (
+        "cloud_type",
+        "authurl",
+        "region",
+        "project",
+        "project_id",
+        "project_domain_name",
+        "project_domain_id",
+        "username",
+        "user_id",
+        "application_credential_id",
+        "application_credential_name",
+    )
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="clouds")
     name = models.CharField(max_length=MAX_TEXT, help_text="Unique in its group.")
@@ -37,7 +56,10 @@ class Cloud(VmDefaults, PortalModel):
     )
 
     cloud_type = models.CharField(
-        "type", max_length=MAX_TEXT, default="openstack", help_text="openstack or amazon."
+        "type",
+        max_length=MAX_TEXT,
+        default="openstack",
+        help_text="openstack, amazon, or simulated for trying the scheduler out.",
     )
     authurl = models.CharField(
         "address",
@@ -52,13 +74,23 @@ class Cloud(VmDefaults, PortalModel):
     project_domain_name = optional_text()
     project_domain_id = optional_text(label="project domain ID")
     username = optional_text("On EC2, the access key's ID.")
+    user_id = optional_text("If set, logins use it instead of the user's name.", "user ID")
     user_domain_name = optional_text()
     user_domain_id = optional_text(label="user domain ID")
     password = EncryptedField(help_text="On EC2, the secret access key.")
     application_credential_id = optional_text(
         "OpenStack's alternative to a user name and password.", "application credential ID"
     )
+    application_credential_name = optional_text(
+        "Instead of its ID. It needs the user's name or ID too."
+    )
     application_credential_secret = EncryptedField()
+    interface = models.CharField(
+        max_length=8,
+        blank=True,
+        choices=[(name, name) for name in ("public", "internal", "admin")],
+        help_text="Which endpoints of OpenStack's catalogue to use. Empty is public.",
+    )
     cacertificate = optional_text(
         "The path of the CA bundle that the cloud's certificate is checked with.",
         "CA bundle",
@@ -79,6 +111,11 @@ class Cloud(VmDefaults, PortalModel):
     quota_cores = optional_amount("The project's. Empty is no limit.", "cores quota")
     quota_ram = optional_amount("The project's, in MB. Empty is no limit.", "RAM quota")
     quota_instances = optional_amount("The project's. Empty is no limit.", "instance quota")
+    override_cores = optional_amount("Counts in place of the cores quota.", "cores override")
+    override_ram = optional_amount("Counts in place of the RAM quota. In MB.", "RAM override")
+    override_instances = optional_amount(
+        "Counts in place of the instance quota.", "instance override"
+    )
 
     vm_boot_volume = models.CharField(
         "boot volume",
@@ -120,8 +157,22 @@ class Cloud(VmDefaults, PortalModel):
     def __str__(self) -> str:
         return f"{self.group}/{self.name}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """What was read from another address or project is not offered as this one's."""
+        is_whole_edit = self.pk and self.is_polled and not kwargs.get("update_fields")
+        if stored := Cloud.objects.filter(pk=self.pk).first() if is_whole_edit else None:
+            has_moved = any(getattr(self, name) != getattr(stored, name) for name in self.PLACE)
+            if has_moved or not stored.is_polled:
+                self.group.polls.filter(cloud=self).start_over()
+            if has_moved:
+                self.polled_at = None
+        super().save(*args, **kwargs)
+
     def clean(self) -> None:
-        if not (stored := Cloud.objects.filter(pk=self.pk).first()):
+        stored = Cloud.objects.filter(pk=self.pk).first()
+        if fault := self.project_fault(stored):
+            raise ValidationError({"project": fault})
+        if not stored:
             return
         if self.group_id != stored.group_id:
             raise ValidationError("A cloud stays in its group. Add a cloud to the other instead.")
@@ -129,8 +180,27 @@ class Cloud(VmDefaults, PortalModel):
             message = "The type, address or CA bundle has changed. Enter this again, or remove it."
             raise ValidationError(dict.fromkeys(secrets, message))
 
+    @property
+    def has_polled_quota(self) -> bool:
+        """EC2 does not say what an account may start, so its quota is the operator's to enter."""
+        return self.is_polled and self.cloud_type != "amazon"
+
+    def project_fault(self, stored: "Cloud | None") -> str:
+        """Say why the acting user may not give the cloud this project, if they may not.
+
+        Clouds of one project count each other's VMs, so joining one reveals another group's use
+        and can have that group's VMs retired.
+        """
+        user, project = current_user(), project_of(self)
+        if not (user and user.is_limited and project) or (stored and project_of(stored) == project):
+            return ""
+        others = Cloud.objects.filter(project=self.project).exclude(group__operators=user)
+        if project in map(project_of, others):
+            return "Another group uses this project. A user who is not limited can set that up."
+        return ""
+
     def redirected_secrets(self, stored: "Cloud") -> list[str]:
-        """The stored secrets that would go somewhere new, without whoever knows them agreeing."""
+        """The stored secrets that this edit would send to a new place. They must be typed again."""
         if all(getattr(self, name) == getattr(stored, name) for name in self.DESTINATION):
             return []
         # The same text entered again gives another ciphertext.
@@ -167,3 +237,12 @@ class Flavor(PortalModel):
 
     def __str__(self) -> str:
         return f"{self.cloud.name}:{self.name}"
+
+    def clean(self) -> None:
+        stored = Flavor.objects.filter(pk=self.pk).first()
+        for flavor in filter(None, [stored, self if self.cloud_id else None]):
+            if flavor.cloud.is_polled:
+                raise ValidationError(
+                    f"The flavors of {flavor.cloud} are polled, so the next poll would undo this. "
+                    "Exclude the flavor instead, or turn the cloud's polling off."
+                )

@@ -1,3 +1,7 @@
+from importlib import resources
+from typing import Any
+
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
@@ -6,15 +10,17 @@ from cloudsched.models.fields import optional_amount, optional_text
 from portal.core.fields import EncryptedField
 from portal.core.models import Owner, track_changes
 
+JOIN_FILE = "join-pool.yaml.j2"
+
 
 class VmDefaults(models.Model):
     """What a new VM gets unless its job says otherwise. A cloud's values beat its group's."""
 
     default_flavor = optional_text("A flavor's name. Jobs that name none get only this one.")
-    default_image = optional_text("The image that VMs boot from.")
+    default_image = optional_text("The image that VMs boot from, by name or ID.")
     default_keep_alive = optional_amount("Seconds that an idle VM is kept after its last job.")
     default_keyname = optional_text("The SSH key pair that may log in as root.", "default key pair")
-    default_network = optional_text("The network that VMs join.")
+    default_network = optional_text("The network that VMs join, by name or ID. On EC2, a subnet.")
     default_security_groups = optional_text("Separated by commas.", max_length=MAX_LONG_TEXT)
 
     class Meta:
@@ -37,12 +43,20 @@ class Group(VmDefaults, Owner):
         default=True,
         help_text="Off for a group whose jobs come from a snapshot. An import turns it off.",
     )
+    is_scheduled = models.BooleanField(
+        "boot and delete VMs",
+        default=False,
+        help_text="The portal carries out this group's plan itself. It drains and deletes only "
+        "VMs that it has booted, or that an operator has adopted.",
+    )
     htcondor_fqdn = optional_text("The central manager, which VMs join.", "HTCondor host")
     htcondor_container_hostname = optional_text(
         "The name to poll instead, when HTCondor runs in a container.", "HTCondor container host"
     )
     htcondor_token = EncryptedField(
-        "HTCondor token", help_text="An IDTOKEN with READ access, if the pool asks for one."
+        "HTCondor token",
+        help_text="The portal's own IDTOKEN. Polls need READ access, and draining VMs needs "
+        "ADMINISTRATOR too.",
     )
     submitters = optional_text(
         "The members' accounts, separated by commas. With no submitter at all, any job counts.",
@@ -52,6 +66,10 @@ class Group(VmDefaults, Owner):
         "Other accounts whose jobs count, separated by commas. ALL means anyone.",
         "other submitters",
         MAX_LONG_TEXT,
+    )
+    worker_token = EncryptedField(
+        help_text="The IDTOKEN with which VMs join the pool. Jobs can read it, so allow it no more "
+        "than READ, ADVERTISE_MASTER and ADVERTISE_STARTD."
     )
     worker_cert = EncryptedField(
         "worker certificate",
@@ -67,6 +85,44 @@ class Group(VmDefaults, Owner):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        stored = Group.objects.filter(pk=self.pk).first() if self.pk else None
+        super().save(*args, **kwargs)
+        if stored and stored.pool_address != self.pool_address:
+            self.polls.filter(cloud=None).start_over()
+
+    def clean(self) -> None:
+        stored = Group.objects.filter(pk=self.pk).first()
+        if not stored or stored.name != self.name:
+            self._check_name()
+        if stored and self.pool_address not in ("", stored.pool_address):
+            self._check_move_from(stored)
+
+    def _check_name(self) -> None:
+        # Jobs name their group in any letter case, so this group would be given the other's.
+        namesakes = Group.objects.filter(name__iexact=self.name).exclude(name=self.name)
+        if namesakes.exclude(pk=self.pk).exists():
+            raise ValidationError({"name": "Another group has this name, in other letter case."})
+
+    def _check_move_from(self, stored: "Group") -> None:
+        # In another pool these VMs would have no slots, which is when a VM is deleted.
+        busy = {"vms__life__is_manual": False, "vms__job_slots__gt": 0}
+        if self.polls.filter(cloud=None, failures=0) and self.clouds.filter(**busy):
+            raise ValidationError(
+                f"The portal's VMs are running jobs of the pool at {stored.pool_address}. "
+                "Retire them, or take them over by hand, before the group moves to another."
+            )
+
+    def add_join_file(self) -> bool:
+        """Add the metadata file that joins VMs to the pool. Says whether the group lacked it."""
+        content = (resources.files("cloudsched.models") / JOIN_FILE).read_text()
+        values = {"content": content, "priority": 100}  # last, so that it merges into the others
+        return self.metadata_files.get_or_create(defaults=values, name=JOIN_FILE, cloud=None)[1]
+
+    @property
+    def has_polled_pool(self) -> bool:
+        return self.is_polled and bool(self.pool_address)
 
     @property
     def pool_address(self) -> str:

@@ -6,7 +6,9 @@ from django.db.models import Q
 from cloudsched.domain.snapshot import MAX_CONTENT, MAX_TEXT
 from cloudsched.models import fields
 from cloudsched.models.clouds import Cloud
+from cloudsched.models.contextualising import check
 from cloudsched.models.groups import Group
+from portal.core.errors import Refusal
 from portal.core.models import PortalModel, track_changes
 
 
@@ -25,7 +27,10 @@ class MetadataFile(PortalModel):
         related_name="metadata_files",
         help_text="Empty for all of the group's clouds.",
     )
-    name = models.CharField(max_length=MAX_TEXT, help_text="Such as cvmfs.yaml.")
+    name = models.CharField(
+        max_length=MAX_TEXT,
+        help_text="Such as cvmfs.yaml. A name that holds .j2 makes it a Jinja2 template.",
+    )
     enabled = models.BooleanField(default=True)
     priority = fields.priority("Files with lower numbers come first.")
     mime_type = models.CharField(
@@ -37,7 +42,7 @@ class MetadataFile(PortalModel):
     content = models.TextField(
         blank=True,
         validators=[MaxLengthValidator(MAX_CONTENT)],
-        help_text="Handed to the scheduler as it is. Viewers can read it: keep secrets out.",
+        help_text="Viewers can read it, so keep secrets out.",
     )
 
     class Meta:
@@ -62,3 +67,8 @@ class MetadataFile(PortalModel):
     def clean(self) -> None:
         if self.cloud and self.group_id and self.cloud.group_id != self.group_id:
             raise ValidationError({"cloud": f"{self.cloud} is not in the group {self.group}."})
+        if self.group_id and len(self.content) <= MAX_CONTENT:
+            try:
+                check(self)
+            except Refusal as refusal:
+                raise ValidationError({"content": str(refusal)}) from None

@@ -1,3 +1,7 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,6 +9,10 @@ from django.utils import timezone
 from cloudsched.models.clouds import Cloud
 from cloudsched.models.groups import Group
 from portal.core.models import PortalModel
+
+
+def _stale_before() -> datetime:
+    return timezone.now() - timedelta(seconds=settings.POLL_STALE_SECONDS)
 
 
 class PollQuerySet(models.QuerySet["Poll"]):
@@ -15,6 +23,18 @@ class PollQuerySet(models.QuerySet["Poll"]):
 
     def failing(self) -> "PollQuerySet":
         return self.active().filter(failures__gt=0)
+
+    def doubtful(self) -> "PollQuerySet":
+        """Those that fail, and those whose last success is too old for its data to count."""
+        return self.active().filter(Q(failures__gt=0) | Q(succeeded_at__lt=_stale_before()))
+
+    def start_over(self) -> None:
+        """Forget what has been read, and discard the reply of any poll that is under way."""
+        now = timezone.now()
+        forgotten: dict[str, Any] = {
+            name: {} for name in ("read_at", "faults", "catalogue", "unlisted")
+        }
+        self.update(started_at=now, due_at=now, succeeded_at=None, **forgotten)
 
 
 class Poll(PortalModel):
@@ -36,6 +56,15 @@ class Poll(PortalModel):
     # Both by part of the reply, such as "flavors", since the parts have intervals of their own.
     read_at = models.JSONField(default=dict, editable=False)
     faults = models.JSONField(default=dict, editable=False)
+
+    catalogue = models.JSONField(
+        default=dict,
+        editable=False,
+        help_text="The names of images, networks and key pairs, by ID.",
+    )
+    unlisted = models.JSONField(
+        default=dict, editable=False, help_text="Why one of those kinds could not be listed."
+    )
 
     objects = PollQuerySet.as_manager()
 
@@ -63,9 +92,16 @@ class Poll(PortalModel):
         return [fault for part in self.faults.values() for fault in part]
 
     @property
+    def is_stale(self) -> bool:
+        """Whether the last success is too old for its data to count."""
+        return bool(self.succeeded_at and self.succeeded_at < _stale_before())
+
+    @property
     def state(self) -> str:
         if self.failures:
             return "failing"
         if not self.succeeded_at:
             return "waiting"
+        if self.is_stale:
+            return "stale"
         return "partly read" if self.set_aside else "good"

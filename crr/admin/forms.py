@@ -13,7 +13,7 @@ from django.utils.text import capfirst
 from unfold import widgets
 from unfold.forms import PaginationInlineFormSet
 
-from crr.domain import rules, syntax, values
+from crr.domain import syntax, values
 from crr.models import Publication, Resource
 from portal.core.errors import Conflict, Refusal
 
@@ -69,8 +69,8 @@ class EntryFields:
         lines = widgets.UnfoldAdminTextareaWidget({"rows": 2, "spellcheck": "false"})
         match db_field.name:
             case "assigned_vos":
-                wide = widgets.UnfoldAdminTextInputWidget({"style": "min-width: 10rem"})
-                return ListField(separator=", ", widget=wide, **common)
+                line = widgets.UnfoldAdminTextInputWidget
+                return ListField(separator=", ", widget=line, **common)
             case "endpoint_urls" | "shares":
                 common["help_text"] += " One a line."
                 return ListField(separator="\n", widget=lines, **common)
@@ -125,6 +125,12 @@ class PartFormSet(PaginationInlineFormSet):
 
 
 class ShareFormSet(PartFormSet):
+    def full_clean(self) -> None:
+        # An untouched row is not checked again, since other editors wait while a page is saved.
+        for form in self.initial_forms:
+            form.empty_permitted = True
+        super().full_clean()
+
     def clean(self) -> None:
         kept = self.kept_forms()
         # The access points are checked next, against the shares as they are about to be.
@@ -139,17 +145,6 @@ class ShareFormSet(PartFormSet):
 class AccessPointFormSet(PartFormSet):
     def clean(self) -> None:
         super().clean()
-        fates = self.instance.share_fates
         for form in self.kept_forms():
-            point = form.instance
-            if "shares" in form.errors:
-                continue
-            try:
-                rules.check_shares_exist(point.shares, fates)
-                shares = rules.shares_after(point.name, point.shares, fates)
-            except Refusal as refusal:
-                form.add_error("shares", list(refusal.faults))
-                continue
-            if shares != point.shares:
-                point.shares = shares
-                form.changed_data.append("shares")
+            if form.instance.shares != form.initial.get("shares", []):
+                form.changed_data.append("shares")  # perhaps only by following a renamed share

@@ -1,6 +1,9 @@
 """Lists of all shares and access points. They are edited on their resource's page."""
 
+from typing import Any
+
 from django.contrib import admin
+from django.http import HttpRequest
 from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils.html import format_html
@@ -21,11 +24,16 @@ class PartAdmin(ReadOnlyAdmin):
     list_select_related = ["resource__site"]
     list_display_links = None
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [name for name in self.list_display if name != "resource__site"]
+
+    def url_of(self, part: Any) -> str:
+        section = "shares" if isinstance(part, Share) else "access_points"
+        return reverse("admin:crr_resource_change", args=[part.resource_id]) + f"#{section}-group"
+
     @display(description="name", ordering="name")
     def edit_link(self, part: Share | AccessPoint) -> str:
-        url = reverse("admin:crr_resource_change", args=[part.resource_id])
-        section = "shares" if isinstance(part, Share) else "access_points"
-        return format_html('<a class="portal-link" href="{}#{}-group">{}</a>', url, section, part)
+        return format_html('<a class="portal-link" href="{}">{}</a>', self.url_of(part), part)
 
 
 @admin.register(Share)
@@ -59,7 +67,7 @@ class AccessPointAdmin(PartAdmin):
         "reach",
     ]
     list_filter = ["resource__site", "resource", "flavour"]
-    search_fields = ["name", "resource__name", "endpoint_urls"]
+    search_fields = ["name", "resource__name", "endpoint_urls", "flavour"]
 
     @display(description="endpoints")
     def endpoints(self, point: AccessPoint) -> str:

@@ -1,3 +1,5 @@
+import re
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django import forms
@@ -11,22 +13,34 @@ from django.utils.html import format_html
 from unfold.decorators import display
 
 from crr import tasks
+from crr.admin.forms import EntryFields
 from crr.domain.writing import to_text
 from crr.models import Publication, Revision
-from crr.services import importing
+from crr.services import editing, importing
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminFormPage
+from portal.core.admin.pages import AdminPage, StyledForm
+from portal.core.admin.previews import FIELD, PreviewPage
 from portal.core.admin.tasks import run_url
+from portal.core.errors import Refusal
+
+_ROUTES = {"admin": " on a web page", "api": " through the API", "task": " through a task"}
 
 
 @admin.register(Publication)
-class PublicationAdmin(ReadOnlyAdmin):
+class PublicationAdmin(EntryFields, ReadOnlyAdmin):
     list_display = ["site", "state", "published_at", "links"]
     list_select_related = ["site"]
     search_fields = ["site__name"]
-    fields = ["site", "state", "published_at", "unpublished_since", "links", "own_keys"]
+    readonly_fields = ["site", "state", "published_at", "unpublished_since", "links"]
+    fields = [*readonly_fields, "own_keys"]
     actions_detail = actions_row = ["publish"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("crr.change_resource")
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        editing.set_top_level_keys(obj.site_id, obj.own_keys)
 
     def state(self, publication: Publication) -> str:
         return publication.problem or (
@@ -54,41 +68,76 @@ class PublicationAdmin(ReadOnlyAdmin):
         return run_url(tasks.publish.request(publication.site))
 
 
-class RestorePage(AdminFormPage):
+class RestorePage(PreviewPage):
     name = "restore"
     route = "<int:pk>/restore/"
     title = "Restore a revision"
-    template_name = "crr/restore.html"
     permission_required = "crr.import_resource"
-    form_class = forms.Form
+    preview_template = "crr/restore.html"
+    confirm_label = "Restore"
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        changes = importing.restore(self.object, dry_run=True)
-        return super().get_context_data(changes=changes, **kwargs)
+    def plan(self, form: forms.Form) -> importing.Report:
+        return importing.restore_revision(self.object, dry_run=True)
 
-    def submit(self, form: forms.Form) -> HttpResponse:
-        count = len(importing.restore(self.object))
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if FIELD in request.POST:
+            return super().post(request, *args, **kwargs)
+        return self.apply(None, None)  # for a program, which asked for no preview
+
+    def hold(self, form: Any) -> AbstractContextManager[Any]:
+        return nullcontext()  # the restore looks once more, under its own lock
+
+    def apply(self, form: Any, preview: importing.Report | None) -> HttpResponse:
+        report = importing.restore_revision(self.object, expected=preview)
+        count = len(report.sites[0].changes)
         messages.success(self.request, f"Restored {self.object}: {count} change{pluralize(count)}.")
         return redirect("admin:crr_resource_changelist")
 
 
+class ComparisonForm(StyledForm):
+    since = forms.IntegerField(label="Compare with revision", min_value=1, max_value=2**31 - 1)
+
+
+class ComparisonPage(AdminPage):
+    name = "compare"
+    route = "<int:pk>/compare/"
+    title = "Compare two revisions"
+    template_name = "crr/comparison.html"
+    permission_required = "crr.view_revision"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = ComparisonForm(self.request.GET or {"since": max(self.object.number - 1, 1)})
+        if form.is_valid():
+            try:
+                kwargs["changes"] = self.object.changes_since(form.cleaned_data["since"])
+            except Refusal as refusal:
+                form.add_error("since", str(refusal))
+        return super().get_context_data(form=form, **kwargs)
+
+
 @admin.register(Revision)
 class RevisionAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "published_at", "authors", "summary"]
+    list_display = ["__str__", "published_at", "who", "summary"]
     list_filter = ["site", "published_at"]
     search_fields = ["site__name", "authors", "summary"]
     fieldsets = [
-        (None, {"fields": [("site", "number"), ("published_at", "authors")]}),
+        (None, {"fields": [("site", "number"), ("published_at", "who")]}),
         ("Document", {"fields": ["content"], "classes": ["collapse"]}),
     ]
     change_form_after_template = "crr/revision_changes.html"
-    pages = [RestorePage]
-    actions_detail = ["to_restore"]
+    pages = [ComparisonPage, RestorePage]
+    actions_detail = ["to_comparison", "to_restore"]
 
+    to_comparison = link("Compare", page="compare", permission="crr.view_revision", icon="compare")
     to_restore = link("Restore", page="restore", permission="crr.import_resource", icon="history")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Revision]:
         return super().get_queryset(request).select_related("site").defer("text")
+
+    @display(ordering="authors")
+    def who(self, revision: Revision) -> str:
+        """Spell out the route, since "bob (admin)" reads as bob's role."""
+        return re.sub(r" \((admin|api|task)\)", lambda m: _ROUTES[m[1]], revision.authors)
 
     @display(description="without publication_time")
     def content(self, revision: Revision) -> str:

@@ -15,8 +15,12 @@ from crr.admin.imports import ImportPage
 from crr.admin.parts import abridged
 from crr.models import AccessPoint, Resource, Share
 from crr.services import editing
+from crr.services.storing import MAX_LOGGED_ROWS
 from portal.core.admin.base import PortalAdmin, PortalStackedInline, PortalTabularInline
 from portal.core.admin.buttons import button, link
+from portal.core.errors import Refusal
+
+_SOON = "The download follows once a worker has written it; the dashboard says when."
 
 
 class PartInline(EntryFields):
@@ -65,7 +69,7 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     list_filter = ["site", "is_draft", "status", "type", "jobmanager"]
     search_fields = [
         *("name", "jobmanager", "os", "assigned_vos", "comment"),
-        *("shares__name", "access_points__endpoint_urls"),
+        *("shares__name", "access_points__endpoint_urls", "access_points__flavour"),
     ]
     fieldsets = [
         (None, {"fields": [("site", "name", "status"), "assigned_vos", "is_draft"]}),
@@ -97,6 +101,15 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Resource]:
         return super().get_queryset(request).select_related("site").prefetch_related("shares")
 
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+        is_on_all = request.POST.get("select_across") == "1"
+        if is_on_all and queryset.count() > MAX_LOGGED_ROWS:
+            raise Refusal(
+                f"An action takes up to {MAX_LOGGED_ROWS} resources at a time. Narrow the list, "
+                "or import a file."
+            )
+        return super().response_action(request, queryset)
+
     def view_on_site(self, resource: Resource) -> str:
         return reverse("crr", args=[resource.site.name])
 
@@ -109,14 +122,16 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], **options: Any
     ) -> HttpResponse:
+        response = super().render_change_form(request, context, **options)  # stamps what is stored
         form = context["adminform"].form
         initial = suggestions.for_resource(request, options["obj"])
-        form.initial |= initial
         filled = [form[name] for name in initial if name in form.fields]
+        for field in filled:
+            field.initial = initial[field.name]
         for inline in context["inline_admin_formsets"]:
             filled += [row["name"] for row in inline.formset.extra_forms if row.initial]
         context["filled_in"] = filled
-        return super().render_change_form(request, context, **options)
+        return response
 
     @display(
         description="status", ordering="status", label={"production": "success", "draft": "warning"}
@@ -159,9 +174,9 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     @admin.action(description="Publish (no longer drafts)", permissions=["change"])
     def publish_selected(self, request: HttpRequest, resources: QuerySet[Resource]) -> None:
         count = editing.set_draft(resources, False)
-        messages.success(request, f"Published {count} resource{pluralize(count)}.")
+        messages.success(request, f"Made {count} draft{pluralize(count)} public. {_SOON}")
 
     @admin.action(description="Withdraw (turn into drafts)", permissions=["change"])
     def withdraw_selected(self, request: HttpRequest, resources: QuerySet[Resource]) -> None:
         count = editing.set_draft(resources, True)
-        messages.success(request, f"Withdrew {count} resource{pluralize(count)}.")
+        messages.success(request, f"Withdrew {count} resource{pluralize(count)}. {_SOON}")

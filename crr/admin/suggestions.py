@@ -45,4 +45,6 @@ def _host(url: str) -> str:
 
 def _asked(request: HttpRequest, parameter: str) -> list[str]:
     # Not on a POST: a new row that still equals its initial values would not be saved.
-    return distinct(filter(None, request.GET.getlist(parameter))) if request.method == "GET" else []
+    # The method is the browser's own, as a stale save is answered with a page made as for a GET.
+    is_opening = request.META["REQUEST_METHOD"] == "GET"
+    return distinct(filter(None, request.GET.getlist(parameter))) if is_opening else []

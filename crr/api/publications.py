@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from crr import tasks
 from crr.models import Publication, Revision
-from crr.services import importing
+from crr.services import editing, importing
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.tasks import TaskRunSerializer
 
@@ -21,6 +21,19 @@ class DifferenceSerializer(serializers.Serializer[Any]):
 
 
 class RestoreReportSerializer(serializers.Serializer[Any]):
+    changes = DifferenceSerializer(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class RestoreOptionsSerializer(serializers.Serializer[Any]):
+    dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
+
+
+class ComparisonOptionsSerializer(serializers.Serializer[Any]):
+    since = serializers.IntegerField(min_value=1, help_text="The number of the other revision.")
+
+
+class RevisionComparisonSerializer(serializers.Serializer[Any]):
     changes = DifferenceSerializer(many=True)
 
 
@@ -38,6 +51,14 @@ class CrrPublicationSerializer(PortalSerializer[Publication]):
         ]
 
 
+class TopLevelKeysSerializer(PortalSerializer[Publication]):
+    own_keys = serializers.DictField(help_text="All that is published beside computingresources.")
+
+    class Meta:
+        model = Publication
+        fields = ["own_keys"]
+
+
 class PublicationViewSet(ReadOnlyViewSet[Publication]):
     """The state of each site's CRR document."""
 
@@ -50,6 +71,17 @@ class PublicationViewSet(ReadOnlyViewSet[Publication]):
     def publish(self, request: Request, **_: Any) -> Response:
         """Write the document anew, without waiting for the hour."""
         return Response(TaskRunSerializer(tasks.publish.request(self.get_object().site)).data, 202)
+
+    @extend_schema(request=TopLevelKeysSerializer, responses=CrrPublicationSerializer)
+    @action(detail=True, methods=["put"], url_path="own-keys", permission="crr.change_resource")
+    def own_keys(self, request: Request, **_: Any) -> Response:
+        """Replace the keys at the top of the document."""
+        publication = self.get_object()
+        given = TopLevelKeysSerializer(publication, request.data)
+        given.is_valid(raise_exception=True)
+        editing.set_top_level_keys(publication.site_id, given.validated_data["own_keys"])
+        publication.refresh_from_db()
+        return Response(self.get_serializer(publication).data)
 
 
 class RevisionSerializer(PortalSerializer[Revision]):
@@ -76,9 +108,26 @@ class RevisionViewSet(ReadOnlyViewSet[Revision]):
     def get_serializer_class(self) -> type[RevisionSerializer]:
         return RevisionSerializer if self.action == "list" else RevisionDetailSerializer
 
-    @extend_schema(request=None, responses=RestoreReportSerializer)
+    @extend_schema(
+        request=None, parameters=[RestoreOptionsSerializer], responses=RestoreReportSerializer
+    )
     @action(detail=True, methods=["post"], permission="crr.import_resource")
     def restore(self, request: Request, **_: Any) -> Response:
         """Publish this revision's content again. Resources that it lacks become drafts."""
-        changes = importing.restore(self.get_object())
-        return Response(RestoreReportSerializer({"changes": changes}).data)
+        options = RestoreOptionsSerializer(data=request.query_params)
+        options.is_valid(raise_exception=True)
+        report = importing.restore_revision(self.get_object(), **options.validated_data)
+        reply = {"changes": report.sites[0].changes, "warnings": report.warnings}
+        return Response(RestoreReportSerializer(reply).data)
+
+    @extend_schema(parameters=[ComparisonOptionsSerializer], responses=RevisionComparisonSerializer)
+    @action(detail=True)
+    def compare(self, request: Request, **_: Any) -> Response:
+        """What differs from another revision of the same site to this one."""
+        revision, options = (
+            self.get_object(),
+            ComparisonOptionsSerializer(data=request.query_params),
+        )
+        options.is_valid(raise_exception=True)
+        changes = revision.changes_since(options.validated_data["since"])
+        return Response(RevisionComparisonSerializer({"changes": changes}).data)

@@ -5,7 +5,6 @@ from typing import Any
 from django.db import models
 from rest_framework import serializers
 
-from crr.domain import rules
 from crr.domain.entries import ACCESS_POINT, RESOURCE, SHARE, Kind
 from crr.models import AccessPoint, Publication, Resource, Share
 from crr.services import editing
@@ -129,8 +128,3 @@ class AccessPointSerializer(PartSerializer):
     class Meta:
         model = AccessPoint
         fields = ["id", "resource", "resource_version", "position", *_entry_fields(ACCESS_POINT)]
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        attrs = super().validate(attrs)
-        rules.check_shares_exist(attrs.get("shares", []), editing.share_names(attrs["resource"]))
-        return attrs

@@ -3,20 +3,19 @@
 Sites copy the examples in the specification, which are not strict JSON, so neither is this.
 """
 
-import json
 import re
-from collections import Counter
 from typing import Any
 
 from portal.core.errors import Refusal
+from portal.core.json_guard import JsonGuard, JsonObject, NotJson
 
 MAX_BYTES = 5_000_000
 MAX_LENIENT_BYTES = 100_000  # the JSON5 parser is a thousand times slower than the strict one
 MAX_NESTING = 32
 MAX_VALUES = 500_000  # each takes a hundred times its size in the file once it is parsed
 
-TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB, the limit for a CRR file"
-TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+GUARD = JsonGuard("a CRR file", MAX_BYTES, MAX_NESTING, max_values=MAX_VALUES)
+TOO_LARGE, TOO_DEEP = str(GUARD.too_large()), str(GUARD.too_deep())
 
 # Each alternative also matches when it is never closed, so that no text is scanned twice.
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -37,13 +36,7 @@ class Numeral(str):
     """A number as it was written, so that a version given as 6.20 does not become 6.2."""
 
 
-class Object(dict[str, Any]):
-    """A JSON object that remembers which of its keys were given more than once."""
-
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        counts = Counter(key for key, _ in pairs) if len(pairs) > len(self) else {}
-        self.repeated = [key for key, count in counts.items() if count > 1]
+Object = JsonObject
 
 
 def _numeral(text: str, base: int = 10) -> Numeral:
@@ -59,44 +52,28 @@ _HOOKS: dict[str, Any] = {
 
 
 def parse(data: bytes) -> Any:
-    if len(data) > MAX_BYTES:
-        raise Refusal(TOO_LARGE)
-    if sum(map(data.count, b",[{")) > MAX_VALUES:
-        raise Refusal(f"more than {MAX_VALUES:,} values, the limit for a CRR file")
-    text = _decode(data)
-    if not text.strip():
-        raise Refusal("the file is empty")
     try:
-        try:
-            tree = json.loads(text, **_HOOKS)
-        except json.JSONDecodeError as error:
-            if len(data) > MAX_LENIENT_BYTES:
-                raise Refusal(
-                    f"line {error.lineno}: not JSON ({error.msg}); "
-                    f"a file over {MAX_LENIENT_BYTES // 1000} kB must be strict JSON"
-                ) from None
-            tree = _parse_leniently(text)
+        return GUARD.parse(data, **_HOOKS)
+    except NotJson as error:
+        if not error.text.strip():
+            raise Refusal("the file is empty") from None
+        if len(data) > MAX_LENIENT_BYTES:
+            raise Refusal(
+                f"line {error.line}: not JSON ({error.cause}); "
+                f"a file over {MAX_LENIENT_BYTES // 1000} kB must be strict JSON"
+            ) from None
+        text = error.text
+    try:
+        tree = _parse_leniently(text)
     except RecursionError:
-        raise Refusal(TOO_DEEP) from None
-    check_nesting(tree, MAX_NESTING)
+        raise GUARD.too_deep() from None
+    GUARD.check_depth(tree)
     return tree
 
 
 def check_nesting(value: Any, levels: int) -> None:
-    if isinstance(value, dict | list):
-        if levels == 0:
-            raise Refusal(TOO_DEEP)
-        for member in value.values() if isinstance(value, dict) else value:
-            check_nesting(member, levels - 1)
-
-
-def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"line {line}: not {encoding.upper()} text; save the file as UTF-8") from None
+    """Refuse a value that needs more than the `levels` that are left for it in a document."""
+    GUARD.check_depth(value, levels_above=MAX_NESTING - levels)
 
 
 def _parse_leniently(text: str) -> Any:

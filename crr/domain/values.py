@@ -6,11 +6,12 @@ A reader takes a value as it was given and returns the one to store, or raises a
 import json
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from crr.domain.syntax import Numeral
 from portal.core.errors import Refusal
+from portal.core.json_guard import is_storable
 
 STATUSES = ("development", "pre-production", "testing", "production")
 MAX_TEXT = 255
@@ -19,7 +20,7 @@ MAX_URL = 2_000
 MAX_NUMBER = 10**15  # a float holds every whole number up to here
 
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_BEFORE_A_SCHEME = re.compile(r"[,;](?=[A-Za-z][A-Za-z0-9+.:-]{0,40}://)")
 
 
 def shown(value: Any) -> str:
@@ -40,7 +41,7 @@ def text(value: Any, limit: float = MAX_TEXT) -> str:
         raise Refusal(f"{shown(value)} is not text")
     if len(value) > limit:
         raise Refusal(f"{shown(value)} is longer than {limit} characters")
-    if _UNSTORABLE.search(value):
+    if not is_storable(value):
         raise Refusal(f"{shown(value)} holds a NUL or half of a surrogate pair")
     return str(value)
 
@@ -101,8 +102,15 @@ def share_names(value: Any) -> list[str]:
 
 
 def endpoints(value: Any) -> list[str]:
-    words = (word.rstrip(",;") for item in _items(value) for word in item.split())
+    words = (url for item in _items(value) for word in item.split() for url in _urls_in(word))
     return distinct(name(word, MAX_URL) for word in words if word)
+
+
+def _urls_in(word: str) -> Iterator[str]:
+    """Part URLs that a comma or semicolon joins. In a path, as in LDAP's, those are kept."""
+    for url in _BEFORE_A_SCHEME.split(word.strip(",;")):
+        has_path = "/" in url.split("://")[-1]
+        yield from [url] if has_path else re.split("[,;]", url)
 
 
 def distinct(items: Iterable[str], identity: Callable[[str], str] = str) -> list[str]:

@@ -44,12 +44,18 @@ def write_resource(
         | {
             PUBLICATION_TIME: published_at,
             SHARES: {share.name: _write(SHARE, share, version) for share in shares},
-            ACCESS_POINTS: {
-                point.name: _write(ACCESS_POINT, point, version)
-                for point in _access_point_sets(resource)
-            },
+            ACCESS_POINTS: write_access_points(resource, version),
         }
     )
+
+
+def write_access_points(resource: ResourceEntry, version: Version = DEFAULT_VERSION) -> Json:
+    """Each group is one access point, under its first name."""
+    written = {}
+    for points in access_point_groups(resource):
+        joined = _with(_without_every_share(points[0], resource), endpoint_urls=_endpoints(points))
+        written[joined.name] = _write(ACCESS_POINT, joined, version)
+    return written
 
 
 def to_text(document: Json) -> str:
@@ -76,16 +82,20 @@ def _without_inherited_vos(share: Entry, resource: ResourceEntry) -> Entry:
     return _with(share, assigned_vos=[]) if own == inherited else share
 
 
-def _access_point_sets(resource: ResourceEntry) -> list[Entry]:
-    """Group the access points that differ only in their URLs, each set under its first name."""
-    every_share = {share.name for share in resource.shares}
-    sets: dict[str, list[Entry]] = {}
+def access_point_groups(resource: ResourceEntry) -> list[list[Entry]]:
+    """Group the access points that differ only in their URLs."""
+    groups: dict[str, list[Entry]] = {}
     for point in resource.access_points:
-        if set(point.attributes["shares"]) == every_share:
-            point = _with(point, shares=[])
-        likeness = _with(point, endpoint_urls=[], shares=sorted(point.attributes["shares"]))
-        sets.setdefault(repr(_write(ACCESS_POINT, likeness, DEFAULT_VERSION)), []).append(point)
-    return [_with(points[0], endpoint_urls=_endpoints(points)) for points in sets.values()]
+        shares = sorted(_without_every_share(point, resource).attributes["shares"])
+        likeness = _with(point, endpoint_urls=[], shares=shares)
+        groups.setdefault(repr(_write(ACCESS_POINT, likeness, DEFAULT_VERSION)), []).append(point)
+    return list(groups.values())
+
+
+def _without_every_share(point: Entry, resource: ResourceEntry) -> Entry:
+    named = set(point.attributes["shares"])
+    is_all = len(named) == len(resource.shares) and named == {s.name for s in resource.shares}
+    return _with(point, shares=[]) if is_all else point
 
 
 def _endpoints(points: list[Entry]) -> list[str]:

@@ -8,6 +8,7 @@ from django.db.models import Max, Q
 
 from crr.domain import rules, values
 from crr.domain.entries import Entry, Kind
+from crr.models.publications import Publication
 from portal.core.errors import Refusal
 from portal.core.models import PortalModel
 
@@ -46,6 +47,9 @@ class EntryModel(PortalModel):
     def note_change(self) -> None:
         """Called before each save and delete, in its transaction."""
         raise NotImplementedError
+
+    def hold_related(self) -> None:
+        Publication.objects.lock(self.site_id)  # type: ignore[attr-defined]
 
     def siblings(self) -> models.QuerySet[Any]:
         raise NotImplementedError

@@ -2,16 +2,20 @@
 
 from typing import Any, ClassVar
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
+from crr.domain import rules
 from crr.domain.entries import ACCESS_POINT, SHARE
 from crr.models.base import EntryModel, not_negative
 from crr.models.resources import Resource
+from portal.core.errors import Refusal
 from portal.core.models import track_changes
 
 
 class Part(EntryModel):
     owner_path = "resource__site"
+    part_of = "resource"
 
     resource: Any
     resource_id: int
@@ -107,3 +111,17 @@ class AccessPoint(Part):
         blank=True,
         help_text="The names of the shares that it reaches. With none, it reaches them all.",
     )
+
+    def clean(self) -> None:
+        """It reaches only shares that its resource has, and follows those that are renamed."""
+        resource = getattr(self, "resource", None)
+        if resource is None or not isinstance(self.shares, list) or not self.shares:
+            return  # `clean_fields` reports what is not a list
+        fates = resource.share_fates
+        if fates is None:
+            fates = {name: name for name in resource.shares.values_list("name", flat=True)}
+        try:
+            rules.check_shares_exist(self.shares, fates)
+            self.shares = rules.shares_after(self.name, self.shares, fates)
+        except Refusal as refusal:
+            raise ValidationError({"shares": list(refusal.faults)}) from None

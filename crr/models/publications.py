@@ -3,12 +3,15 @@
 import json
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
+from crr.domain import rules
 from crr.domain.changes import Change, compare
-from crr.domain.entries import Json
+from crr.domain.entries import DOCUMENT, Json
 from portal.core.actor import current_channel, current_user
+from portal.core.errors import Refusal
 from portal.core.models import PortalModel, Site
 
 REPUBLISH_EVERY = timedelta(hours=1)
@@ -40,9 +43,10 @@ class Publication(PortalModel):
     )
     unpublished_by = models.JSONField(default=list, help_text="Who made the changes that it lacks.")
     own_keys = models.JSONField(
-        "own keys",
+        "top-level keys",
         default=dict,
-        help_text="What an imported file had beside computingresources.",
+        blank=True,
+        help_text='Published beside computingresources, as a JSON object: {"contact": "ops"}.',
     )
 
     objects = PublicationQuerySet.as_manager()
@@ -53,6 +57,12 @@ class Publication(PortalModel):
 
     def __str__(self) -> str:
         return f"CRR of {self.site}"
+
+    def clean(self) -> None:
+        try:
+            self.own_keys = rules.own_keys(DOCUMENT, self.own_keys)
+        except Refusal as refusal:
+            raise ValidationError({"own_keys": list(refusal.faults)}) from None
 
     def note_change(self) -> None:
         user, channel = current_user(), current_channel()
@@ -108,3 +118,10 @@ class Revision(PortalModel):
     def changes(self) -> list[Change]:
         previous = Revision.objects.filter(site=self.site_id, number__lt=self.number).first()
         return compare(previous.document if previous else {}, self.document)
+
+    def changes_since(self, number: int) -> list[Change]:
+        """What differs from another of the site's revisions, earlier or later, to this one."""
+        other = Revision.objects.filter(site=self.site_id, number=number).first()
+        if other is None:
+            raise Refusal(f"{self.site} has no revision {number}.")
+        return compare(other.document, self.document)

@@ -79,6 +79,8 @@ class Resource(EntryModel):
 
     objects = ResourceQuerySet.as_manager()
 
+    # Set by an edit that has yet to save its shares: what each name will be, or None if it goes.
+    share_fates: dict[str, str | None] | None = None
     _in_one_edit = _edit_is_noted = False
 
     class Meta:

@@ -10,10 +10,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from crr.domain import rules
-from crr.domain.entries import Entry, ResourceEntry
+from crr.domain.entries import Entry, Json, ResourceEntry
 from crr.domain.values import MAX_TEXT, shown
 from crr.models import AccessPoint, Publication, Resource, Share
 from portal.core.errors import Refusal
+from portal.core.models import Change
+from portal.core.validation import validate
 
 
 def store_entry(resource: Resource, entry: ResourceEntry, **fields: Any) -> None:
@@ -34,10 +36,23 @@ def replace_parts(
         if access_points is None:
             follow_shares(resource, dict.fromkeys(deleted))
     if access_points is not None:
-        existing = share_names(resource)
+        resource.share_fates = {name: name for name in share_names(resource)}
         for point in access_points:
-            rules.check_shares_exist(point.attributes["shares"], existing)
+            row = AccessPoint(resource=resource, name=point.name, **point.attributes)
+            place = f"access point {shown(point.name)}"
+            validate(row, place, exclude=["resource"], constraints=False)
+        resource.share_fates = None
         _store_parts(resource, AccessPoint, access_points)
+
+
+@transaction.atomic
+def set_top_level_keys(site_id: int, keys: Json) -> None:
+    """Choose what a site's document has beside its resources."""
+    publication = Publication.objects.lock(site_id)
+    if publication.own_keys != keys:
+        Change.record(publication, {"own_keys": (publication.own_keys, keys)})
+        publication.own_keys = keys
+        publication.note_change()
 
 
 def share_names(resource: Resource) -> set[str]:

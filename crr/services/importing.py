@@ -1,7 +1,8 @@
 """Checking a CRR file, previewing it and storing it; also restoring a revision."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
@@ -10,17 +11,20 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from crr.domain import rules, values
-from crr.domain.changes import Change, compare
+from crr.domain.changes import Change
 from crr.domain.entries import Document
 from crr.domain.reading import read_document
-from crr.domain.writing import write_document
-from crr.models import Publication, Resource, Revision
-from crr.services.editing import store_entry
+from crr.models import Publication, Revision
+from crr.services.planning import Plan
 from crr.services.sources import Source
+from crr.services.state import state_of
+from crr.services.storing import MAX_LOGGED_ROWS
 from portal.core.actor import current_user
-from portal.core.errors import Refusal
+from portal.core.errors import Conflict, Refusal
 from portal.core.models import Site, visible_to
-from portal.core.services.sites import find_or_add_site
+from portal.core.services.sites import default_site, find_or_add_site, find_or_draft_site
+
+MAX_SITES = 200
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class SiteReport:
     name: str
     is_new: bool
     changes: list[Change]
+    # The version of each draft that is overwritten, since no change shows what a draft held.
+    drafts: dict[str, int] = field(default_factory=dict)
 
     def __str__(self) -> str:
         count = len(self.changes)
@@ -52,87 +58,85 @@ def check(source: Source) -> tuple[Document, list[str]]:
     return document, [warning for entry in document.resources for warning in rules.warnings(entry)]
 
 
-def import_file(source: Source, *, prune: bool = False, dry_run: bool = False) -> Report:
-    """Store all of a file or none of it. `prune` removes the published resources that it lacks."""
+def import_file(
+    source: Source, *, prune: bool = False, dry_run: bool = False, expected: Report | None = None
+) -> Report:
+    """Store all of a file or none of it. `prune` removes the published resources that it lacks.
+
+    With `expected`, the report of a dry run, the import is refused if it would do anything else.
+    """
     document, warnings = check(source)
-    if not document.resources:
-        raise Refusal(f"{source.name}: there is no resource in it, so it names no site")
     by_site = defaultdict(list)
     for entry in document.resources:
         by_site[entry.site.lower()].append(entry)
-    reports = []
-    with transaction.atomic():
-        known = set(Site.objects.values_list("pk", flat=True))
-        for _, entries in sorted(by_site.items()):  # one order of locks for all importers
-            site = find_or_add_site(entries[0].site)
-            if is_new := site.pk not in known:
-                warnings.extend(_near_namesakes(site))
-            plan = _Plan(site, Document(entries, document.own_keys), replaces=prune)
-            warnings.extend(
-                f'resource "{name}" replaces the draft of that name' for name in plan.drafts
-            )
-            if not dry_run:
-                plan.carry_out()
-                for resource in plan.lacking:
-                    resource.delete()
-            reports.append(SiteReport(site.name, is_new, plan.changes))
-        transaction.set_rollback(dry_run)
-    return Report(reports, warnings)
-
-
-@transaction.atomic
-def restore(revision: Revision, *, dry_run: bool = False) -> list[Change]:
-    """Publish a revision's content again. Resources that it lacks become drafts."""
-    document = read_document(revision.text.encode())
-    plan = _Plan(revision.site, document, replaces=True)
-    if not dry_run:
-        plan.carry_out()
-        for resource in plan.lacking:
-            resource.store(is_draft=True)
-    return plan.changes
-
-
-class _Plan:
-    """How a document fits into what a site has. Holds the site's lock from the start."""
-
-    def __init__(self, site: Site, given: Document, *, replaces: bool) -> None:
-        self.site = site
-        self.publication = Publication.objects.lock(site.pk)
-        self.given = {entry.name: replace(entry, site=site.name) for entry in given.resources}
-        self.stored = {row.name: row for row in Resource.objects.filter(site=site).with_parts()}
-        self.own_keys = ({} if replaces else self.publication.own_keys) | given.own_keys
-
-        self.drafts = [n for n, row in self.stored.items() if row.is_draft and n in self.given]
-        published = [row for row in self.stored.values() if not row.is_draft]
-        others = [row for row in published if row.name not in self.given]
-        self.lacking = others if replaces else []
-        before = Document([row.as_entry() for row in published], self.publication.own_keys)
-        kept = {} if replaces else {row.name: row.as_entry() for row in others}
-        entries = kept | self.given
-        after = [entries[name] for name in self._order() if name in entries]
-        self.changes = compare(
-            write_document(before), write_document(Document(after, self.own_keys))
+    if not by_site:
+        raise Refusal(f"{source.name}: there is no resource in it, so it names no site")
+    if len(by_site) > MAX_SITES:
+        raise Refusal(f"{source.name}: more than {MAX_SITES} sites, the limit for a CRR file")
+    plans = [
+        Plan(
+            find_or_draft_site(entries[0].site),
+            Document(entries, document.own_keys),
+            lacking="delete" if prune else "keep",
         )
+        for _, entries in sorted(by_site.items())  # one order of locks for all importers
+    ]
+    warnings += _about_new_sites([plan.site for plan in plans if not plan.site.pk])
+    return _report(plans, warnings) if dry_run else _carry_out(plans, warnings, expected)
 
-    def _order(self) -> list[str]:
-        """The file's resources, in its order, fill the places that they had and then the end."""
-        incoming = iter(self.given)
-        return [
-            *(next(incoming) if name in self.given else name for name in self.stored),
-            *incoming,
+
+def restore_revision(
+    revision: Revision, *, dry_run: bool = False, expected: Report | None = None
+) -> Report:
+    """Publish a revision's content again. Resources that it lacks become drafts."""
+    plans = [Plan(revision.site, read_document(revision.text.encode()), lacking="withdraw")]
+    return _report(plans, []) if dry_run else _carry_out(plans, [], expected)
+
+
+def restore(revision: Revision, *, dry_run: bool = False) -> list[Change]:
+    """Like `restore_revision`, but gives only the changes."""
+    return restore_revision(revision, dry_run=dry_run).sites[0].changes
+
+
+def _report(plans: list[Plan], warnings: list[str]) -> Report:
+    sites = [
+        SiteReport(p.site.name, not p.site.pk, p.changes, {d.name: d.version for d in p.drafts})
+        for p in plans
+    ]
+    return Report(sites, [*warnings, *(warning for plan in plans for warning in plan.warnings())])
+
+
+def _carry_out(plans: list[Plan], warnings: list[str], expected: Report | None) -> Report:
+    in_bulk = _is_large(plans)  # which also works out the rows, before anyone has to wait
+    with transaction.atomic():
+        publications = [
+            Publication.objects.lock(plan.site.pk or find_or_add_site(plan.site.name).pk)
+            for plan in plans
         ]
+        for index, publication in enumerate(publications):
+            if state_of(publication.site) != plans[index].state:
+                plans[index] = plans[index].again(publication.site)
+                in_bulk = _is_large(plans)
+        report = _report(plans, warnings)
+        if expected and expected != report:
+            raise Conflict("The site has changed since the preview, so nothing was stored.")
+        for plan, publication in zip(plans, publications, strict=True):
+            plan.carry_out(publication, in_bulk=in_bulk)
+    return report
 
-    def carry_out(self) -> None:
-        if not self.changes:
-            return
-        self.publication.own_keys = self.own_keys
-        self.publication.note_change()
-        for position, name in enumerate(self._order(), start=1):
-            resource = self.stored.get(name) or Resource(site=self.site)
-            if name in self.given:
-                store_entry(resource, self.given[name], position=position, is_draft=False)
-            else:
-                resource.store(position=position)
+
+def _is_large(plans: list[Plan]) -> bool:
+    return sum(plan.writes.row_count for plan in plans) > MAX_LOGGED_ROWS
+
+
+def _about_new_sites(new: list[Site]) -> Iterator[str]:
+    if new and (default := default_site()) and not default.is_default:
+        yield (
+            "/crr.json serves the only site, and will answer 404 once there are several; "
+            "tick Default on a site's page to keep it"
+        )
+    for site in new:
+        yield from _near_namesakes(site)
 
 
 def _read_site_name(value: Any) -> str:
@@ -145,7 +149,7 @@ def _read_site_name(value: Any) -> str:
 def _near_namesakes(new: Site) -> list[str]:
     user = current_user()
     sites = visible_to(user, Site.objects.all()) if user else Site.objects.all()
-    names = sites.exclude(pk=new.pk).values_list("name", flat=True)
+    names = sites.values_list("name", flat=True)
     return [
         f'site "{new.name}" is new, but "{name}" exists; is one of them misspelt?'
         for name in get_close_matches(new.name, list(names), n=1, cutoff=0.9)

@@ -14,35 +14,49 @@ from crr.domain.entries import DEFAULT_VERSION, VERSIONS, Document, Json, Versio
 from crr.domain.writing import to_text, write_document
 from crr.models import Publication, Resource, Revision
 from crr.services import public_files
+from crr.services.state import state_of
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.models import Site
+from portal.core.services.sites import default_site
 
 FILES_LOCK = "crr:files"
 
 
-def _current_document(publication: Publication) -> Document:
-    resources = Resource.objects.filter(site=publication.site_id).published().with_parts()
-    return Document([resource.as_entry() for resource in resources], publication.own_keys)
+class _Edition:
+    """A site's documents, made without its lock. `state` tells whether they still hold."""
+
+    def __init__(self, site: Site) -> None:
+        self.state = state_of(site)
+        self.time = timezone.now().replace(microsecond=0)
+        resources = Resource.objects.filter(site=site.pk).published().with_parts()
+        document = Document([resource.as_entry() for resource in resources], self.state.own_keys)
+        self.revision = _next_revision(site, write_document(document), self.time)
+        self.files = {
+            version: to_text(write_document(document, version, int(self.time.timestamp()))).encode()
+            for version in VERSIONS
+        }
 
 
 def publish(site: Site) -> Revision:
     """Write the site's files from what is stored now. Call it outside any transaction."""
     with _writing_files():
+        edition = _Edition(site)
         with transaction.atomic():
             publication = Publication.objects.lock(site.pk)
-            document = _current_document(publication)
-            now = timezone.now().replace(microsecond=0)
-            revision = _keep_revision(publication, write_document(document), now)
-            for version in VERSIONS:
-                text = to_text(write_document(document, version, int(now.timestamp())))
+            if state_of(site) != edition.state:
+                edition = _Edition(site)
+            if edition.revision.pk is None:
+                edition.revision.authors = ", ".join(publication.unpublished_by)
+                edition.revision.save()
+            for version, content in edition.files.items():
                 # The name as it is under the lock: the caller's copy may predate a renaming.
-                public_files.write(publication.site.name, version, text.encode())
-            publication.published_at = now
+                public_files.write(publication.site.name, version, content)
+            publication.published_at = edition.time
             publication.unpublished_since, publication.unpublished_by = None, []
             publication.save()
         _tidy()
-    return revision
+    return edition.revision
 
 
 def ensure_published(site: Site) -> None:
@@ -74,12 +88,6 @@ def freshness(sites: QuerySet[Site]) -> list[Publication]:
     ]
 
 
-def default_site() -> Site | None:
-    """The site behind /crr.json: the one marked as the default, or else the only one."""
-    sites = list(Site.objects.order_by("-is_default")[:2])
-    return sites[0] if sites and (sites[0].is_default or len(sites) == 1) else None
-
-
 def _tidy() -> None:
     public_files.remove_all_but(list(Site.objects.values_list("name", flat=True)))
     default = default_site()
@@ -98,17 +106,17 @@ def _writing_files() -> Iterator[None]:
         ) from error
 
 
-def _keep_revision(publication: Publication, document: Json, now: datetime) -> Revision:
-    last = Revision.objects.filter(site=publication.site_id).first()
+def _next_revision(site: Site, document: Json, now: datetime) -> Revision:
+    """The last revision if the document is the same, or else a new one, not yet saved."""
+    last = Revision.objects.filter(site=site.pk).first()
     changes = compare(last.document if last else {}, document)
     if last and not changes:
         return last
     summary = f"{changes[0].action} {changes[0].place}" if changes else "no resources"
-    return Revision.objects.create(
-        site=publication.site,
+    return Revision(
+        site_id=site.pk,
         number=last.number + 1 if last else 1,
         published_at=now,
-        authors=", ".join(publication.unpublished_by),
         summary=f"{summary}, and {len(changes) - 1} more" if changes[1:] else summary,
         text=json.dumps(document, ensure_ascii=False),
     )

@@ -7,6 +7,7 @@ from portal.console.services import charts
 from portal.console.services.findings import refresh_findings
 from portal.console.services.first_steps import first_steps
 from portal.console.services.status import status_cards
+from portal.console.services.verdict import verdict
 from portal.core.models import Site, User, visible_to
 
 FINDINGS_SHOWN = 8
@@ -29,6 +30,7 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
     if user.has_perm("console.view_finding"):
         findings = visible_to(user, Finding.objects.needing_attention())
         context |= {"findings": findings[:FINDINGS_SHOWN], "finding_count": findings.count()}
+        context["verdict"] = "" if context["finding_count"] else verdict(user)
     if user.has_perms(["accounting.view_dailyusage", "console.view_pledge"]):
         chosen = sites.filter(name=site_name) if site_name else sites
         context["delivery"] = charts.delivered_work(chosen)

@@ -14,9 +14,9 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from accounting.apel.status import publishing_status
 from accounting.models import LogSource
-from accounting.services.publishing_status import publishing_status
-from cloudsched.models import Poll
+from cloudsched.models import VM, Cloud, Poll
 from crr.services.publishing import freshness
 from portal.console.models import Finding
 from portal.core.background import Queue, broker, tasks
@@ -57,6 +57,7 @@ class Collector:
             "accounting.view_logsource": self.log_sources,
             "accounting.view_outboxmessage": self.outbox,
             "cloudsched.view_poll": self.polls,
+            "cloudsched.view_cloud": self.scheduling,
             "console.view_finding": self.findings,
             "core.view_taskrun": self.task_runs,
         }.items():
@@ -133,6 +134,30 @@ class Collector:
             "Failed polls since then.",
             ["group", "cloud"],
             {key: poll.failures for key, poll in polls.items()},
+        )
+
+    def scheduling(self) -> Iterator[Metric]:
+        scheduled = self.visible(Cloud).filter(group__is_scheduled=True).select_related("group")
+        clouds = {(cloud.group.name, cloud.name): cloud for cloud in scheduled}
+        yield gauge(
+            "cloud_boot_failures",
+            "Failed boots on a scheduled group's cloud since a VM last came up there.",
+            ["group", "cloud"],
+            {key: cloud.boot_failures for key, cloud in clouds.items()},
+        )
+        yield gauge(
+            "cloud_paused",
+            "1 if nothing is booted there, since its VMs never joined the pool.",
+            ["group", "cloud"],
+            {key: bool(cloud.paused_at) for key, cloud in clouds.items()},
+        )
+        vms = self.visible(VM).filter(life__isnull=False).order_by()
+        states = vms.values_list("cloud__group__name", "cloud__name", "state")
+        yield gauge(
+            "cloud_vms",
+            "The VMs that the portal has booted or adopted.",
+            ["group", "cloud", "state"],
+            Counter(states),
         )
 
     def findings(self) -> Iterator[Metric]:

@@ -1,7 +1,9 @@
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.utils.functional import SimpleLazyObject
 from unfold.sites import UnfoldAdminSite
 
 from portal.console.dashboard import dashboard_context
@@ -11,6 +13,13 @@ from portal.console.services.search import MAX_LENGTH, search
 
 class PortalSite(UnfoldAdminSite):
     index_title = "Dashboard"
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        # Imported late: the admin package registers its classes with this site.
+        from portal.core.admin.responses import shows_refusals
+        from portal.core.admin.submissions import acts_once
+
+        return super().admin_view(shows_refusals(acts_once(view)), cacheable)
 
     def index(self, request: Any, extra_context: Any = None) -> TemplateResponse:
         context = dashboard_context(request.user, request.GET.get("site", ""))
@@ -22,6 +31,10 @@ class PortalSite(UnfoldAdminSite):
         return self._page(
             request, "console/search.html", "Search", {"term": term, "results": results}
         )
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> Any:
+        """Django works this out for every page, which is slow, though few pages show it."""
+        return SimpleLazyObject(partial(super().get_app_list, request, app_label))
 
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
         return sidebar(request)

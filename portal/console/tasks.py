@@ -9,7 +9,7 @@ from portal.core.background import Queue, task
 
 
 # Not on the poll queue, where clouds that hang would delay the alert about them.
-@task("console.check", Queue.PUBLISH, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
+@task("console.check", Queue.QUICK, every=timedelta(minutes=1), time_limit=timedelta(minutes=5))
 def check() -> str:
     """Look for findings, and send the new serious ones."""
     register_declared_vos()

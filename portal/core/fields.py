@@ -1,6 +1,7 @@
 """A model field for secrets, with the form field that goes with it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -10,13 +11,18 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from unfold import widgets
 
+from portal.core.errors import Refusal
 from portal.core.secrets import Secret
 
 MAX_SECRET_LENGTH = 65_536
+_TYPED = "typed:"  # so that a stored secret's ciphertext cannot be passed off as typed
 
 
 class SecretWidget(forms.Widget):
-    """Always empty. Left so, it keeps the stored secret; a tick box removes that."""
+    """Always empty. Left so, it keeps the stored secret; a tick box removes that.
+
+    A form that comes back with a fault carries what was typed, encrypted, so that it is not lost.
+    """
 
     def __init__(self, *, multiline: bool) -> None:
         super().__init__()
@@ -27,6 +33,11 @@ class SecretWidget(forms.Widget):
         )
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        if isinstance(value, str) and value:
+            attrs = {**(attrs or {}), "placeholder": "Entered. Leave empty to use it."}
+            sealed = Secret.encrypt(_TYPED + value).ciphertext
+            carried = forms.HiddenInput().render(f"{name}-typed", sealed)
+            return format_html("{}{}", self.entry.render(name, None, attrs), carried)
         if not (isinstance(value, Secret) and value):
             return self.entry.render(name, None, attrs)
         attrs = {**(attrs or {}), "placeholder": "Stored. Leave empty to keep it."}
@@ -38,10 +49,18 @@ class SecretWidget(forms.Widget):
         )
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> str | None:
-        return data.get(name) or ("" if f"{name}-clear" in data else None)
+        typed = data.get(name) or _carried(data.get(f"{name}-typed", ""))
+        return typed or ("" if f"{name}-clear" in data else None)
 
     def value_omitted_from_data(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
         return self.value_from_datadict(data, files, name) is None
+
+
+def _carried(ciphertext: str) -> str:
+    with suppress(Refusal, ValueError):
+        if (text := Secret(ciphertext).reveal()).startswith(_TYPED):
+            return text.removeprefix(_TYPED)
+    return ""
 
 
 class SecretFormField(forms.CharField):

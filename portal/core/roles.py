@@ -14,6 +14,7 @@ _VIEWER = [
     "accounting.view_*",
     "cloudsched.view_*",
     "console.view_*",
+    "federations.view_*",
     "core.view_site",
     "core.view_vo",
     "core.view_change",
@@ -32,6 +33,7 @@ ROLES = {
         *_OPERATOR,
         *_SITES,
         "accounting.*",
+        "federations.*",
         "core.view_personal_data",
         "console.*_pledge",
         "console.*_sourcelink",
@@ -39,7 +41,14 @@ ROLES = {
     "log uploader": ["accounting.upload_log", "accounting.view_logsource", "core.view_taskrun"],
     "cloud operator": [*_OPERATOR, "cloudsched.*", "!cloudsched.launch_*", "console.*_cloudlink"],
     "scheduler": ["cloudsched.view_*", "cloudsched.launch_*", "cloudsched.*_vm"],
-    "administrator": ["crr.*", "accounting.*", "cloudsched.*", "console.*", "core.*"],
+    "administrator": [
+        "crr.*",
+        "accounting.*",
+        "cloudsched.*",
+        "federations.*",
+        "console.*",
+        "core.*",
+    ],
 }
 
 

@@ -8,11 +8,11 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
+from portal.core.text import printable
+
 Row = Mapping[str, Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-# Control characters in a name must not reach the terminal as commands.
-_VISIBLE_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
 
 def as_json(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
@@ -44,10 +44,6 @@ def as_table(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
 
 
 FORMATS = {"table": as_table, "json": as_json, "csv": as_csv}
-
-
-def printable(text: str) -> str:
-    return text.translate(_VISIBLE_CONTROLS)
 
 
 def _json_value(value: object) -> object:

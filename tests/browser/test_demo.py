@@ -49,6 +49,14 @@ def test_the_summaries_and_the_available_flavors_are_full(page):
     expect(page.get_by_text("partner:").first).to_be_visible()
 
 
+def test_summaries_show_the_user_and_the_work_on_a_laptop(page, demo):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(f"{demo.url}/admin/accounting/summary/")
+    for column in ("user", "normalised"):
+        header = page.get_by_role("columnheader", name=re.compile(column, re.IGNORECASE))
+        expect(header).to_be_in_viewport(ratio=1)
+
+
 def test_a_finding_is_found_and_silenced_by_keyboard(page):
     page.keyboard.press("Control+k")
     page.keyboard.type("example-lsf\n")
@@ -79,6 +87,15 @@ def test_no_page_is_wider_than_a_phone_in_the_dark(page, demo):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             too_wide.append(path)
     assert too_wide == []
+
+
+def test_a_jobs_long_values_stay_in_their_fields(page, demo):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(f"{demo.url}/admin/accounting/job/")
+    page.get_by_role("link", name="ce01.example.org#").first.click()
+    expect(page.locator(".field-line").first).to_be_visible()
+    spilling = "lines => lines.filter(x => x.scrollWidth > x.clientWidth).map(x => x.innerText)"
+    assert page.locator(".field-line").evaluate_all(spilling) == []
 
 
 def test_the_api_reference_lists_the_routes(page, demo):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from accounting.domain.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser

@@ -4,9 +4,9 @@ import io
 import json
 from pathlib import Path
 
-from cloudsched.domain.snapshot_file import read_snapshot
 from cloudsched.domain.survey import Survey, Timeouts
-from cloudsched.services.importing import import_snapshot
+from cloudsched.snapshots.domain.snapshot_file import read_snapshot
+from cloudsched.snapshots.importing import import_snapshot
 
 NOW = 1_800_000_000
 TIMEOUTS = Timeouts(error_delay=300, come_alive=7200, job_alive=1800, keep_alive=120)

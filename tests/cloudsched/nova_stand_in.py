@@ -46,6 +46,7 @@ class Nova(ThreadingHTTPServer):
         self.faults = {}  # a part of a request's path, and what happens to that request instead
         self.requests = []
         self.logins = []
+        self.boots = []
         self.closing = threading.Event()
 
     def use_tls(self, identity):
@@ -73,6 +74,11 @@ class Request(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         if self.faulted():
             return
+        if self.path == "/v2.1/servers":
+            self.server.boots.append(request := json.loads(body)["server"])
+            self.server.servers.append(server(f"id-{len(self.server.boots)}", request["name"]))
+            self.answer(202, {"server": {"id": self.server.servers[-1]["id"]}})
+            return
         login = json.loads(body)["auth"]
         self.server.logins.append(login)
         if self.path != "/v3/auth/tokens" or SECRET not in json.dumps(login):
@@ -97,6 +103,11 @@ class Request(BaseHTTPRequestHandler):
             self.answer(200, {"limits": {"absolute": nova.limits}})
         else:
             self.answer(200, self.page(path.split("/")[2]))
+
+    def do_DELETE(self):
+        found = [each for each in self.server.servers if self.path.endswith(f"/{each['id']}")]
+        self.server.servers = [each for each in self.server.servers if each not in found]
+        self.answer(204 if found else 404, b"")
 
     def page(self, collection):
         items = getattr(self.server, collection)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from cloudsched.models import Cloud, Group, Poll
-from cloudsched.services.polls import poll_all
+from cloudsched.polling.polls import poll_all
 from tests.cloudsched.nova_stand_in import SECRET
 
 

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cloudsched.admin.tables import TABLE_PAGES
-from cloudsched.domain.views import VIEWS
 from cloudsched.models import VM, Cloud, Flavor, Group, MetadataFile, Poll
-from cloudsched.services import viewing
+from cloudsched.views import viewing
+from cloudsched.views.domain.views import VIEWS
 from portal.console.demo import cloud as demo
 from portal.core.models import Change
 from tests.cloudsched.examples import SHARED, cloud, file_of, group, store, vms

@@ -1,6 +1,6 @@
 import pytest
 
-from cloudsched.domain.ads import PoolAds, required_value
+from cloudsched.clients.ads import PoolAds, required_value
 from cloudsched.domain.snapshot import Job, JobState
 from cloudsched.domain.vm_states import machine_key
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from cloudsched.domain.views import VIEWS
 from cloudsched.models import VM, Cloud, Group
-from cloudsched.services import viewing
+from cloudsched.views import viewing
+from cloudsched.views.domain.views import VIEWS
 from tests.cloudsched.examples import SHARED, cloud, file_of, group, store, vms
 
 API = "/api/v1/cloud/"
@@ -196,3 +196,22 @@ def test_a_vm_that_is_taken_over_leaves_the_plan(api, groups):
     assert "atlas-vm" not in json.dumps(api.get(f"{API}plan/").json())
     api.post(f"{API}vms/{vm['id']}/hand-back/")
     assert VM.objects.get(pk=vm["id"]).state == "running"
+
+
+def test_a_limited_user_cannot_join_another_groups_project(api_as, make_user, groups):
+    client = api_as(make_user("cloud operator", only=groups[:1]))
+    theirs = {"authurl": "http://127.0.0.1:9/v3", "project": "theirs"}
+    Cloud.objects.filter(group=groups[1]).update(**theirs)
+    address = f"{API}clouds/{groups[0].clouds.get().pk}/"
+    data = file_of(group("atlas", cloud(vms=vms(99), **theirs)))
+
+    replies = [
+        client.patch(address, theirs | {"authurl": "HTTP://127.0.0.1:9/"}),
+        client.post(f"{API}import/", data, content_type="application/json"),
+    ]
+
+    assert [b"Another group uses this project" in reply.content for reply in replies] == [True] * 2
+    assert not groups[0].clouds.filter(project="theirs").exists()
+    # A project that it was given stays open to its other edits.
+    groups[0].clouds.update(**theirs)
+    assert client.patch(address, {"cores_ctl": 4}).status_code == 200

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from cloudsched.domain.readings import CloudReading, Listing, VmReading
 from cloudsched.models import VM, Cloud, Flavor, Poll
-from cloudsched.services.loading import load_snapshot
-from cloudsched.services.readings import store_cloud_reading
+from cloudsched.polling.readings import store_cloud_reading
+from cloudsched.snapshots.loading import load_snapshot
 from portal.core.secrets import Secret
 from tests.cloudsched.nova_stand_in import SECRET, flavor, reply, server
 from tests.cloudsched.polling import add_cloud, ago, let_pass, poll

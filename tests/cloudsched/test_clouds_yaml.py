@@ -1,6 +1,6 @@
 import pytest
 
-from cloudsched.domain.clouds_yaml import MAX_BYTES, read_cloud
+from cloudsched.polling.domain.clouds_yaml import MAX_BYTES, read_cloud
 from portal.core.errors import Refusal
 
 FILE = """

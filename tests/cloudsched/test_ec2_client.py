@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import pytest
-from moto.server import ThreadedMotoServer
 
 from cloudsched.clients.base import Account
 from cloudsched.clients.ec2 import EC2Client, sealed_session
@@ -12,17 +11,6 @@ from tests.accounting.publishing.broker import make_identity
 from tests.cloudsched.nova_stand_in import Nova, hang, reply
 
 ACCOUNT = Account("amazon", "", "dummy-secret", 60, username="dummy-key", region="us-east-1")
-
-
-@pytest.fixture(scope="module")
-def moto():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-        patch.setenv("MOTO_EC2_LOAD_DEFAULT_AMIS", "false")
-        server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
-        server.start()
-        yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-        server.stop()
 
 
 @pytest.fixture

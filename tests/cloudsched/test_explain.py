@@ -1,6 +1,6 @@
 import pytest
 
-from cloudsched.domain.explain import missing_flavors, why_waiting
+from cloudsched.scheduling.domain.explain import missing_flavors, why_waiting
 from tests.cloudsched.examples import cloud, group, survey_of, vms
 
 

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from cloudsched.clients.htcondor import environment, read_pool
-from cloudsched.domain.ads import JOB_ATTRIBUTES
+from cloudsched.clients.ads import JOB_ATTRIBUTES
+from cloudsched.clients.htcondor import drain, environment, read_pool
 from portal.core.errors import Refusal
 
 classad2 = pytest.importorskip("classad2")
@@ -63,3 +63,11 @@ def test_the_hosts_settings_and_secrets_do_not_reach_the_query(monkeypatch):
     for name in ("CONDOR_CONFIG", "_CONDOR_SEC_TOKEN_DIRECTORY", "HOME", "DATABASE_URL"):
         monkeypatch.setenv(name, "from-the-host")
     assert "from-the-host" not in environment("tokens", 1).values()
+
+
+def test_a_drain_names_a_pool_that_is_down():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(Refusal, match=f"The collector at {address} is down"):
+            drain(address, "", ['a"b'], timeout_seconds=1, deadline_seconds=60)

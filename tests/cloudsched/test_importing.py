@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from cloudsched.domain.views import VIEWS
 from cloudsched.models import VM, Cloud, Flavor, Group
-from cloudsched.services.importing import import_snapshot
-from cloudsched.services.loading import load_snapshot, load_survey
+from cloudsched.snapshots.importing import import_snapshot
+from cloudsched.snapshots.loading import load_snapshot, load_survey
+from cloudsched.views.domain.views import VIEWS
 from portal.core.errors import Refusal
 from portal.core.models import Change
 from tests.cloudsched.examples import (

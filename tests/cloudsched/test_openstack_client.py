@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from cloudsched.clients import replies
 from cloudsched.clients.base import Account, guarded
 from cloudsched.clients.openstack import OpenStackClient
-from cloudsched.domain import replies
 from cloudsched.domain.readings import VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal

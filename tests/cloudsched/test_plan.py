@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cloudsched.domain.plan import plan
 from cloudsched.domain.snapshot import VmState
+from cloudsched.scheduling.domain.plan import plan
 from tests.cloudsched.examples import LARGE, NOW, SHARED, SMALL, cloud, group, survey_of, vms
 
 MANY = [{"count": 100}]

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from cloudsched.models import Cloud, Flavor, Group, Poll
-from cloudsched.services import polls
+from cloudsched.polling import polls
 from portal.core.models import Change, TaskRun
 from tests.cloudsched.nova_stand_in import SECRET, reply
 from tests.cloudsched.polling import add_cloud, poll

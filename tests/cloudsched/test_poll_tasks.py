@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from cloudsched.models import VM, Cloud, Poll
-from cloudsched.services import polls
-from cloudsched.services.polls import due_clouds
+from cloudsched.polling import polls
+from cloudsched.polling.polls import due_clouds
 from cloudsched.tasks import poll_cloud
 from portal.core.background.sweep import create_schedules, sweep
 from portal.core.models import TaskRun
@@ -126,3 +126,9 @@ def test_the_command_can_keep_to_one_group(db, nova):
     assert str(Poll.objects.get()) == "cms/nova"
     with pytest.raises(CommandError, match="no cloud group lhcb"):
         call_command("cloud_poll", "--group", "lhcb")
+
+
+def test_a_poll_is_due_after_a_clock_that_ran_fast_is_corrected(nova, tick):
+    add_cloud(nova.url)
+    tick(0)
+    assert [run.result for run in tick(-365 * 86_400)] == ["Read the quota, 2 flavors, 0 VMs."]

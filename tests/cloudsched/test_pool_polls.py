@@ -8,10 +8,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from cloudsched.clients import htcondor
-from cloudsched.domain.ads import PoolAds
+from cloudsched.clients.ads import PoolAds
 from cloudsched.models import VM, Cloud, Group, JobRow, Poll
-from cloudsched.services.loading import load_snapshot
-from cloudsched.services.polls import due_pools
+from cloudsched.polling.polls import due_pools
+from cloudsched.snapshots.loading import load_snapshot
 from portal.core.errors import Refusal
 from tests.cloudsched.polling import ago, let_pass, poll
 from tests.cloudsched.test_ads import job_ad, slot_ad

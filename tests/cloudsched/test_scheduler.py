@@ -5,8 +5,8 @@ import gzip
 
 import pytest
 
-from cloudsched.domain.rows import Launch
 from cloudsched.models import VM, Cloud, Group
+from cloudsched.views.domain.rows import Launch
 from portal.core.models import Change
 from tests.cloudsched.examples import SHARED, cloud, group, store, vms
 

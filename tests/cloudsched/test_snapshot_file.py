@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cloudsched.domain import snapshot_json
-from cloudsched.domain.snapshot_file import read_snapshot
+from cloudsched.snapshots.domain import snapshot_json
+from cloudsched.snapshots.domain.snapshot_file import read_snapshot
 from portal.core.errors import Refusal
 from tests.cloudsched.examples import NOW, SMALL, cloud, file_of, group, vms
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from cloudsched.domain import views
 from cloudsched.domain.capacity import core_ceiling
-from cloudsched.domain.snapshot_file import read_snapshot
 from cloudsched.domain.survey import Survey
+from cloudsched.snapshots.domain.snapshot_file import read_snapshot
+from cloudsched.views.domain import views
 from tests.cloudsched.examples import (
     CASES,
     NOW,

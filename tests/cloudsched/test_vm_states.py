@@ -39,3 +39,16 @@ def test_a_vm_is_managed_if_named_for_its_group_cloud_and_host(name, host_id, ma
 def test_the_first_state_that_applies_wins(status, facts, state):
     flags = {name: name in facts for name in ("manual", "retiring", "registered", "busy")}
     assert vm_state(status, **flags) == state
+
+
+@pytest.mark.parametrize(
+    ("status", "state"),
+    [
+        ("MIGRATING", "running"),
+        ("PASSWORD", "running"),
+        ("REBOOT", "starting"),
+        ("RESIZE", "starting"),
+    ],
+)
+def test_a_vm_that_nova_is_working_on_is_not_in_error(status, state):
+    assert vm_state(status, manual=False, retiring=False, registered=True, busy=True) == state

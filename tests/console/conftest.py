@@ -3,9 +3,13 @@ from random import Random
 
 import pytest
 
-from accounting.domain.sample_logs import JobKind, Workload, draw_jobs, write_logs
-from accounting.services.ingest import read_source
+from accounting.ingest.runs import read_source
+from accounting.models import Broker
+from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from portal.console.services.findings import refresh_findings
 from portal.core.files import data_folder
+from tests.accounting.publishing.broker import make_identity
+from tests.console import world
 
 HOUR = 3600
 
@@ -41,3 +45,26 @@ def run_jobs(source):
         read_source(source)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def identity(tmp_path_factory):
+    return make_identity(tmp_path_factory.mktemp("identity"), "portal")
+
+
+@pytest.fixture
+def ours(db, identity, monkeypatch):
+    """Rows of every model for two sites and two cloud groups. Gives the first of each."""
+    # The test client would copy the context of each of a page's many templates.
+    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *_, **__: None)
+    owners = world.build("first-site")
+    world.build("second-site")
+    Broker.objects.create(
+        host="localhost",
+        port=9,
+        certificate=identity.certificate.read_text(),
+        private_key=identity.key.read_text(),
+        token=world.SECRET,
+    )
+    refresh_findings()
+    return owners

@@ -7,6 +7,7 @@ from django.urls import get_resolver, reverse
 
 # They end the session, or only lead to a page that is walked anyway.
 SKIPPED = {"admin:logout", "admin:login", "admin:view_on_site", "admin:app_list", "admin:jsi18n"}
+SKIPPED |= {"api:shipping-script"}  # it is public, and the same for everyone
 
 
 class Route(NamedTuple):

@@ -1,12 +1,19 @@
+import email
 import json
+import socket
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from portal.console import tasks
 from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
+from portal.environment import email_url
+from tests.accounting.publishing.broker import make_identity
 
 
 class Hook(BaseHTTPRequestHandler):
@@ -69,3 +76,52 @@ def test_a_silenced_finding_is_not_sent(check, mailoutbox):
     Finding.objects.update(silence_reason="Known")
     check()
     assert mailoutbox == []
+
+
+class Mailbox:
+    def __init__(self):
+        self.received, self.reply = [], "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        if self.reply.startswith("250"):
+            self.received.append(envelope)
+        return self.reply
+
+
+@pytest.fixture
+def smtp(settings, tmp_path, monkeypatch):
+    """A real SMTP server that wants STARTTLS and a login, set up as PORTAL_EMAIL_URL would."""
+    identity, mailbox = make_identity(tmp_path, "mail"), Mailbox()
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(*identity)
+    monkeypatch.setenv("SSL_CERT_FILE", str(identity.certificate))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = Controller(
+        mailbox,
+        "127.0.0.1",
+        port,
+        server_hostname="localhost",
+        tls_context=tls,
+        require_starttls=True,
+        auth_required=True,
+        authenticator=lambda *given: AuthResult(success=given[-1] == (b"portal", b"dummy")),
+    )
+    for name, value in email_url(f"smtp+tls://portal:dummy@127.0.0.1:{port}").items():
+        setattr(settings, name, value)
+    monkeypatch.setattr("django.core.mail.utils.DNS_NAME._fqdn", "localhost", raising=False)
+    server.start()
+    yield mailbox
+    server.stop()
+
+
+def test_an_alert_goes_through_a_real_mail_server_and_a_webhook(check, smtp, webhook):
+    smtp.reply = "451 Try again later"
+    assert "could not be e-mailed: (451" in check().result
+    smtp.reply = "250 OK"
+    assert [check().status, check().status] == ["succeeded", "succeeded"]
+    (envelope,), (body,) = smtp.received, webhook.bodies
+    mail = email.message_from_bytes(envelope.content)
+    assert envelope.rcpt_tos == ["operators@example.org"]
+    assert mail["Subject"] == "Site Portal has 1 new serious finding"
+    assert body["findings"][0]["message"] in mail.get_payload()

@@ -131,6 +131,7 @@ def test_a_site_with_no_resource_gets_one_finding_not_one_for_each_name():
     [
         "ce.example.org",
         "CE.example.org:9619/ce-condor",
+        "arcrest:https://ce.example.org:8443/arex",
         "gsiftp://ce.example.org:2811/jobs",
         "ce.example.org ce.example.org:9619",
     ],

@@ -4,12 +4,14 @@ import pytest
 from django.utils import timezone
 
 from accounting.models import LogSource
+from cloudsched.models import Cloud
 from portal.console.domain import delivery
 from portal.console.domain.facts import Period
-from portal.console.models import Pledge
+from portal.console.models import Finding, Pledge
 from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue
 from portal.core.models import VO, Heartbeat, Site, TaskRun
+from tests.cloudsched import examples
 from tests.console import world
 
 DAY = 86_400
@@ -38,7 +40,7 @@ def test_a_problem_links_to_where_it_is_fixed(farm, source, run_jobs, cards):
 
 
 def test_the_workers_card_names_a_silent_queue_and_a_task_that_still_fails(farm, cards):
-    for queue in (Queue.PUBLISH, Queue.POLL):
+    for queue in (Queue.QUICK, Queue.POLL):
         Heartbeat.objects.create(queue=queue, seen_at=timezone.now())
     for task, status in [("mended", "failed"), ("mended", "succeeded"), ("broken", "failed")]:
         TaskRun.objects.create(task=task, status=status, finished_at=timezone.now())
@@ -107,3 +109,52 @@ def test_the_vos_of_the_crr_can_be_pledged_to(site, farm):
     for _ in range(2):
         register_declared_vos()
     assert sorted(vo.name.lower() for vo in VO.objects.all()) == ["atlas", "cms"]
+
+
+def test_agreement_is_claimed_only_of_jobs_that_were_compared(farm, source, run_jobs, admin_client):
+    def verdict():
+        return admin_client.get("/admin/").context["verdict"]
+
+    LogSource.objects.update(enabled=False)
+    assert "agrees with what it ran" not in admin_client.get("/admin/").text
+    assert verdict().startswith("No jobs to compare.")
+    run_jobs()
+    assert "agrees with what it ran" in verdict()
+    Site.objects.create(name="IDLE")
+    assert "No jobs to compare at 1 other site" in verdict()
+    run_jobs(vo="cms")
+    assert verdict() == ""
+    Finding.objects.update(silence_reason="Known")
+    assert verdict() == "None but 1 silenced finding."
+
+
+def test_a_silence_does_not_turn_a_card_green(farm, run_jobs, cards):
+    run_jobs()
+    LogSource.objects.update(last_job_at=timezone.now() - timedelta(days=3))
+    cards()
+    Finding.objects.update(silence_reason="Known")
+    assert cards()["Logs"].state == "problem"
+
+
+def test_the_crr_is_fine_only_once_it_is_published(farm, cards, run_tasks):
+    assert cards()["CRR"].state == "waiting"
+    run_tasks()
+    assert cards()["CRR"].state == "fine"
+
+
+@pytest.mark.parametrize(("age", "state"), [(None, "waiting"), (60, "fine"), (DAY, "problem")])
+def test_a_polled_cloud_is_fine_only_while_its_data_is_fresh(cards, age, state):
+    examples.store(examples.group("atlas", examples.cloud("east")))
+    polled_at = age and timezone.now() - timedelta(seconds=age)
+    Cloud.objects.update(is_polled=True, polled_at=polled_at)
+    assert cards()["Clouds"].state == state
+    Cloud.objects.update(paused_at=timezone.now())
+    assert cards()["Clouds"].state == "problem"
+
+
+def test_the_first_steps_offer_only_what_the_user_may_do(client, make_user, site):
+    client.force_login(make_user("accountant", only=[site]))
+    page = client.get("/admin/").text
+    assert "/admin/accounting/logsource/add/" in page
+    assert "/admin/crr/resource/import/" not in page
+    assert "/admin/cloudsched/group/add/" not in page

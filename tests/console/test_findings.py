@@ -8,9 +8,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from accounting.apel.publishing import publish_site
+from accounting.ingest.runs import read_source
 from accounting.models import Broker, LogSource, Publication, RejectedRecord
-from accounting.services.ingest import read_source
-from accounting.services.publishing import publish_site
 from cloudsched.models import Cloud, Group, Poll
 from portal.console.models import CloudLink, Finding, SourceLink
 from portal.console.services.findings import find, refresh_findings

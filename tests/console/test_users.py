@@ -1,4 +1,9 @@
+import re
+
+import pytest
+
 from portal.core.models import Change, Role, User
+from tests.core.browsing import Form
 
 
 def test_a_user_is_given_a_role_and_a_site_on_one_page(admin_client, make_user, site):
@@ -53,3 +58,36 @@ def test_a_role_of_the_sites_own_is_in_the_change_log(admin_client):
     change = Change.objects.first()
     assert change.object_repr == "auditor"
     assert change.changes["permissions"]["objects"] == [str(permission)]
+
+
+def test_a_scope_without_the_limit_draws_a_warning_and_the_list_shows_it(
+    admin_client, make_user, site
+):
+    user = make_user("cloud operator")
+    make_user("viewer", only=[site])
+    form = Form(admin_client, f"/admin/core/user/{user.pk}/change/")
+    page = form.submit({"sites": site.pk}, follow=True).text
+    assert "operator1 is not limited" in page
+    assert re.findall(r"field-sees[^>]*>([^<]*)", page) == ["everything", "everything", site.name]
+
+
+@pytest.mark.parametrize("box", ["is_superuser", "is_active", "is_staff"])
+def test_the_only_administrator_cannot_step_down(admin_client, admin_user, make_user, box):
+    url = f"/admin/core/user/{admin_user.pk}/change/"
+    assert "Nobody would be left" in Form(admin_client, url).submit({box: None}).text
+    assert getattr(User.objects.get(), box)
+    make_user("administrator")
+    assert Form(admin_client, url).submit({box: None}).status_code == 302
+
+
+def test_the_only_administrator_cannot_be_removed_by_any_route(admin_client, admin_user, api):
+    url = f"/api/v1/users/{admin_user.pk}/"
+    choice = {"action": "delete_selected", "_selected_action": admin_user.pk, "post": "yes"}
+    replies = [
+        api.delete(url),
+        api.patch(url, {"is_active": False}),
+        admin_client.post(f"/admin/core/user/{admin_user.pk}/delete/", {"post": "yes"}),
+        admin_client.post("/admin/core/user/", choice, follow=True),
+    ]
+    assert all("Nobody would be left" in reply.text for reply in replies)
+    assert User.objects.get().is_active

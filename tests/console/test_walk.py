@@ -4,22 +4,22 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.db import connection, transaction
+from django.http import JsonResponse
 from django.test.utils import CaptureQueriesContext
 
-from accounting.models import Broker
 from portal.console.navigation import ENTRIES
 from portal.console.services.findings import refresh_findings
-from portal.core.models import Change, Role, TaskRun, Token, User
-from tests.accounting.publishing.broker import make_identity
+from portal.core.models import Role
 from tests.console import world
 from tests.console.routes import all_routes
+from tests.console.walking import first_row, last_row, tables_written
 
 # Written apart from the roles' own patterns, so that a slip in those shows here.
 SITES = ("core.site", "core.vo")
 MAY_EDIT = {
     "viewer": (),
     "CRR editor": ("crr.", *SITES, "console.cloudlink"),
-    "accountant": ("accounting.", *SITES, "console.pledge", "console.sourcelink"),
+    "accountant": ("accounting.", "federations.", *SITES, "console.pledge", "console.sourcelink"),
     "cloud operator": ("cloudsched.", "console.cloudlink"),
     "administrator": ("",),
 }
@@ -27,36 +27,26 @@ OPERATORS_MAY_EDIT = ("console.finding", "core.taskrun", "core.schedule")
 SEE_PERSONAL_DATA = {"accountant", "administrator"}
 ACCOUNTS = ("core.user", "core.role")
 SHARED_BY_ALL_SITES = (*ACCOUNTS, "core.vo", "core.schedule", "core.token", "accounting.broker")
+# The one write on a GET: these pages run the checks, so that a fix shows at once.
+REFRESH_FINDINGS = ("admin:index", "admin:console_finding_changelist", "api:finding-list")
+REFRESHED = {"console_finding"}
 QUERIES = {
     "admin:search": {"q": "script"},
     "admin:autocomplete": {"app_label": "console", "model_name": "pledge", "field_name": "site"},
 }
 
 
-@pytest.fixture(scope="module")
-def identity(tmp_path_factory):
-    return make_identity(tmp_path_factory.mktemp("identity"), "portal")
-
-
-@pytest.fixture
-def ours(db, identity):
-    owners = world.build("first-site")
-    world.build("second-site")
-    Broker.objects.create(
-        host="localhost",
-        port=9,
-        certificate=identity.certificate.read_text(),
-        private_key=identity.key.read_text(),
-        token=world.SECRET,
-    )
-    refresh_findings()
-    return owners
-
-
 @pytest.fixture
 def visitor(client, api_as, monkeypatch):
     """Sends a request to a route, in the admin by session and to the API by token."""
     monkeypatch.setattr("portal.core.api.throttling.Throttle.rate", "100000/second", raising=False)
+    # Most requests are refused, and their page differs only in its reasons.
+    monkeypatch.setattr(
+        "portal.core.admin.responses.render",
+        lambda request, template, context, status: JsonResponse(
+            context["reasons"], status=status, safe=False
+        ),
+    )
 
     def connect(user):
         api = api_as(user) if user else client
@@ -66,27 +56,16 @@ def visitor(client, api_as, monkeypatch):
         def send(route, method="get", row=None):
             url = route.url(row or (route.takes_id and first_row(route.model, user)))
             data = QUERIES.get(route.name) if method == "get" else {"_form_submitted": "on"}
-            with transaction.atomic():
-                before = Change.objects.count(), TaskRun.objects.count()
+            with transaction.atomic(), tables_written() as tables:
                 reply = getattr(api if route.is_api else client, method)(url, data)
                 reply.body = reply.getvalue().decode()
-                reply.wrote = before != (Change.objects.count(), TaskRun.objects.count())
+                reply.wrote = tables - (REFRESHED if route.name in REFRESH_FINDINGS else set())
                 transaction.set_rollback(True)
             return reply
 
         return send
 
     return connect
-
-
-def first_row(model, user):
-    """Of the site or cloud group that was made first."""
-    rows = model._default_manager.order_by("pk")
-    if model is Token:
-        return rows.filter(user=user).first() or Token(pk=1)
-    if model._meta.label_lower in ("core.change", "core.taskrun", "console.finding"):
-        return rows.filter(scope__startswith="core.site").order_by("scope", "pk").first()
-    return rows.first() or (model(pk=1) if model is User else None)
 
 
 def faults_of(route, reply, *, personal=False):
@@ -118,7 +97,7 @@ def test_a_role_sees_its_pages_and_changes_only_its_own_part(role, ours, make_us
                 if reply.status_code != (403 if is_hidden else 200) and not is_password:
                     faults.append(f"{route.name} answers {reply.status_code}")
             if reply.wrote:
-                faults.append(f"{route.name} writes on a GET")
+                faults.append(f"{route.name} writes on a GET: {reply.wrote}")
         if route.model and not route.label.startswith(editable):
             for method in route.methods - {"get"}:
                 reply = send(route, method)
@@ -156,9 +135,7 @@ def test_a_limited_user_sees_and_changes_nothing_of_another_site(ours, make_user
             if is_owned and route.is_list and reply.status_code != 200:
                 faults.append(f"{route.name} hides their own site")
         if is_owned and route.takes_id and not route.name.endswith("_history"):
-            rows = route.model._default_manager.order_by("pk")
-            scoped = hasattr(route.model, "scope")
-            theirs = (rows.exclude(scope="").order_by("scope") if scoped else rows).last()
+            theirs = last_row(route.model)
             for method in route.methods:
                 reply = send(route, method, theirs)
                 if (
@@ -173,6 +150,8 @@ def test_a_limited_user_sees_and_changes_nothing_of_another_site(ours, make_user
 def test_the_queries_of_a_page_do_not_grow_with_the_rows(ours, make_user, visitor):
     send = visitor(make_user("administrator"))
     pages = [route for route in all_routes() if "get" in route.methods and not route.takes_id]
+    # The configuration file is no page of rows: it holds every site whole.
+    pages = [route for route in pages if "configuration" not in route.name]
 
     def count_queries():
         refresh_findings()
@@ -194,9 +173,11 @@ def test_the_queries_of_a_page_do_not_grow_with_the_rows(ours, make_user, visito
 
 
 def test_every_model_is_in_the_admin_the_sidebar_and_the_api():
-    ours = {"core", "crr", "accounting", "cloudsched", "console"}
-    # Bookkeeping that shows through /healthz and the summaries.
-    internal = {"core.heartbeat", "accounting.tally"}
+    ours = {"core", "crr", "accounting", "cloudsched", "federations", "console"}
+    # Bookkeeping that shows through /healthz, or on the pages of other models.
+    internal = {"core.heartbeat", "accounting.tally", "federations.membership"}
+    internal |= {"accounting.heldmonth", "accounting.sentjobs", "accounting.placement"}
+    internal |= {f"federations.collected{kind}" for kind in ("crr", "usage", "work")}
     labels = {
         m._meta.label_lower for m in apps.get_models() if m._meta.app_label in ours
     } - internal

@@ -1,5 +1,6 @@
 """A site and a cloud group with rows of every model, and markup in every name that can hold it."""
 
+import io
 import json
 import time
 from datetime import timedelta
@@ -7,16 +8,18 @@ from random import Random
 
 from django.utils import timezone
 
-from accounting.domain.sample_logs import JobKind, Workload, draw_jobs, write_logs
-from accounting.models import PublishingSettings, Retention
-from accounting.services.ingest import read_source
-from accounting.services.publishing import publish_site
-from cloudsched.models import Group, Poll
+from accounting.apel.publishing import publish_site
+from accounting.ingest.runs import read_source
+from accounting.models import PublishingSettings, Retention, Shipper
+from accounting.reported.importing import import_summaries
+from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from cloudsched.models import Group, Poll, VMLife
 from crr.services import importing, publishing
 from crr.services.sources import Source
 from portal.console.models import CloudLink, Pledge, SourceLink
 from portal.core.files import data_folder
 from portal.core.models import VO, Site
+from portal.federations.models import Federation
 from tests.cloudsched import examples
 
 SCRIPT = "<script>alert(1)"
@@ -33,6 +36,13 @@ def build(tag):
     CloudLink.objects.create(resource=resource, group=group)
     vo, _ = VO.objects.get_or_create(name=SCRIPT)
     Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, power=100)
+    federation = Federation.objects.create(name=tag, description=name, is_public=True)
+    federation.sites.add(site)
+    federation.pledges.create(vo=vo, year=timezone.now().year, power=100)
+    nowhere = "http://127.0.0.1:9"
+    federation.collected_sites.create(
+        name=f"far-{tag}", crr_url=nowhere, portal_url=nowhere, token=SECRET
+    )
     return site, group
 
 
@@ -67,9 +77,17 @@ def _log_source(site, name):
     site.mapping_rules.create(field="queue", pattern=f"no-{name}", fqan=f"/{name}")
     Retention.objects.create(site=site, months=24)
     PublishingSettings.objects.create(site=site, exclude_vos=name)
+    site.submit_host_settings.create(submit_host="held.example.org", held_back=True)
     source = site.log_sources.create(name=name, paths=str(folder))
     read_source(source)
+    Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     publish_site(site)
+    site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())
+    table = (
+        "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs\n"
+        f"{site.name},{timezone.now():%m,%Y},vo-{name},{name},1,1,1\n"
+    )
+    import_summaries([("reported.csv", io.BytesIO(table.encode()))])
     return source
 
 
@@ -96,4 +114,9 @@ def _cloud_group(name):
     stored.save()
     started = timezone.now() - timedelta(minutes=1)
     Poll.objects.create(group=group, cloud=stored, started_at=started, failures=1, error=name)
+    life = VMLife(cloud=stored, vm=stored.vms.get(), vmid=name, name=name, origin="plan")
+    life.user, life.image, life.began_at = f"{PERSON}-{name}", name, started
+    life.note(name)
+    life.save()
+    stored.hours.create(month="2026-01", seconds=3600)
     return group

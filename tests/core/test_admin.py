@@ -1,9 +1,12 @@
 import re
+from datetime import timedelta
 
 from django.urls import reverse
+from django.utils import timezone
 from rest_framework.test import APIClient
 
-from portal.core.models import Change, Site, TaskRun, Token
+from portal.core.models import Change, Schedule, Site, TaskRun, Token
+from tests.core.browsing import Form
 
 
 def test_an_edit_is_logged_with_who_how_before_and_after(admin_client, site):
@@ -57,3 +60,50 @@ def test_failed_logins_lock_out_that_user_only(client, admin_user, make_user):
         log_in("admin", "wrong")
     assert log_in("admin", "password").status_code == 429
     assert log_in(other.username, "sound-password").status_code == 302
+
+
+def test_a_viewer_reads_nothing_of_other_users_tokens(client, make_user, admin_user):
+    viewer = make_user("viewer")
+    Token.objects.create(user=admin_user, label="their-token", digest="1")
+    Token.objects.create(user=viewer, label="my-token", digest="2")
+    client.force_login(viewer)
+    for url in ("/admin/core/change/", "/api/v1/changes/"):
+        assert "my-token" in client.get(url).text
+        assert "their-token" not in client.get(url).text
+
+
+def test_an_expiry_needs_no_time_and_an_expired_token_is_marked(admin_client):
+    form = Form(admin_client, "/admin/core/token/add/")
+    form.submit({"label": "old", "expires_at_0": "2020-01-02"})
+    assert Token.objects.get().expires_at.isoformat() == "2020-01-02T00:00:00+00:00"
+    assert "expired" in admin_client.get("/admin/core/token/").text
+
+
+def test_a_finished_run_has_no_next_run(admin_client):
+    run = TaskRun.objects.create(task="crr.publish", status="succeeded")
+    next_run = Schedule.objects.get(task="crr.publish").next_run_at
+    page = admin_client.get(f"/admin/core/taskrun/{run.pk}/change/").text
+    assert f"{next_run:%Y-%m-%d %H:%M:%S}" not in page
+
+
+def test_a_schedule_is_saved_although_it_has_run_since_its_page_was_opened(admin_client):
+    schedule = Schedule.objects.filter(task="crr.publish")
+    form = Form(admin_client, f"/admin/core/schedule/{schedule.get().pk}/change/")
+    schedule.update(next_run_at=timezone.now() + timedelta(minutes=59, seconds=30))
+    assert form.submit({"interval_seconds": 60}).status_code == 302
+    assert timedelta(0) < schedule.get().next_run_at - timezone.now() <= timedelta(seconds=30)
+
+
+def test_a_shortened_interval_brings_the_next_run_forward(admin_client):
+    schedule = Schedule.objects.filter(task="crr.publish")
+    schedule.update(interval_seconds=86400, next_run_at=timezone.now() + timedelta(days=1))
+    form = Form(admin_client, f"/admin/core/schedule/{schedule.get().pk}/change/")
+    assert form.submit({"interval_seconds": 60}).status_code == 302
+    assert schedule.get().next_run_at <= timezone.now() + timedelta(seconds=60)
+
+
+def test_a_public_address_that_changes_draws_a_warning(admin_client, site):
+    page = Form(admin_client, "/admin/core/site/add/").submit({"name": "SECOND"}, follow=True)
+    assert "/crr.json served EXAMPLE-SITE, and now answers 404" in page.text
+    form = Form(admin_client, f"/admin/core/site/{site.pk}/change/")
+    assert "/crr/EXAMPLE-SITE.json now redirects" in form.submit({"name": "N"}, follow=True).text

@@ -100,3 +100,15 @@ def test_an_unknown_route_is_an_error_in_json(api, path):
 def test_an_editor_starts_the_tasks_of_their_own_app_only(api_as, make_user, site, task, status):
     url = f"/api/v1/schedules/{Schedule.objects.get(task=task).pk}/run/"
     assert api_as(make_user("CRR editor")).post(url).status_code == status
+
+
+def test_a_repeated_filter_means_any_of_its_values(api):
+    for name in "ABC":
+        Site.objects.create(name=name, is_default=name == "C")
+
+    def names(query):
+        return [row["name"] for row in api.get(f"{SITES}?{query}").json()["results"]]
+
+    assert names("name=A&name=C") == ["A", "C"]
+    assert names("name=A&name=C&is_default=false") == ["A"]
+    assert api.get(f"{SITES}?{'name=A&' * 21}").status_code == 400

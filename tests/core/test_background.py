@@ -1,11 +1,14 @@
 import logging
+import queue
+import threading
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils import timezone
 
-from portal.core.background import Queue, broker, report_progress, runner, task, tasks
+from portal.core.background import Later, Queue, broker, report_progress, runner, task, tasks
 from portal.core.background.sweep import create_schedules, sweep
 from portal.core.errors import Refusal
 from portal.core.models import Schedule, Site, TaskRun
@@ -145,3 +148,41 @@ def test_a_due_schedule_runs_once_and_keeps_its_time_of_day(declare, site):
     sweep()
     assert [run.subject for run in TaskRun.objects.filter(task="test.work")] == [site.name]
     assert Schedule.objects.get(task="test.work").next_run_at == missed + timedelta(days=4)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_run_that_a_thread_finishes_is_running_until_it_has_its_outcome(declare):
+    reply, threads = threading.Event(), queue.SimpleQueue()
+
+    def finish():
+        threads.put(threading.current_thread())
+        reply.wait(20)
+        raise Refusal("The cloud said no.")
+
+    run = declare(lambda: Later(finish)).request()
+    runner.carry_out(run.pk)
+    sweep()
+    assert TaskRun.objects.get(pk=run.pk).status == "running"
+    reply.set()
+    threads.get().join()
+    run.refresh_from_db()
+    assert (run.status, run.result) == ("failed", "The cloud said no.")
+
+
+def test_work_goes_on_after_a_clock_that_ran_a_year_fast(declare, hints):
+    work = declare(lambda: None, every=timedelta(hours=1))
+    create_schedules()
+    run, next_year = work.request(), timezone.now() + timedelta(days=365)
+    run.store(due_at=next_year, remind_at=next_year)
+    Schedule.objects.update(next_run_at=next_year)
+    sweep()
+    assert run.pk in hints
+    assert Schedule.objects.get(task="test.work").next_run_at <= timezone.now() + timedelta(hours=1)
+
+
+def test_expired_sessions_are_removed(db, run_tasks):
+    for key, days in (("expired", -1), ("current", 1)):
+        Session.objects.save(key, {"a": 1}, timezone.now() + timedelta(days=days))
+    tasks()[Schedule.objects.get(task="core.clear_sessions").task].request()
+    run_tasks()
+    assert Session.objects.get().pk == "current"

@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from crr.models import Resource, Revision
 from portal.core.models import Change, Site
+from tests.core.browsing import Form
 from tests.crr.files import CLEAN, CONDOR, GPU, file_of
 
 LIST = "/admin/crr/resource/"
@@ -175,3 +176,61 @@ def test_a_revision_is_shown_previewed_and_restored(admin_client, resource, down
     assert downloaded()[CONDOR]["os"] == "EL10"
     admin_client.post(f"{first}restore/")
     assert downloaded()[CONDOR]["os"] == "AlmaLinux9.4"
+
+
+def test_a_restore_is_shown_again_if_a_resource_was_edited_since(
+    admin_client, resource, downloaded
+):
+    resource.store(os="EL10")
+    downloaded()
+    url = f"/admin/crr/revision/{Revision.objects.last().pk}/restore/"
+    preview = Form(admin_client, url)
+    Resource.objects.get(name=GPU).store(os="Edited meanwhile")
+    again = preview.submit()
+    assert "changed since the preview" in again.text
+    assert "Edited meanwhile" in again.text
+    assert downloaded()[GPU]["os"] == "Edited meanwhile"
+    preview.after(again).submit()
+    assert downloaded()[CONDOR]["os"] == "AlmaLinux9.4"
+
+
+def test_a_damaged_preview_stores_nothing(admin_client):
+    previewed = upload(admin_client, CLEAN).context["previewed"]
+    assert "no longer valid" in admin_client.post(IMPORT, {"previewed": previewed[:-9]}).text
+    assert not Site.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("number_logical_cpus", "2400-"), ("memory_gb", "2,5")]
+)
+def test_a_mistyped_number_reaches_the_portal_and_is_refused(admin_client, open_page, name, typed):
+    page = open_page()
+    assert f'<input type="text" name="{name}"' in admin_client.get(page.url).text
+    assert "Enter a" in page.save({name: typed})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("https://a/x,https://b/y", ["https://a/x", "https://b/y"]),
+        ("a:9619;b:9619", ["a:9619", "b:9619"]),
+        ("ldap://a/o=grid,dc=org", ["ldap://a/o=grid,dc=org"]),
+    ],
+)
+def test_urls_that_a_comma_joins_are_parted(resource, open_page, typed, meant):
+    assert open_page().save({"access_points-0-endpoint_urls": typed}) == ""
+    assert resource.access_points.first().endpoint_urls == meant
+
+
+def test_a_resources_history_has_its_shares_by_name(admin_client, resource, open_page):
+    open_page().save({"shares-0-DELETE": "on", "shares-1-type": "pool"})
+    page = admin_client.get(f"{LIST}{resource.pk}/history/", follow=True)
+    listed = [str(change) for change in page.context["cl"].result_list]
+    assert {f"Delete long of {CONDOR}", f"Update short of {CONDOR}"} <= set(listed)
+    assert GPU not in str(listed)
+
+
+def test_a_search_finds_a_flavour_and_leads_to_the_resources_page(admin_client, resource):
+    results = admin_client.get("/admin/search/", {"q": "ARC-CE"}).context["results"]
+    (points,) = (hits for hits in results if hits.title == "Access points")
+    assert f"{LIST}{resource.pk}/change/#access_points-group" in [hit.url for hit in points.links]

@@ -1,11 +1,15 @@
 import pytest
 
-from crr.models import Resource, Revision, Share
+from crr.models import Publication, Resource, Revision, Share
+from crr.services import importing
 from crr.services.importing import import_file, restore
+from crr.services.publishing import export
 from crr.services.sources import Source
+from portal.console.models import SourceLink
 from portal.core.actor import Channel, acting
 from portal.core.errors import Refusal
 from portal.core.models import Change, Site
+from tests.core.browsing import Form
 from tests.crr.files import CASES, CLEAN, CONDOR, GPU, cases_with, file_of
 
 
@@ -98,3 +102,70 @@ def test_a_revision_is_restored_to_a_renamed_site_and_loses_no_resource(resource
     assert list(now) == [CONDOR, GPU]
     assert now[CONDOR]["shares"] == first.document["computingresources"][CONDOR]["shares"]
     assert Resource.objects.get(name="later").is_draft
+
+
+def test_a_second_site_warns_that_the_short_address_will_stop(site, load):
+    assert "/crr.json" in load(file_of(a={"site": "SECOND"}), dry_run=True).warnings[-1]
+    Site.objects.update(is_default=True)
+    assert "/crr.json" not in str(load(file_of(a={"site": "SECOND"})).warnings)
+
+
+def test_a_top_level_key_that_stays_is_pointed_out_and_can_be_removed(load, admin_client, api):
+    load(b'{"contact": "ops",' + CLEAN.lstrip()[1:])
+    assert '"contact" is not in the file, but stays published' in load(CLEAN).warnings[-1]
+    pk = Publication.objects.get().pk
+    form = Form(admin_client, f"/admin/crr/publication/{pk}/change/")
+    assert form["own_keys"] == '{"contact": "ops"}'
+    form.submit({"own_keys": ""})
+    assert "contact" not in export(Site.objects.get())
+    url = f"/api/v1/crr/publications/{pk}/own-keys/"
+    assert api.put(url, {"own_keys": {"computingresources": 1}}).status_code == 400
+    api.put(url, {"own_keys": {"note": "hi"}})
+    assert '"note": "hi"' in export(Site.objects.get())
+
+
+def test_a_file_of_too_many_sites_is_refused(load):
+    with pytest.raises(Refusal, match="more than 200 sites"):
+        load(file_of(**{f"r{n}": {"site": f"S{n}"} for n in range(201)}))
+
+
+def test_an_import_sees_an_edit_made_while_it_was_worked_out(resource, monkeypatch, downloaded):
+    def edit_first(plans):
+        monkeypatch.undo()
+        resource.store(os="Edited meanwhile")
+        return False
+
+    monkeypatch.setattr(importing, "_is_large", edit_first)
+    (report,) = import_file(Source("crr.json", CLEAN)).sites
+    assert [change.before for change in report.changes] == ['"Edited meanwhile"']
+    assert downloaded()[CONDOR]["os"] == "AlmaLinux9.4"
+
+
+def test_writing_in_bulk_stores_what_saving_row_by_row_does(load, monkeypatch):
+    def rows_after_three_imports():
+        load(file_of(gone={"shares": {"a": {}}}, linked={}, kept={"shares": {"a": {}}}))
+        load(CLEAN)
+        source = Site.objects.get().log_sources.create(name="lsf")
+        SourceLink.objects.create(source=source, resource=Resource.objects.get(name="linked"))
+        load(CLEAN.replace(b'"long"', b'"longer"').replace(b"2048", b"4096"), prune=True)
+        assert not SourceLink.objects.exists()
+        rows = [(r.position, r.as_entry()) for r in Resource.objects.all()]
+        Site.objects.all().delete()
+        return rows
+
+    row_by_row = rows_after_three_imports()
+    monkeypatch.setattr(importing, "MAX_LOGGED_ROWS", 0)
+    assert rows_after_three_imports() == row_by_row
+
+
+def test_a_large_import_takes_few_queries_and_moves_versions_on(
+    load, django_assert_max_num_queries
+):
+    def large(os):
+        return file_of(**{f"r{n}": {"os": os, "shares": {"a": {}}} for n in range(400)})
+
+    load(large("EL9"))
+    with django_assert_max_num_queries(40):
+        import_file(Source("crr.json", large("EL10")))
+    assert set(Resource.objects.values_list("os", "version")) == {("EL10", 2)}
+    assert "400 stored or deleted" in str(Change.objects.first().changes)

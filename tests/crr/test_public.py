@@ -118,3 +118,10 @@ def test_the_front_page_lists_published_resources_as_text(
         page = client.get("/").text
     assert all(text in page for text in (URL, CONDOR, "25,600 HS06", "&lt;script&gt;"))
     assert draft.name not in page
+
+
+def test_a_renamed_sites_old_address_redirects(resource, client, run_tasks):
+    resource.site.name = "RENAMED"
+    resource.site.save()
+    run_tasks()
+    assert client.get("/crr/EXAMPLE-SITE.json?version=1.5").url == "/crr/RENAMED.json?version=1.5"

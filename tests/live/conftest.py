@@ -1,4 +1,4 @@
-"""Starts a real Keystone, Nova and HTCondor pool on loopback. See docs/pollers.md."""
+"""Starts a real Keystone, Nova and HTCondor pool on loopback. See docs/contributing.md."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ PASSWORD = "dummy-password"
 
 
 def variable(name):
-    return os.environ.get(name) or pytest.skip(f"{name} is not set: see docs/pollers.md")
+    return os.environ.get(name) or pytest.skip(f"{name} is not set: see docs/contributing.md")
 
 
 @contextmanager
@@ -95,9 +95,11 @@ def openstack(tmp_path_factory):
         return serving([*command, str(port), cloud.keystone_url], port, folder / f"{service}.log")
 
     with server("keystone", keystone_port), server("nova", nova_port):
-        service = cloud.keystone("POST", "/services", service={"type": "compute"}).json()["service"]
-        endpoint = {"interface": "public", "region_id": "one", "url": cloud.nova_url}
-        cloud.keystone("POST", "/endpoints", endpoint=endpoint | {"service_id": service["id"]})
+        for kind in ("compute", "image", "network"):
+            service = cloud.keystone("POST", "/services", service={"type": kind}).json()["service"]
+            url = cloud.nova_url if kind == "compute" else f"http://127.0.0.1:{nova_port}/{kind}"
+            endpoint = {"interface": "public", "region_id": "one", "url": url}
+            cloud.keystone("POST", "/endpoints", endpoint=endpoint | {"service_id": service["id"]})
         yield cloud
 
 

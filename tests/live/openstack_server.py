@@ -4,8 +4,10 @@
     openstack_server.py nova FOLDER PORT KEYSTONE_URL
 
 Nova runs as in its own functional tests: real API, scheduler and quotas over the fake driver.
+Its stand-ins for Glance and Neutron have no API, so their listings are served from here.
 """
 
+import json
 import os
 import sys
 import warnings
@@ -42,8 +44,23 @@ def nova():
     warnings.simplefilter("ignore")  # the fixture makes errors of deprecations
     api = case.api_fixture.app()
 
+    case.neutron._networks[case.neutron.network_1["id"]]["shared"] = True
+
+    def listing(path, host):
+        service = path.split("/")[1]
+        number = {"image": "v2", "network": "v2.0"}[service]
+        link = {"rel": "self", "href": f"http://{host}/{service}/{number}/"}
+        return {
+            "versions": [{"id": "v2.0", "status": "CURRENT", "links": [link]}],
+            "images": [{"id": key, "name": f"image-{key[:4]}"} for key in case.glance.images],
+            "networks": case.neutron.list_networks()["networks"],
+        }
+
     def application(environ, start_response):
         """Check the token with Keystone, in place of the middleware that Nova's fixture removes."""
+        if (path := environ["PATH_INFO"]).startswith(("/image", "/network")):
+            start_response("200 OK", [("Content-Type", "application/json")])
+            return [json.dumps(listing(path, environ["HTTP_HOST"])).encode()]
         token = environ.get("HTTP_X_AUTH_TOKEN", "")
         headers = {"X-Auth-Token": token, "X-Subject-Token": token}
         reply = requests.get(f"{keystone_url}/v3/auth/tokens", headers=headers, timeout=30)

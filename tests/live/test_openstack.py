@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from cloudsched.models import VM, Group, Poll
-from cloudsched.services.clouds_yaml import add_cloud as add_from_yaml
+from cloudsched.polling.clouds_yaml import add_cloud as add_from_yaml
 from tests.cloudsched.polling import add_cloud, poll
 from tests.live.conftest import PASSWORD
 from tests.processes import wait_until

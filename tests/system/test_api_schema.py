@@ -20,7 +20,11 @@ pytestmark = pytest.mark.system
 
 DEPTH = os.environ.get("SCHEMATHESIS_OPTIONS", "--phases fuzzing --max-examples 12")
 # These exist to call out; and the run must keep the token and the user that it logs in with.
-LEFT_OUT = r"/(test-connection|poll|send)/$|^(DELETE|PUT|PATCH) /api/v1/(tokens|users)/"
+# The shipper's uploads take gzip, which Schemathesis cannot write, and a shipper's token alone.
+LEFT_OUT = (
+    r"/(test-connection|poll|send)/$|^(DELETE|PUT|PATCH) /api/v1/(tokens|users)/"
+    r"|/shipping/(logs|records)/$"
+)
 
 # The demo's site, and what it leaves to the workers or has no use for.
 EXAMPLE = """

@@ -71,6 +71,7 @@ def test_a_site_moves_from_sqlite_to_postgresql_and_back(original, postgres, tmp
         assert (portal.data_dir / "uploads" / "1-1.0-lsb.acct").read_text() == "waiting"
         check = "print(Cloud.objects.get().password.reveal(), Site.objects.create(name='NEW').pk)"
         assert portal.python(check) == "hunter2 2"
+    assert "publishing_paused" in back.run("findings", "--format", "json")
 
 
 def test_a_backup_is_private_and_holds_no_key_or_clear_secret(original):

@@ -2,10 +2,11 @@ from argparse import ArgumentParser
 from datetime import date
 from typing import Any
 
-from accounting.domain.apel.messages import find_format
-from accounting.domain.apel.rows import Kind
+from accounting.apel.domain.messages import find_format
+from accounting.apel.domain.rows import Kind
+from accounting.apel.exports import export_messages, export_table
 from accounting.management import arguments
-from accounting.services.exports import export_messages, export_table
+from accounting.summaries.summarise import summarise
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
 
@@ -24,7 +25,9 @@ class Command(PortalCommand):
 
     def handle(self, *, kind: str, site: str | None, month: date | None, **options: Any) -> None:
         form = find_format(Kind(kind), options["message_version"])
+        chosen = find_site(site)
+        summarise(chosen)  # with no worker running, an edited benchmark has not been applied yet
         if options["format"] == "apel":
-            self.stream(export_messages(find_site(site), month, form))
+            self.stream(export_messages(chosen, month, form))
         else:
-            self.stream(export_table(find_site(site), month, form.kind, options["format"]))
+            self.stream(export_table(chosen, month, form.kind, options["format"]))

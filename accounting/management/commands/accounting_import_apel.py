@@ -3,11 +3,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from accounting.domain.apel.config import ConfigFile
+from accounting.apel.config_import import import_apel_config
+from accounting.apel.domain.config import ConfigFile
 from accounting.management import arguments
-from accounting.services.apel_import import import_apel_config
 from portal.core.management.base import PortalCommand
-from portal.core.tables import printable
+from portal.core.text import printable
 
 
 class Command(PortalCommand):

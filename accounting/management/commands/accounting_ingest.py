@@ -1,8 +1,5 @@
 import json
-import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from stat import S_ISREG
@@ -10,11 +7,18 @@ from typing import Any
 
 from django.utils import timezone
 
-from accounting.domain.readers import READERS
+from accounting.corrections import copies
+from accounting.corrections.moving import plan_change
+from accounting.corrections.reading_back import CopyFeed
+from accounting.corrections.replacing import ReplacePlan, plan_replacing_paths
+from accounting.domain.counts import Counts
+from accounting.ingest.command_line import find_source, prepare_command_line_source, source_as_asked
+from accounting.ingest.runs import ingest
+from accounting.management.progress import progress_bar
 from accounting.models import LogFile, LogSource, RejectedRecord
-from accounting.services.ingest import Progress, read_paths, read_source
-from accounting.services.setup import prepare_command_line_source
-from accounting.services.store import Counts
+from accounting.models.sources import FORMATS
+from accounting.sources.base import Feed
+from accounting.sources.feeds import feed_for
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
@@ -31,7 +35,7 @@ class Command(PortalCommand):
             nargs="*",
             type=Path,
             metavar="PATH",
-            help="log files and folders; with none, the site's enabled log sources are read",
+            help="log files and folders; with none, the source's own, or those of all enabled ones",
         )
         parser.add_argument("--site", help="made if it is new")
         parser.add_argument(
@@ -39,25 +43,70 @@ class Command(PortalCommand):
             metavar="TYPE[=LEVEL]",
             help="stored for the site, such as HEPscore23=12.5; with no level, the host factor",
         )
-        parser.add_argument("--format", choices=READERS, type=str.lower, default="lsf")
-        parser.add_argument("--time-zone", help="of times that have none; UTC at first, then kept")
+        parser.add_argument(
+            "--source",
+            metavar="NAME",
+            help="the log source that keeps the positions and owns the jobs; made if it is new",
+        )
+        parser.add_argument(
+            "--format", choices=dict(FORMATS), type=str.lower, help="lsf at first, then kept"
+        )
+        parser.add_argument(
+            "--time-zone", help="of times that have none; a new one moves the source's jobs"
+        )
+        parser.add_argument(
+            "--cluster",
+            metavar="NAME",
+            help="within which job ids count; a new one moves the source's jobs",
+        )
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="read the logs from their start, and let each record replace the job of its key",
+        )
+
+        parser.add_argument(
+            "--dry-run",
+            action="store_true",
+            help="only say what a stored source would add, replace and move",
+        )
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
-        started = timezone.now()
+        if options["dry_run"]:
+            self.say_what_would_happen(paths, options)
+            return
+        started, counts = timezone.now(), Counts()
+        feeds = feeds_for(paths, options)
         with progress_bar() as progress:
-            if paths:
-                sources = [source_for(paths, options)]
-                outcomes = [read_paths(sources[0], paths, progress)]
-            else:
-                sources = list(find_site(options["site"]).log_sources.filter(enabled=True))
-                if not sources or options["benchmark"] or options["time_zone"]:
-                    raise Refusal("Name the log files or folders to read.")
-                outcomes = [read_source(source, progress) for source in sources]
-        counts = sum((outcome.counts for outcome in outcomes), Counts())
+            for feed in feeds:
+                feed.replace = options["replace"]
+                counts += ingest(feed, progress).counts
         self.stdout.write(json.dumps(vars(counts)))
-        self.warn_of_records_left_out(sources, started, counts)
-        if errors := [error for outcome in outcomes for error in outcome.errors]:
+        for note in (note for feed in feeds for note in feed.notes):
+            self.warn(note)
+        self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)
+        if errors := [error for feed in feeds for error in feed.errors]:
             raise Refusal(*errors)
+
+    def say_what_would_happen(self, paths: list[Path], options: dict[str, Any]) -> None:
+        settings = (options[key] for key in ("source", "format", "time_zone", "cluster"))
+        source = source_as_asked(find_site(options["site"]), *settings)
+        if not source.pk:
+            raise Refusal(f'There is no source "{source}" yet. Name a stored one with --source.')
+        move = plan_change(source)
+        if move.jobs_to_zone or move.jobs_to_cluster or move.ce_records:
+            # Until they have moved, the stored jobs cannot be compared with the logs'.
+            result = vars(move).copy()
+            sentences = result.pop("sentences")
+        else:
+            plan = plan_replacing_paths(source, paths or None)
+            if not options["replace"]:
+                plan = ReplacePlan(plan.added, 0, plan.duplicates + plan.replaced)
+            result = {name: getattr(plan, name) for name in ("added", "replaced", "duplicates")}
+            sentences = plan.sentences
+        self.stdout.write(json.dumps(result))
+        for sentence in sentences:
+            self.warn(sentence)
 
     def warn_of_records_left_out(
         self, sources: list[LogSource], since: datetime, counts: Counts
@@ -67,31 +116,36 @@ class Command(PortalCommand):
             self.warn(f"{record.file.path}, line {record.line}: {record.reason}")
         if counts.rejected > WARNINGS_SHOWN:
             self.warn(f"{counts.rejected:,} records were rejected in all. The admin lists them.")
+        if counts.frozen:
+            self.warn(f"{counts.frozen:,} records are of frozen months, and were not counted.")
         waiting = LogFile.objects.filter(source__in=sources, bytes_waiting__gt=0)
         for file in waiting.exclude(read_at__lt=since)[:WARNINGS_SHOWN]:
             self.warn(f"{file.path}, line {file.lines + 1}: It is unfinished, so it waits.")
+
+
+def feeds_for(paths: list[Path], options: dict[str, Any]) -> list[Feed]:
+    if not any(map(copies.is_copy, paths)):
+        return [feed_for(source, paths or None) for source in sources_for(paths, options)]
+    if not all(map(copies.is_copy, paths)):
+        raise Refusal("Read copies of forgotten jobs by themselves, with no logs.")
+    log_format = options["format"] or copies.format_of(paths[0]) or None
+    return [CopyFeed(source_for(paths, options | {"format": log_format}), paths)]
+
+
+def sources_for(paths: list[Path], options: dict[str, Any]) -> list[LogSource]:
+    if paths or options["source"]:
+        return [source_for(paths, options)]
+    sources = list(find_site(options["site"]).log_sources.filter(enabled=True))
+    if not sources or any(options[key] for key in ("benchmark", "time_zone", "cluster", "replace")):
+        raise Refusal("Name the log files or folders to read, or a source.")
+    return sources
 
 
 def source_for(paths: list[Path], options: dict[str, Any]) -> LogSource:
     for path in paths:  # first, so that a slip of the keyboard stores nothing
         if not (S_ISREG(path.stat().st_mode) or path.is_dir()):
             raise Refusal(f"{path}: This is not an ordinary file or a folder.")
-    return prepare_command_line_source(
-        options["site"], options["format"], options["time_zone"], options["benchmark"]
-    )
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich import console, progress
-
-    columns = (*progress.Progress.get_default_columns(), progress.DownloadColumn())
-    # With no thread to refresh it, since the ingest forks.
-    with progress.Progress(
-        *columns, console=console.Console(stderr=True), auto_refresh=False, transient=True
-    ) as bar:
-        task = bar.add_task("Reading logs", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+    if not paths:
+        find_source(find_site(options["site"]), options["source"])
+    keys = ("site", "format", "time_zone", "benchmark", "source", "cluster")
+    return prepare_command_line_source(*(options[key] for key in keys))

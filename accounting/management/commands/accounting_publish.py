@@ -3,12 +3,15 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
+from accounting.apel import pause
+from accounting.apel.holds import release
+from accounting.apel.planning import Plan
+from accounting.apel.publishing import month_plan, publish_month, publish_site, site_plans
+from accounting.apel.reasons import held_notices, why_nothing_went
+from accounting.apel.sending import send_outbox
+from accounting.apel.status import enabled_broker
 from accounting.management import arguments
 from accounting.models import Month, Publication
-from accounting.services.planning import Plan
-from accounting.services.publishing import month_plan, publish_month, publish_site, site_plans
-from accounting.services.publishing_status import enabled_broker
-from accounting.services.sending import send_outbox
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.core.models import Site
@@ -29,22 +32,43 @@ class Command(PortalCommand):
         parser.add_argument(
             "--dry-run", action="store_true", help="print the messages and change nothing"
         )
+        parser.add_argument(
+            "--release",
+            action="store_true",
+            help="APEL has cleared this held --month: forget what was sent of it, and publish it",
+        )
+        parser.add_argument(
+            "--resume",
+            action="store_true",
+            help="end the pause of scheduled publishing that follows a restore",
+        )
 
-    def handle(self, *, site: str | None, month: date | None, dry_run: bool, **_: Any) -> None:
-        if month:
-            chosen = _find_month(find_site(site), month)
-            if dry_run:
-                return self.preview([month_plan(chosen)])
-            return self.finish(filter(None, [publish_month(chosen)]))
-        sites = [find_site(site)] if site else Site.objects.all()
+    def handle(
+        self, *, site: str | None, month: date | None, dry_run: bool, **options: Any
+    ) -> None:
+        if options.get("release") and not month:
+            raise Refusal("Name the month to release with --month.")
+        if dry_run and (options.get("release") or options.get("resume")):
+            raise Refusal("--dry-run cannot be combined with --release or --resume.")
+        sites = [find_site(site)] if site or month else list(Site.objects.all())
+        chosen = _find_month(sites[0], month) if month else None
         if dry_run:
-            return self.preview(plan for each in sites for plan in site_plans(each))
-        return self.finish([done for each in sites for done in publish_site(each)])
+            plans = (plan for each in sites for plan in site_plans(each))
+            return self.preview([month_plan(chosen)] if chosen else plans)
+        if options.get("resume"):
+            _resume(sites)
+        for notice in filter(None, map(pause.notice, sites)):
+            self.warn(f"{notice} Add --resume to do that. This command publishes all the same.")
+        if chosen and options.get("release"):
+            release(chosen)
+        return self.finish([done for each in sites for done in self._publish(each, chosen)])
 
     def preview(self, plans: Iterable[Plan]) -> None:
         for plan in plans:
             if plan.obstacle or not plan.is_due:
                 self.warn(f"{plan.month}: {plan.obstacle or 'Nothing is due.'}")
+            elif plan.conflict:
+                self.warn(f"{plan.month} is held. {plan.conflict}")
             else:
                 before = plan.last.jobs if plan.last else 0
                 self.warn(f"{plan.month}: {plan.content.jobs:,} jobs; {before:,} last time.")
@@ -55,6 +79,25 @@ class Command(PortalCommand):
         sent = send_outbox()
         if broker := enabled_broker():
             self.warn(f"Messages sent to {broker}: {sent}.")
+
+    def _publish(self, site: Site, month: Month | None) -> list[Publication]:
+        written = list(filter(None, [publish_month(month)])) if month else publish_site(site)
+        months = [month] if month else list(site.months.all())
+        for notice in held_notices(months):
+            self.warn(notice)
+        for reason in [] if written else why_nothing_went(months):
+            self.warn(f"{site} {reason}")
+        if not months:
+            self.warn(f"{site} has no jobs.")
+        return written
+
+
+def _resume(sites: list[Site]) -> None:
+    paused = [site for site in sites if site.pk in pause.pauses()]
+    if not paused:
+        raise Refusal("Publishing is not paused.")
+    for site in paused:
+        pause.resume(site)
 
 
 def _find_month(site: Site, first_day: date) -> Month:

@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from cloudsched.models import Group
-from cloudsched.services.clouds_yaml import add_cloud, next_step
+from cloudsched.polling.clouds_yaml import import_cloud
 from portal.core.management.base import PortalCommand
-from portal.core.tables import printable
+from portal.core.text import printable
 
 
 class Command(PortalCommand):
@@ -17,8 +17,8 @@ class Command(PortalCommand):
         parser.add_argument("--cloud", default="", help="which of the file's clouds, if several")
         parser.add_argument("--name", default="", help="its name in the portal, if another")
 
-    def handle(self, *, file: Path, group: str, cloud: str, name: str, **_: Any) -> None:
+    def handle(self, *, file: Path, group: str, cloud: str, name: str, **options: Any) -> None:
         owner = Group.objects.filter(name=group).first() or Group(name=group)
         with file.open("rb") as stream:
-            added = add_cloud(owner, stream, str(file), cloud, name)
-        self.stdout.write(printable(f"Added {added}. {next_step(added)}"))
+            _, message = import_cloud(owner, stream, str(file), cloud, name)
+        self.stdout.write(printable(message))

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from cloudsched.services.importing import import_snapshot
+from cloudsched.snapshots.importing import import_snapshot
 from portal.core.management.base import PortalCommand
 
 

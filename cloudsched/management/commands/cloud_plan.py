@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from cloudsched.domain.rows import PlanLine
 from cloudsched.management.base import RowsCommand
-from cloudsched.services.viewing import plan_lines
+from cloudsched.scheduling.planning import plan_lines
+from cloudsched.views.domain.rows import PlanLine
 from portal.core.tables import FORMATS
 
 

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from cloudsched.services.polls import poll_all
+from cloudsched.polling.polls import poll_all
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
-from portal.core.tables import printable
+from portal.core.text import printable
 
 
 class Command(PortalCommand):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from cloudsched.domain.views import VIEWS
 from cloudsched.management.base import RowsCommand
-from cloudsched.services.viewing import view_rows
+from cloudsched.views.domain.views import VIEWS
+from cloudsched.views.viewing import view_rows
 from portal.core.tables import FORMATS
 
 

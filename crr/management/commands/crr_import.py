@@ -4,7 +4,7 @@ from typing import Any
 from crr.services import importing, publishing, sources
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
-from portal.core.tables import printable
+from portal.core.text import printable
 
 
 class Command(PortalCommand):

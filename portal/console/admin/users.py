@@ -4,9 +4,10 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import models as auth_models
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
@@ -14,7 +15,7 @@ from unfold import forms as unfold_forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
 
 from cloudsched.models import Group
-from portal.console.services.access import set_access
+from portal.console.services.access import require_an_administrator, set_access
 from portal.core.admin.base import PortalAdmin
 from portal.core.models import Role, Site, User
 from portal.core.roles import ROLES
@@ -37,12 +38,30 @@ class UserForm(unfold_forms.UserChangeForm):
         self.initial["cloud_groups"] = self.instance.cloudsched_groups.all()
 
 
+class AccessAdmin(PortalAdmin):
+    """Refuses any change that would leave nobody to manage users."""
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if change:
+            require_an_administrator()
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        super().delete_model(request, obj)
+        require_an_administrator()
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        super().delete_queryset(request, queryset)
+        require_an_administrator()
+
+
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):  # type: ignore[misc]
+class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):  # type: ignore[misc]
     form = UserForm
     add_form = unfold_forms.UserCreationForm
     change_password_form = unfold_forms.AdminPasswordChangeForm
-    list_display = ["username", "email", "roles", "is_limited", "is_active", "last_login"]
+    list_display = ["username", "email", "roles", "sees", "is_active", "last_login"]
     list_filter = ["is_active", "is_limited", "is_superuser"]
     filter_horizontal = []
     fieldsets = [
@@ -52,7 +71,8 @@ class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):  # type: ignore[misc]
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return super().get_queryset(request).prefetch_related("groups")
+        users = super().get_queryset(request)
+        return users.prefetch_related("groups", "core_sites", "cloudsched_groups")
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         return [] if self.has_change_permission(request, obj) else ["sites", "cloud_groups"]
@@ -60,7 +80,20 @@ class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):  # type: ignore[misc]
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if change:
-            set_access(form.instance, form.cleaned_data["sites"], form.cleaned_data["cloud_groups"])
+            user, entries = form.instance, form.cleaned_data
+            sites, groups = entries["sites"], entries["cloud_groups"]
+            set_access(user, sites, groups)
+            if (sites or groups) and not user.is_limited:
+                messages.warning(
+                    request,
+                    f"{user} is not limited, and so works on every site and cloud group. "
+                    "Tick Limited to keep them to those that you chose.",
+                )
+
+    def sees(self, user: User) -> str:
+        if not user.is_limited:
+            return "everything"
+        return "; ".join(filter(None, [self.sites(user), self.cloud_groups(user)])) or "nothing"
 
     def roles(self, user: User) -> str:
         return "superuser" if user.is_superuser else ", ".join(r.name for r in user.groups.all())
@@ -73,12 +106,13 @@ class UserAdmin(auth_admin.UserAdmin[User], PortalAdmin):  # type: ignore[misc]
 
 
 @admin.register(Role)
-class RoleAdmin(PortalAdmin):
+class RoleAdmin(AccessAdmin):
     """The ready-made roles are read-only, since every upgrade resets them."""
 
     list_display = ["name", "is_ready_made", "users"]
     search_fields = ["name"]
     filter_vertical = ["permissions"]
+    compressed_fields = False  # the chooser needs the page's whole width
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Role]:
         return super().get_queryset(request).annotate(user_count=Count("user"))

@@ -15,7 +15,11 @@ class FindingSerializer(PortalSerializer[Finding]):
 
     class Meta:
         model = Finding
-        exclude = ["key", "scope"]
+        fields = [
+            *("id", "is_silenced", "rule", "severity", "owner", "subject", "message", "evidence"),
+            *("way_out", "fix_label", "fix_url", "first_seen_at", "is_open", "silence_reason"),
+            *("emailed_at", "posted_at"),
+        ]
 
     def update(self, instance: Finding, validated_data: dict[str, Any]) -> Finding:
         instance.silence_reason = validated_data.get("silence_reason", instance.silence_reason)

@@ -1,14 +1,151 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
+from django.views.decorators.http import conditional_page
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
 from portal.console.models import Pledge
+from portal.console.services.pledges import (
+    REPORT_PERMISSIONS,
+    VIEW_FEDERATION,
+    delivery_of,
+    pledge_report,
+    report_csv,
+)
 from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.errors import Refusal
+from portal.core.models import Site, visible_to
+from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
+from portal.federations.models import Federation
+from portal.federations.services.report import HOW_COUNTED, PledgeReport
 
 
 class PledgeSerializer(PortalSerializer[Pledge]):
     class Meta:
         model = Pledge
-        fields = ["id", "site", "vo", "year", "power", "benchmark_type"]
+        fields = ["id", "site", "vo", "year", "first_month", "power", "benchmark_type"]
+
+
+class PledgeYearQuery(serializers.Serializer[Any]):
+    year = serializers.IntegerField(
+        min_value=FIRST_YEAR,
+        max_value=LAST_YEAR,
+        required=False,
+        help_text="In which the pledges begin. By default, the one that is under way.",
+    )
+
+
+class PledgeReportQuery(PledgeYearQuery):
+    site = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    federation = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+
+
+class PledgeRowSerializer(serializers.Serializer[Any]):
+    month = serializers.CharField(help_text="YYYY-MM, in UTC.")
+    vo = serializers.CharField(allow_blank=True)
+    pledged_hours = serializers.FloatField(help_text="The power times the hours that have passed.")
+    delivered_hours = serializers.FloatField(help_text="The work that APEL gets.")
+    unsent_hours = serializers.FloatField(help_text="The work that APEL will not get.")
+    percent = serializers.FloatField(allow_null=True, help_text="Null for a VO with no pledge.")
+    reported_hours = serializers.FloatField(help_text="The part from reported summaries.")
+    jobs_without_benchmark = serializers.IntegerField()
+    unsent_reasons = serializers.CharField(allow_blank=True)
+
+
+class PledgeReportSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(source="owner.name", help_text="The site's or federation's.")
+    year = serializers.IntegerField()
+    note = serializers.CharField(default=HOW_COUNTED)
+    warnings = serializers.ListField(child=serializers.CharField())
+    rows = PledgeRowSerializer(many=True)
+
+
+class DeliveryQuery(serializers.Serializer[Any]):
+    site = serializers.CharField(help_text="The site's name.")
+
+
+class MonthlyWorkSerializer(serializers.Serializer[Any]):
+    month = serializers.CharField(source="label", help_text="YYYY-MM, in UTC.")
+    vo = serializers.CharField(allow_blank=True)
+    delivered_hours = serializers.FloatField()
+    reported_hours = serializers.FloatField()
+    unsent_hours = serializers.DictField(child=serializers.FloatField(), help_text="By reason.")
+    jobs_without_benchmark = serializers.IntegerField()
+
+
+class PromiseSerializer(serializers.Serializer[Any]):
+    vo = serializers.CharField()
+    year = serializers.IntegerField()
+    first_month = serializers.IntegerField()
+    power = serializers.IntegerField()
+    benchmark_type = serializers.CharField()
+
+
+class DeliverySerializer(serializers.Serializer[Any]):
+    site = serializers.CharField()
+    work = MonthlyWorkSerializer(many=True)
+    pledges = PromiseSerializer(many=True)
 
 
 class PledgeViewSet(EditableViewSet[Pledge]):
     queryset = Pledge.objects.all()
     serializer_class = PledgeSerializer
     filterset_fields = ["site", "vo", "year"]
+
+    @extend_schema(parameters=[PledgeReportQuery], responses=PledgeReportSerializer)
+    @action(detail=False, filter_backends=[])
+    def report(self, request: Request, **_: Any) -> Response:
+        """Work against the pledges of a site or of a federation, for each month and VO."""
+        return Response(PledgeReportSerializer(_report(request)).data)
+
+    @extend_schema(parameters=[PledgeReportQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
+    @action(detail=False, filter_backends=[], url_path="report/csv")
+    def report_csv(self, request: Request, **_: Any) -> HttpResponse:
+        """The same report as CSV that is safe to open in a spreadsheet."""
+        return report_csv(_report(request))
+
+    @extend_schema(parameters=[DeliveryQuery], responses=DeliverySerializer)
+    @action(detail=False, filter_backends=[])
+    @method_decorator(conditional_page)
+    def delivery(self, request: Request, **_: Any) -> Response:
+        """A site's work in every month, and its pledges. A federation's portal collects this."""
+        require(request, *REPORT_PERMISSIONS)
+        sites = visible_to(request.user, Site.objects.all())
+        site = get_object_or_404(sites, name__iexact=valid_query(DeliveryQuery, request)["site"])
+        return Response(DeliverySerializer(delivery_of(site)).data)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force or self.action == "report_csv")
+
+
+def require(request: Request, *permissions: str) -> None:
+    for permission in permissions:
+        if not request.user.has_perm(permission):
+            raise PermissionDenied(f"You need the permission {permission}.")
+
+
+def valid_query(query: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    given = query(data=request.query_params)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def _report(request: Request) -> PledgeReport:
+    require(request, *REPORT_PERMISSIONS)
+    query = valid_query(PledgeReportQuery, request)
+    if ("site" in query) == ("federation" in query):
+        raise Refusal("Give either site or federation.")
+    if "federation" in query:
+        require(request, VIEW_FEDERATION)
+    owners: Any = Site.objects.all() if "site" in query else Federation.objects.all()
+    pk = query.get("site") or query["federation"]
+    owner = get_object_or_404(visible_to(request.user, owners), pk=pk)
+    return pledge_report(owner, query.get("year"))

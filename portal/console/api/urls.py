@@ -1,5 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
+from portal.console.api.federations import FederationOverviewViewSet
 from portal.console.api.findings import FindingViewSet
 from portal.console.api.links import CloudLinkViewSet, SourceLinkViewSet
 from portal.console.api.pledges import PledgeViewSet
@@ -12,5 +13,6 @@ router.register("source-links", SourceLinkViewSet)
 router.register("cloud-links", CloudLinkViewSet)
 router.register("users", UserViewSet)
 router.register("roles", RoleViewSet)
+router.register("federations", FederationOverviewViewSet, basename="federation")
 
 urlpatterns = router.urls

@@ -1,10 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from rest_framework import serializers
 
 from cloudsched.models import Group
-from portal.console.services.access import set_access
+from portal.console.services.access import has_administrator, require_an_administrator, set_access
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.models import Role, Site, User
 
@@ -60,6 +62,22 @@ class UserViewSet(EditableViewSet[User]):
     serializer_class = UserSerializer
     filterset_fields = ["username", "is_active", "is_limited"]
     search_fields = ["username", "email", "first_name", "last_name"]
+
+    def perform_update(self, serializer: Any) -> None:
+        with _keeping_an_administrator():
+            super().perform_update(serializer)
+
+    def perform_destroy(self, instance: User) -> None:
+        with _keeping_an_administrator():
+            super().perform_destroy(instance)
+
+
+@contextmanager
+def _keeping_an_administrator() -> Iterator[None]:
+    had_one = has_administrator()  # a token's user need not be one
+    yield
+    if had_one:
+        require_an_administrator()
 
 
 class RoleSerializer(PortalSerializer[Role]):

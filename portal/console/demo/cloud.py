@@ -1,6 +1,7 @@
 """Two cloud groups that share a project, with jobs that wait for different reasons.
 
-The endpoints are loopback ports on which nothing listens. Imported clouds are not polled.
+Their endpoints are loopback ports on which nothing listens, and they are not polled. A third
+group is scheduled: the portal boots, drains and deletes VMs on a simulated cloud.
 """
 
 import json
@@ -9,7 +10,9 @@ import zlib
 from io import BytesIO
 from typing import Any
 
-from cloudsched.services.importing import import_snapshot
+from cloudsched.models import Group
+from cloudsched.polling.domain.timetable import SIMULATED
+from cloudsched.snapshots.importing import import_snapshot
 
 Json = dict[str, Any]
 
@@ -34,6 +37,15 @@ def load() -> None:
     now = int(time.time())
     snapshot = {"now": now, "groups": [_main_group(now), _second_group(now)]}
     import_snapshot(BytesIO(json.dumps(snapshot).encode()), "the example clouds")
+    _add_simulated_group()
+
+
+def _add_simulated_group() -> None:
+    values = {"htcondor_fqdn": SIMULATED, "is_scheduled": True, "default_keep_alive": 30}
+    values |= {"default_image": "alma9", "default_network": "private"}
+    group, _ = Group.objects.get_or_create(values, name="example-simulated")
+    group.add_join_file()
+    group.clouds.get_or_create(name="simulated", cloud_type=SIMULATED)
 
 
 def _main_group(now: int) -> Json:

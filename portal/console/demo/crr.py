@@ -1,4 +1,4 @@
-"""The example site's CRR: two published resources and a draft."""
+"""The example site's CRR: three farms, a cloud and a draft."""
 
 import json
 from typing import Any
@@ -8,16 +8,25 @@ from crr.services.sources import Source
 from portal.core.models import Site
 
 DAY = 24 * 60
+# Each is a flavour, a version and an endpoint.
+HTCONDOR_CE = ("HTCondor-CE", "24.0.2", "htcondor://ce01.example.org:9619")
+ARC_CE = ("ARC-CE", "7.0", "https://ce02.example.org:443/arex")
+OLD_CE = ("ARC-CE", "6.20", "https://ce03.example.org:443/arex")
 
 
 def load(site: Site) -> None:
-    resources = {"example-lsf": _batch_farm(), "example-cloud": _cloud()}
+    resources = {
+        "example-htcondor": _batch_farm("condor", "24.0.3", 1_000, HTCONDOR_CE),
+        "example-slurm": _batch_farm("slurm", "24.05.4", 600, ARC_CE),
+        "example-lsf": _batch_farm("lsf", "10.1", 400, OLD_CE),
+        "example-cloud": _cloud(),
+    }
     document = {name: {"site": site.name} | body for name, body in resources.items()}
     importing.import_file(
         Source("the example", json.dumps({"computingresources": document}).encode())
     )
     if not site.resources.filter(is_draft=True):
-        editing.clone(site.resources.get(name="example-lsf")).store(
+        editing.clone(site.resources.get(name="example-slurm")).store(
             name="example-gpu",
             status="testing",
             coprocessor="GPU",
@@ -29,14 +38,15 @@ def load(site: Site) -> None:
     publishing.ensure_published(site)
 
 
-def _batch_farm() -> dict[str, Any]:
+def _batch_farm(system: str, version: str, cores: int, ce: tuple[str, str, str]) -> dict[str, Any]:
+    flavour, ce_version, endpoint = ce
     return {
         "type": "batch",
-        "jobmanager": "lsf",
-        "jobmanager_version": "10.1",
+        "jobmanager": system,
+        "jobmanager_version": version,
         "status": "production",
-        "number_logical_cpus": 2_000,
-        "capacity_HS06": 24_000,
+        "number_logical_cpus": cores,
+        "capacity_HS06": 12 * cores,
         "os": "AlmaLinux9.4",
         "default_walltime_minutes": 2 * DAY,
         "default_cputime_minutes": 2 * DAY,
@@ -48,11 +58,7 @@ def _batch_farm() -> dict[str, Any]:
             "grid_long": _queue(days=4, memory_gb=4),
         },
         "accesspoints": {
-            "ARC6": {
-                "endpoint_urls": [f"https://ce0{n}.example.org:443/arex" for n in (1, 2)],
-                "flavour": "ARC-CE",
-                "version": "6.20",
-            }
+            flavour: {"endpoint_urls": [endpoint], "flavour": flavour, "version": ce_version}
         },
     }
 

@@ -23,9 +23,15 @@ class Work(NamedTuple):
 
 @dataclass(frozen=True)
 class Fulfilment:
+    """A pledge so far, as average power."""
+
     vo: str
     pledged: float
     delivered: float
+    unsent: float = 0
+    site: str = ""
+    site_id: int | None = None
+    since: date | None = None
 
     @property
     def percent(self) -> float | None:
@@ -54,6 +60,7 @@ def power_by_vo(
 def fulfilment(
     work: Iterable[Work], pledges: Mapping[str, float], period: Period, now: datetime
 ) -> list[Fulfilment]:
+    """For one site's work and pledges in a calendar year."""
     delivered = _total_by_vo(row for row in work if row.month.year == period.first.year)
     seconds = period.seconds_until(now) or 1
     return [Fulfilment(vo, power, delivered[vo] / seconds) for vo, power in sorted(pledges.items())]

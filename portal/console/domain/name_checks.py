@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from accounting.domain.attribution import machine_of
 from portal.console.domain.comparison import Comparison, edit, unlinked_usage
 from portal.console.domain.facts import DeclaredResource, Period, Usage, grouped, job_count
 from portal.console.domain.observations import Observation, Severity, counted
 
 # CEs are written "https://host:443/path", "host:9619/host-condor" or "host host:9619".
-_HOST_AND_PORT = re.compile(r"\s*(?:[a-z0-9+.-]+://)?(\[[^\]]*\]|[^:/\s]*)(:\d+)?", re.IGNORECASE)
+_HOST_AND_PORT = re.compile(
+    r"\s*(?:(?:[a-z][a-z0-9+.-]*:)+//)?(\[[^\]]*\]|[^:/\s]*)(:\d+)?", re.IGNORECASE
+)
 
 
 def host_of(address: str) -> str:
-    return _host_and_port(address)[0]
+    return machine_of(address)
 
 
 def unassigned_vos(comparison: Comparison) -> Iterator[Observation]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from portal.core.text import counted as counted  # the checks word their evidence with it
+
 
 class Severity(StrEnum):
     SERIOUS = "serious"  # work is being lost or misreported, or cannot start
@@ -33,10 +35,6 @@ class Observation:
     fix: Fix
     # Tells apart two observations of one rule and subject, such as a share of two resources.
     within: str = ""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def moment(time: datetime) -> str:

@@ -1,7 +1,10 @@
 from collections.abc import Iterable
 
 from cloudsched.models import Group
-from portal.core.models import Change, Site, User
+from portal.core.errors import Refusal
+from portal.core.models import Change, Role, Site, User
+
+_BACKEND = "portal.core.backends.PasswordBackend"
 
 
 def set_access(user: User, sites: Iterable[Site], cloud_groups: Iterable[Group]) -> None:
@@ -12,6 +15,22 @@ def set_access(user: User, sites: Iterable[Site], cloud_groups: Iterable[Group])
     after = _access(user)
     if changes := {name: (before[name], now) for name, now in after.items() if before[name] != now}:
         Change.record(user, changes)
+
+
+def has_administrator() -> bool:
+    """Whether someone can log in to the admin and manage users."""
+    managers = User.objects.with_perm("core.change_user", backend=_BACKEND)
+    return managers.filter(is_staff=True, is_limited=False).exists()
+
+
+def require_an_administrator() -> None:
+    """Call it in the transaction that has changed users or roles, which a refusal undoes."""
+    # Two administrators who remove each other at once take turns here.
+    list(Role.objects.filter(name="administrator").select_for_update(no_key=True))
+    if not has_administrator():
+        raise Refusal(
+            "Nobody would be left who can manage users. Make someone else an administrator first."
+        )
 
 
 def _access(user: User) -> dict[str, str]:

@@ -1,21 +1,21 @@
-"""The dashboard's charts: work against capacity and pledges, and cloud use against ceilings."""
+"""The console's charts: work against capacity and pledges, and cloud use against ceilings."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Min, QuerySet, Sum
-from django.db.models.functions import Lower, TruncMonth
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from accounting.models import DailyUsage
-from cloudsched.services.viewing import cloud_usage
+from accounting.domain.periods import add_months
+from accounting.models import Benchmark
+from cloudsched.views.viewing import cloud_usage
 from crr.models import Resource
 from portal.console.domain import delivery
-from portal.console.domain.facts import Period
-from portal.console.models import Pledge
+from portal.console.services.pledges import promises_of
 from portal.core.charts import Chart
 from portal.core.models import Site, User
+from portal.federations.domain.pledges import VoYear, under_way
+from portal.federations.services.work import own_work
 
 CLOUDS_SHOWN = 12
 
@@ -24,48 +24,79 @@ CLOUDS_SHOWN = 12
 class Delivery:
     chart: Chart
     note: str
-    pledges: list[delivery.Fulfilment]
+    pledges: list[delivery.Fulfilment]  # the one that is furthest behind comes first
     pledges_since: date
 
 
 def delivered_work(sites: QuerySet[Site]) -> Delivery | None:
-    """None if the sites ran nothing that has a benchmark in the last twelve months."""
+    """None if the sites have neither work in the last twelve months nor a pledge under way."""
     now = timezone.now()
     months = delivery.last_months(now.date())
-    days = DailyUsage.objects.filter(site__in=sites, day__gte=months[0]).exclude(benchmark_type="")
-    rows = days.values_list(TruncMonth("day"), Lower("vo"), "benchmark_type").order_by()
-    sums = list(rows.annotate(Sum("work"), Min("day")))
-    if not sums:
+    work = own_work(sites, months[0], months[-1])
+    promises = promises_of(sites)
+    standings = [
+        (site, vo) for site in promises for vo in under_way(promises[site], work[site.pk], now)
+    ]
+    delivered = [
+        delivery.Work(row.month, row.vo, "", row.delivered_hours * 3600)
+        for rows in work.values()
+        for row in rows
+        if row.delivered_hours
+    ]
+    if not delivered and not standings:
         return None
-    work = [delivery.Work(*row[:-1]) for row in sums]
-    first_day = min(row[-1] for row in sums)
-    months = [month for month in months if month >= first_day.replace(day=1)]
-
-    pledges = list(Pledge.objects.filter(site__in=sites, year__gte=months[0].year).select_related())
-    by_year: Counter[int] = Counter()
-    by_vo: Counter[str] = Counter()
-    for pledge in pledges:
-        by_year[pledge.year] += pledge.power
-        if pledge.year == now.year:
-            by_vo[pledge.vo.name.lower()] += pledge.power
+    first = min((row.month for row in delivered), default=months[-1])
+    months = [month for month in months if month >= first]
 
     resources = Resource.objects.published().filter(site__in=sites)
     capacity = resources.aggregate(total=Sum("capacity_hs06"))["total"]
-    lines = {
-        "capacity in the CRR today": [capacity for _ in months],
-        "pledged": [by_year.get(month.year) for month in months],
-    }
-    types = {row.benchmark_type for row in work} | {pledge.benchmark_type for pledge in pledges}
-    unit, note = delivery.unit_and_note(types)
+    lines = {"capacity in the CRR today": [capacity for _ in months]}
+    # Against the bars of a site with no pledge, the line would flatter the others.
+    if {site_id for site_id, rows in work.items() if rows} <= {site.pk for site in promises}:
+        every = [promise for of_site in promises.values() for promise in of_site]
+        lines["pledged"] = [sum(p.power for p in every if p.covers(m)) or None for m in months]
+    types = set(Benchmark.objects.filter(site__in=sites).values_list("type", flat=True))
+    unit, note = delivery.unit_and_note(
+        types | {vo.promise.benchmark_type for _, vo in standings if vo.promise}
+    )
     chart = Chart(
         "Work delivered, as average power",
         unit,
         [f"{month:%Y-%m}" for month in months],
-        delivery.power_by_vo(work, months, now),
+        delivery.power_by_vo(delivered, months, now),
         {name: values for name, values in lines.items() if any(values)},
     )
-    year = Period(str(now.year), max(first_day, date(now.year, 1, 1)), date(now.year + 1, 1, 1))
-    return Delivery(chart, note, delivery.fulfilment(work, by_vo, year, now), year.first)
+    rows = sorted((_fulfilment(*each) for each in standings), key=lambda row: row.percent or 0)
+    since = min((vo.start for _, vo in standings), default=months[0])
+    return Delivery(chart, note, rows, since)
+
+
+def _fulfilment(site: Site, vo: VoYear) -> delivery.Fulfilment:
+    unsent = vo.total.unsent_hours / vo.hours_passed
+    return delivery.Fulfilment(
+        vo.vo, vo.power, vo.average_power, unsent, site.name, site.pk, vo.start
+    )
+
+
+def pledge_chart(vo: VoYear) -> Chart:
+    """One VO's year, with the power that the months to come must have."""
+    months = [add_months(vo.start, offset) for offset in range(12)]
+    bars: dict[str, list[float | None]] = {
+        "delivered": [round(month.own.delivered_hours / month.hours, 1) for month in vo.months],
+        "not sent": [round(month.own.unsent_hours / month.hours, 1) for month in vo.months],
+    }
+    needed = round(vo.power_needed or 0, 1)
+    lines: dict[str, list[float | None]] = {
+        "pledged": [vo.power for _ in months],
+        "needed from now on": [None if n < len(vo.months) else needed for n in range(12)],
+    }
+    return Chart(
+        "Average power in each month",
+        vo.promise.unit if vo.promise else "",
+        [f"{month:%b}" for month in months],
+        {name: values for name, values in bars.items() if any(values)},
+        {name: values for name, values in lines.items() if any(values)},
+    )
 
 
 def cloud_use(user: User) -> Chart | None:

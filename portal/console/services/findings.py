@@ -2,20 +2,18 @@
 
 import hashlib
 import json
-from itertools import chain
+from collections import defaultdict
 
 from auditlog.context import disable_auditlog
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from portal.console.checks.registry import check_all
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Observation, Severity
 from portal.console.models import Finding
 from portal.console.models.findings import FIX, OBSERVED
-from portal.console.services.agreement import check_agreement
-from portal.console.services.log_checks import check_logs
-from portal.console.services.service_checks import check_services
 from portal.core.locks import exclusive
 from portal.core.models import Owner
 
@@ -24,22 +22,24 @@ def find(period: Period | None = None) -> list[Finding]:
     """What the checks find now, worst first and not stored. By default, on the last 30 days."""
     now = timezone.now()
     period = period or Period.recent(now.date())
-    found = chain(check_agreement(period, now), check_logs(period, now), check_services(now))
+    found = check_all(period, now)
     findings = {row.key: row for row in (_finding(owner, seen) for owner, seen in found)}
-    for key, reason in Finding.objects.values_list("key", "silence_reason"):
-        if key in findings:
-            findings[key].silence_reason = reason
+    _keep_silences(findings)
     return sorted(findings.values(), key=lambda row: list(Severity).index(Severity(row.severity)))
 
 
 def refresh_findings() -> None:
-    """Store what has changed. Pages call this, so that a fix shows at once, even with no worker."""
+    """Store what has changed. Pages call this, so that a fix shows at once, even with no worker.
+
+    It is the one write that a GET may cause. The rows only mirror the checks, so a request that
+    another site forges changes nothing that the next minute's run would not.
+    """
     with exclusive("findings"):
         current = {row.key: row for row in find()}
         stored = {row.key: row for row in Finding.objects.order_by()}
         fields = [*OBSERVED, *FIX, "is_open"]
         new = [row for key, row in current.items() if key not in stored]
-        gone = [row.pk for key, row in stored.items() if key not in current and _is_live(row)]
+        gone = [row for key, row in stored.items() if key not in current and _is_live(row)]
         changed = []
         for key in current.keys() & stored.keys():
             if any(getattr(current[key], name) != getattr(stored[key], name) for name in fields):
@@ -49,8 +49,37 @@ def refresh_findings() -> None:
             with transaction.atomic(), disable_auditlog():
                 Finding.objects.bulk_create(new)
                 Finding.objects.bulk_update(changed, fields, batch_size=100)
-                Finding.objects.filter(pk__in=gone).update(is_open=False)
+                Finding.objects.filter(pk__in=[row.pk for row in gone]).update(is_open=False)
                 Finding.objects.filter(is_open=False, silence_reason="").delete()
+                Finding.objects.filter(pk__in=_superseded(gone, new)).delete()
+
+
+def _superseded(gone: list[Finding], new: list[Finding]) -> list[int]:
+    """Those that have just handed their silence to a new finding."""
+    heirs = {(row.scope, row.rule, row.silence_reason) for row in new}
+    return [row.pk for row in gone if (row.scope, row.rule, row.silence_reason) in heirs]
+
+
+def _keep_silences(findings: dict[str, Finding]) -> None:
+    stored = {row.key: row for row in Finding.objects.order_by()}
+    silenced = defaultdict(list)
+    for row in stored.values():
+        if row.is_silenced:
+            silenced[row.scope, row.rule].append(row)
+    for key, finding in findings.items():
+        alike = silenced[finding.scope, finding.rule]
+        twins = (row for row in alike if _continues(finding, row, row.key not in findings))
+        if earlier := stored.get(key) or next(twins, None):
+            finding.silence_reason = earlier.silence_reason
+
+
+def _continues(new: Finding, old: Finding, has_gone: bool) -> bool:
+    """Whether a new finding about a resource is an old one, re-keyed by a link or a renaming."""
+    if not new.fix_url.startswith(reverse("admin:crr_resource_changelist")):
+        return False  # other checks change a key on purpose, to end a silence
+    if new.subject.casefold() == old.subject.casefold():
+        return has_gone or new.message == old.message
+    return old.is_open and has_gone and new.fix_url == old.fix_url
 
 
 def _is_live(finding: Finding) -> bool:

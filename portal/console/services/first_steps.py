@@ -15,6 +15,7 @@ class Step:
     action: str
     url: str
     is_done: bool
+    is_allowed: bool = True
 
 
 def first_steps(user: User) -> list[Step]:
@@ -26,6 +27,7 @@ def first_steps(user: User) -> list[Step]:
             "Import a CRR file",
             reverse("admin:crr_resource_import"),
             visible_to(user, Resource.objects.all()).exists(),
+            user.has_perm("crr.import_resource"),
         ),
         Step(
             "Count what was used",
@@ -33,6 +35,7 @@ def first_steps(user: User) -> list[Step]:
             "Add a log source",
             reverse("admin:accounting_logsource_add"),
             visible_to(user, LogSource.objects.all()).exists(),
+            user.has_perm("accounting.add_logsource"),
         ),
         Step(
             "See what more can start",
@@ -40,5 +43,6 @@ def first_steps(user: User) -> list[Step]:
             "Add a cloud group",
             reverse("admin:cloudsched_group_add"),
             visible_to(user, Cloud.objects.all()).exists(),
+            user.has_perm("cloudsched.add_group"),
         ),
     ]

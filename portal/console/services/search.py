@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.apps import apps
 from django.contrib.admin import AdminSite
@@ -47,7 +47,7 @@ class Hits:
 def search(admin_site: AdminSite, request: HttpRequest, term: str) -> Iterator[Hits]:
     for label, details in SEARCHED.items():
         model = apps.get_model(label)
-        admin = admin_site.get_model_admin(model)
+        admin: Any = admin_site.get_model_admin(model)
         if not (admin.has_view_permission(request) and admin.get_search_fields(request)):
             continue
         found, has_duplicates = admin.get_search_results(request, admin.get_queryset(request), term)
@@ -58,7 +58,7 @@ def search(admin_site: AdminSite, request: HttpRequest, term: str) -> Iterator[H
             links = [
                 Hit(
                     str(row),
-                    reverse(f"{page}_change", args=[row.pk]),
+                    admin.url_of(row),
                     [value for name in shown if (value := getattr(row, name))],
                 )
                 for row in rows[:HITS_SHOWN]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal, get_args
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 
+from accounting.apel.status import publishing_status
 from accounting.models import LogSource
-from accounting.services.publishing_status import publishing_status
+from accounting.sources import health
 from cloudsched.models import Cloud, Poll
 from crr.services.publishing import freshness
 from portal.console.domain.observations import Severity, counted
@@ -22,6 +24,15 @@ from portal.core.services.health import queues_without_worker, still_failing
 State = Literal["problem", "waiting", "fine"]
 
 LINES_ON_A_CARD = 3
+
+# Any other state of a log source is a problem.
+_SOURCE_STATES: dict[health.State, State] = {
+    health.State.OK: "fine",
+    health.State.READING: "waiting",
+    health.State.NOT_READ: "waiting",
+    health.State.NO_JOBS: "waiting",
+    health.State.OFF: "waiting",
+}
 
 
 @dataclass(frozen=True)
@@ -68,49 +79,76 @@ def _crr(user: User) -> Iterator[Line]:
     sites = visible_to(user, Site.objects.filter(resources__isnull=False).distinct())
     url = _url("crr_publication_changelist")
     for state in freshness(sites):
-        text = f"Published {_ago(state.published_at)}" if state.published_at else "Being published"
-        yield Line(
-            state.site.name, state.problem or text, url, "problem" if state.problem else "fine"
-        )
+        if state.problem:
+            yield Line(state.site.name, state.problem, url, "problem")
+        elif state.unpublished_since or not state.published_at:
+            yield Line(state.site.name, "Being published", url, "waiting")
+        else:
+            yield Line(state.site.name, f"Published {_ago(state.published_at)}", url)
 
 
 def _logs(user: User) -> Iterator[Line]:
-    faulty = _findings(user, "source_silent", "source_unreadable")
-    for source in visible_to(user, LogSource.objects.all()):
-        if source.enabled or source.last_job_at:
-            url = _url("accounting_logsource_change", source.pk)
-            text = f"Last job {_ago(source.last_job_at)}" if source.last_job_at else "No job yet"
-            is_faulty = any(finding.fix_url == url for finding in faulty)
-            yield Line(
-                source.name, source.last_error or text, url, "problem" if is_faulty else "fine"
-            )
+    faulty = {row.fix_url for row in _findings(user, "source_silent", "source_unreadable")}
+    for source in health.with_facts(visible_to(user, LogSource.objects.select_related("site"))):
+        badge = health.state_of(source, timezone.now())
+        url = _url("accounting_logsource_change", source.pk)
+        heard_at, what = health.last_heard(source), "job" if source.last_job_at else "CE record"
+        text = f"Last {what} {_ago(heard_at)}" if heard_at else "No job yet"
+        state: State = "problem" if url in faulty else _SOURCE_STATES.get(badge, "problem")
+        if badge is health.State.OFF:  # a command or an upload may still feed it
+            if not source.last_job_at:
+                continue
+            if _is_within(health.SILENT_AFTER, source.last_job_at):
+                state = "fine"
+        elif badge is not health.State.OK:
+            text = source.last_error or f"{text} ({badge})"
+        yield Line(str(source), text, url, state)
 
 
 def _apel(user: User) -> Iterator[Line]:
-    late = {row.scope: row for row in _findings(user, "outbox_waiting")}
-    sites = visible_to(user, Site.objects.filter(months__isnull=False).distinct())
-    for site, status in publishing_status(sites).items():
+    rules = ("publishing_paused", "month_held", "outbox_waiting", "jobs_overwritten")
+    faulty = {row.scope: row for row in reversed(_findings(user, *rules))}
+    has_months = set(Site.objects.filter(months__isnull=False).values_list("pk", flat=True))
+    for site, status in publishing_status(visible_to(user, Site.objects.all())).items():
         text = f"Sent {_ago(status.last_sent_at)}" if status.last_sent_at else "Nothing sent yet"
         if status.waiting:
             text += f"; {counted(status.waiting, 'message')} in the outbox"
-        if finding := late.get(site.get_scope()):
-            yield Line(site.name, text, finding.fix_url, "problem")
-        else:
-            is_sent = status.last_sent_at and not status.waiting
-            url = _url("accounting_month_changelist")
-            yield Line(site.name, text, url, "fine" if is_sent else "waiting")
+        finding = faulty.get(site.get_scope())
+        url = finding.fix_url if finding else _url("accounting_month_changelist")
+        if status.problem:
+            yield Line(site.name, status.problem, url, "problem")
+        elif finding:
+            yield Line(site.name, text if status.waiting else finding.message, url, "problem")
+        elif site.pk in has_months:
+            text = f"{text}. {status.remark}" if status.remark else text
+            yield Line(site.name, text, url, "fine" if status.is_sent else "waiting")
 
 
 def _clouds(user: User) -> Iterator[Line]:
-    failing = list(visible_to(user, Poll.objects.failing()))
-    for poll in failing:
+    doubtful = list(visible_to(user, Poll.objects.doubtful()))
+    for poll in doubtful:
         url = _url(f"cloudsched_{poll.source._meta.model_name}_change", poll.source.pk)
-        yield Line(str(poll), poll.error, url, "problem")
-    clouds = Cloud.objects.filter(enabled=True).exclude(poll__in=failing).select_related("group")
+        yield Line(str(poll), poll.error or "Its last poll is too old to plan on", url, "problem")
+    partly_read = {p.cloud_id for p in visible_to(user, Poll.objects.active()) if p.set_aside}
+    clouds = Cloud.objects.filter(enabled=True).exclude(poll__in=doubtful).select_related("group")
     for cloud in visible_to(user, clouds):
-        source = "Polled" if cloud.is_polled else "Imported"
-        text = f"{source} {_ago(cloud.polled_at)}" if cloud.polled_at else "Not polled yet"
-        yield Line(str(cloud), text, _url("cloudsched_cloud_change", cloud.pk))
+        text, state = _cloud_state(cloud, is_partly_read=cloud.pk in partly_read)
+        yield Line(str(cloud), text, _url("cloudsched_cloud_change", cloud.pk), state)
+
+
+def _cloud_state(cloud: Cloud, *, is_partly_read: bool) -> tuple[str, State]:
+    if cloud.paused_at:
+        return "Paused: its VMs never join the pool", "problem"
+    if cloud.boot_error and cloud.group.is_scheduled:
+        return f"Boots fail: {cloud.boot_error}", "problem"
+    if not cloud.polled_at:
+        return "Not polled yet", "waiting"
+    if not cloud.is_polled:
+        return f"Imported {_ago(cloud.polled_at)}", "fine"
+    text = f"Polled {_ago(cloud.polled_at)}"
+    if not _is_within(timedelta(seconds=settings.POLL_STALE_SECONDS), cloud.polled_at):
+        return f"{text}, which is too old to plan on", "problem"
+    return (f"{text}, but only partly read", "problem") if is_partly_read else (text, "fine")
 
 
 def _workers(user: User) -> Iterator[Line]:
@@ -127,8 +165,13 @@ def _workers(user: User) -> Iterator[Line]:
 
 
 def _findings(user: User, *rules: str) -> list[Finding]:
-    findings = Finding.objects.needing_attention().filter(rule__in=rules)
+    """Silenced ones too: a silence quiets a finding, but does not make its subject fine."""
+    findings = Finding.objects.filter(is_open=True, rule__in=rules)
     return list(visible_to(user, findings.exclude(severity=Severity.NOTICE)))
+
+
+def _is_within(span: timedelta, time: datetime | None) -> bool:
+    return time is not None and timezone.now() - time <= span
 
 
 def _ago(time: datetime) -> str:

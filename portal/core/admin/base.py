@@ -5,15 +5,18 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.checks import ModelAdminChecks
-from django.contrib.contenttypes.models import ContentType
-from django.db.models import Model, QuerySet
+from django.contrib.admin.options import IS_POPUP_VAR
+from django.db.models import DateTimeField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from unfold import admin as unfold
 
 from portal.core.admin.filters import visible_filter
+from portal.core.admin.inputs import DayAndTimeField, send_as_typed
 from portal.core.admin.pages import AdminPage
+from portal.core.admin.stale import StaleEditGuard
+from portal.core.admin.submissions import on_repeat
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 from portal.core.personal_data import withheld_names
@@ -31,6 +34,12 @@ class _Guarded:
         # With their own relations, which their names may be made from.
         rows = db_field.related_model._default_manager.select_related()
         return visible_to(request.user, rows)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        if isinstance(db_field, DateTimeField):
+            options["form_class"] = DayAndTimeField
+        field = super().formfield_for_dbfield(db_field, request, **options)  # type: ignore[misc]
+        return field and send_as_typed(field)
 
     def get_fieldsets(self, request: HttpRequest, obj: Model | None = None) -> list[Any]:
         withheld = withheld_names(request.user, self)
@@ -54,7 +63,7 @@ class PortalStackedInline(_Guarded, unfold.StackedInline):
     extra = 0
 
 
-class PortalAdmin(_Guarded, unfold.ModelAdmin):
+class PortalAdmin(_Guarded, StaleEditGuard):
     # Pages of this model's own. One named "import" is `admin:<app>_<model>_import`.
     pages: Sequence[type[AdminPage]] = ()
     checks_class = ModelAdminChecks  # Unfold's own query the database, even before `migrate`
@@ -72,6 +81,10 @@ class PortalAdmin(_Guarded, unfold.ModelAdmin):
             for page in self.pages
         ]
         return own + super().get_urls()
+
+    def url_of(self, row: Any) -> str:
+        """The page to which a search leads."""
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", args=[row.pk])
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """Most portals have one site, which nobody should have to choose."""
@@ -104,11 +117,14 @@ class PortalAdmin(_Guarded, unfold.ModelAdmin):
             messages.error(request, str(refusal))
             return redirect(request.get_full_path())
 
+    def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().response_add(request, obj, *args, **kwargs)
+        if IS_POPUP_VAR in request.POST:  # which closes itself and does not redirect
+            on_repeat(response, request.get_full_path(), f"{obj} has been added already.")
+        return response
+
     def history_view(self, request: HttpRequest, object_id: str, **_: Any) -> HttpResponse:
-        query = {
-            "content_type": ContentType.objects.get_for_model(self.model).pk,
-            "object_pk": object_id,
-        }
+        query = {"history": f"{self.opts.label_lower}:{object_id}"}
         return redirect(reverse("admin:core_change_changelist", query=query))
 
     def _log_nothing(self, *_: object) -> None:

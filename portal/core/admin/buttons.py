@@ -10,12 +10,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from unfold.decorators import action
 from unfold.forms import BaseDialogForm
 
 from portal.core.admin.pages import StyledForm
+from portal.core.admin.responses import go_to
 from portal.core.errors import Refusal
 
 
@@ -32,30 +33,40 @@ def button(
     """
 
     def decorate(method: Callable[..., str | None]) -> Any:
-        dialog = {
-            "title": label,
-            "description": question,
-            "form_class": form,
-            "form_submit_text": label,
-        }
-
-        @action(description=label, permissions=[permission], icon=icon, dialog=dialog)
+        @action(description=label, permissions=[permission], icon=icon)
         @wraps(method)
-        def view(admin: Any, request: HttpRequest, answers: DialogForm, **route: str) -> Any:
+        def view(admin: Any, request: HttpRequest, **route: str) -> Any:
             rows = [admin.get_object(request, object_id) for object_id in route.values()]
             if None in rows:
                 raise Http404
+            answers = form(request, route.get("object_id"), data=request.POST or None)
+            if not answers.is_valid():
+                return _ask(admin, request, answers, label, question, *rows)
             values = {k: v for k, v in answers.cleaned_data.items() if not k.startswith("_")}
             target = None
             try:
                 target = method(admin, request, *rows, **values)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
-            return _go(request, target, fallback=_url(admin, "changelist"))
+            return go_to(request, target, fallback=_url(admin, "changelist"))
 
+        view.dialog = True  # which makes Unfold fetch it into a dialog
         return view
 
     return decorate
+
+
+def _ask(
+    admin: Any, request: HttpRequest, form: DialogForm, label: str, question: str, row: Any = None
+) -> HttpResponse:
+    """Ask in a dialog or, if the button was opened in a new tab, on a page."""
+    if "HX-Request" in request.headers:
+        dialog = {"title": f"{label}: {row}" if row else label, "description": question}
+        context = {"form": form, "dialog": dialog, "form_submit_text": label}
+        return render(request, "unfold/helpers/dialog.html", context)
+    page = {"introduction": question, "submit_label": label}
+    context = {"form": form, "view": page, "title": label, "opts": admin.opts, "object": row}
+    return render(request, "core/form_page.html", admin.admin_site.each_context(request) | context)
 
 
 def link(label: str, *, page: str, permission: str, icon: str) -> Any:
@@ -71,9 +82,3 @@ def link(label: str, *, page: str, permission: str, icon: str) -> Any:
 
 def _url(admin: Any, name: str, *args: str) -> str:
     return reverse(f"admin:{admin.opts.app_label}_{admin.opts.model_name}_{name}", args=args)
-
-
-def _go(request: HttpRequest, target: str | None, fallback: str) -> HttpResponse:
-    if "HX-Request" not in request.headers:
-        return redirect(target or fallback)
-    return HttpResponse(headers={"HX-Redirect": target} if target else {"HX-Refresh": "true"})

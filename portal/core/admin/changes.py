@@ -1,6 +1,11 @@
 import json
+from typing import Any
 
+import auditlog.admin  # noqa: F401  (registers the page that is replaced below)
+from django.apps import apps
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.template.defaultfilters import truncatechars
 from django.template.loader import render_to_string
 from unfold.decorators import display
@@ -13,10 +18,27 @@ _ACTION_COLOURS = {"create": "success", "update": "info", "delete": "danger", "a
 admin.site.unregister(Change)  # django-auditlog's own page knows neither scopes nor Unfold
 
 
+class HistoryFilter(admin.SimpleListFilter):
+    """The entries for one object and its parts, named as in "crr.resource:3"."""
+
+    title = parameter_name = "history"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(chosen, "Of one object")] if (chosen := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Change]) -> QuerySet[Change]:
+        label, _, pk = (self.value() or "").partition(":")
+        try:
+            rows = apps.get_model(label)._base_manager.filter(pk=pk)
+        except (LookupError, ValueError):
+            return queryset.none() if self.value() else queryset
+        return queryset.filter(pk__in=Change.about(rows).values("pk"))
+
+
 @admin.register(Change)
 class ChangeAdmin(ReadOnlyAdmin):
     list_display = ["when", "who", "channel", "what", "kind", "name", "summary"]
-    list_filter = ["action", "channel", "actor_name", "timestamp"]
+    list_filter = [HistoryFilter, "action", "channel", "actor_name", "timestamp"]
     list_select_related = ["content_type"]
     search_fields = ["object_repr", "actor_name"]
     show_full_result_count = False

@@ -11,6 +11,7 @@ from django.views.generic import TemplateView
 from django.views.generic.edit import FormMixin, ProcessFormView
 from unfold import widgets
 
+from portal.core.admin.inputs import send_as_typed
 from portal.core.errors import Refusal
 
 _WIDGETS: dict[type[forms.Widget], type[forms.Widget]] = {
@@ -35,6 +36,7 @@ class StyledForm(forms.Form):
                 field.widget = styled(attrs=field.widget.attrs)
                 if isinstance(field, forms.ChoiceField):
                     field.widget.choices = field.choices
+            send_as_typed(field)
 
 
 class AdminPage(PermissionRequiredMixin, TemplateView):
@@ -72,5 +74,8 @@ class AdminFormPage(AdminPage, FormMixin[Any], ProcessFormView):
         try:
             return self.submit(form)
         except Refusal as refusal:
-            form.add_error(None, forms.ValidationError(list(refusal.faults)))
-            return self.form_invalid(form)
+            return self.refuse(form, refusal)
+
+    def refuse(self, form: forms.Form, refusal: Refusal) -> HttpResponse:
+        form.add_error(None, forms.ValidationError(list(refusal.faults)))
+        return self.form_invalid(form)

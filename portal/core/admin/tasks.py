@@ -1,5 +1,7 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize, truncatechars
@@ -58,12 +60,9 @@ class TaskRunAdmin(ReadOnlyAdmin):
             return None
         return f"{(run.finished_at - run.started_at).total_seconds():.1f} s"
 
-    @display(description="next run")
+    @display(description="next try")
     def next_time(self, run: TaskRun) -> str:
-        schedule = Schedule.objects.filter(task=run.task, enabled=True).first()
-        moment = run.due_at if run.status == run.Status.WAITING else None
-        moment = moment or (schedule.next_run_at if schedule else None)
-        return f"{moment:%Y-%m-%d %H:%M:%S}" if moment else "When it is asked for"
+        return f"{run.due_at:%Y-%m-%d %H:%M:%S}" if run.status == run.Status.WAITING else "-"
 
     @display(description="log")
     def log_lines(self, run: TaskRun) -> str:
@@ -79,13 +78,29 @@ class TaskRunAdmin(ReadOnlyAdmin):
         return run_url(run_again(run))
 
 
+class ScheduleForm(forms.ModelForm[Schedule]):
+    """The next run moves on by itself, so the form holds a time only if one is typed."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if field := self.fields.get("next_run_at"):
+            field.required, field.show_hidden_initial = False, False
+            field.label = "Move the next run to"
+            field.help_text = "UTC, and at most one interval away. Later runs keep in step with it."
+            self.initial["next_run_at"] = None
+
+    def clean_next_run_at(self) -> datetime:
+        return self.cleaned_data["next_run_at"] or self.instance.next_run_at
+
+
 @admin.register(Schedule)
 class ScheduleAdmin(PortalAdmin):
-    list_display = ["task", "purpose", "enabled", "every", "next_run_at", "runs"]
+    form = ScheduleForm
+    list_display = ["task", "purpose", "enabled", "every", "next_run", "runs"]
     list_filter = ["enabled"]
     search_fields = ["task"]
-    fields = ["task", "purpose", "enabled", "interval_seconds", "next_run_at", "last_run_at"]
-    readonly_fields = ["task", "purpose", "last_run_at"]
+    readonly_fields = ["task", "purpose", "last_run_at", "next_run"]
+    fields = [*readonly_fields, "enabled", "interval_seconds", "next_run_at"]
     actions_detail = actions_row = ["start"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -102,6 +117,12 @@ class ScheduleAdmin(PortalAdmin):
     def every(self, schedule: Schedule) -> str:
         return str(timedelta(seconds=schedule.interval_seconds)).removesuffix(", 0:00:00")
 
+    @display(ordering="next_run_at")
+    def next_run(self, schedule: Schedule) -> str:
+        return (
+            f"{schedule.next_run_at:%Y-%m-%d %H:%M:%S}" if schedule.enabled else "None: it is off"
+        )
+
     def runs(self, schedule: Schedule) -> str:
         url = reverse("admin:core_taskrun_changelist", query={"task": schedule.task})
         return format_html('<a class="portal-link" href="{}">Runs</a>', url)
@@ -114,5 +135,8 @@ class ScheduleAdmin(PortalAdmin):
     )
     def start(self, request: HttpRequest, schedule: Schedule) -> str:
         count = len(run_now(schedule))
-        messages.success(request, f"Asked for {count} run{pluralize(count)} of {schedule}.")
+        if count:
+            messages.success(request, f"Asked for {count} run{pluralize(count)} of {schedule}.")
+        else:
+            messages.warning(request, f"Nothing was started: {schedule} has nothing to work on.")
         return reverse("admin:core_taskrun_changelist", query={"task": schedule.task})

@@ -2,18 +2,24 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from django.db import models, transaction
 from rest_framework import mixins, serializers, viewsets
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from portal.core.api.preconditions import check_if_match, etag_of
 from portal.core.fields import MAX_SECRET_LENGTH, EncryptedField
-from portal.core.models import visible_to
+from portal.core.models import hold_row, visible_to
 from portal.core.personal_data import withheld_names
 
 ModelT = TypeVar("ModelT", bound=models.Model)
+
+_EDITS = ("PUT", "PATCH", "DELETE")
+_WITH_ETAG = ("retrieve", "create", "update", "partial_update")
 
 
 class PortalSerializer(serializers.ModelSerializer[ModelT]):
@@ -72,6 +78,30 @@ class PortalGenericViewSet(viewsets.GenericViewSet[ModelT]):
 
     def get_queryset(self) -> models.QuerySet[ModelT]:
         return visible_to(self.request.user, super().get_queryset())
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        is_conditional = "If-Match" in request.headers and request.method in _EDITS
+        with transaction.atomic() if is_conditional else nullcontext():
+            response = super().dispatch(request, *args, **kwargs)
+            if is_conditional and response.status_code >= 400:
+                transaction.set_rollback(True)
+            return response
+
+    def get_object(self) -> ModelT:
+        row = super().get_object()
+        expected = self.request.headers.get("If-Match")
+        if expected and self.request.method not in SAFE_METHODS and self.action != "metadata":
+            if self.request.method in _EDITS:
+                hold_row(row)
+                row = super().get_object()
+            check_if_match(expected, etag_of(self.get_serializer(row)))
+        return row
+
+    def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
+        serializer = getattr(getattr(response, "data", None), "serializer", None)
+        if self.action in _WITH_ETAG and isinstance(serializer, serializers.ModelSerializer):
+            response["ETag"] = etag_of(serializer)
+        return super().finalize_response(request, response, *args, **kwargs)
 
 
 class ReadOnlyViewSet(

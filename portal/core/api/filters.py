@@ -1,15 +1,21 @@
 """Filters that reveal nothing which the reply itself would withhold."""
 
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
+from django_filters.utils import translate_validation
 from rest_framework import filters
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import PermissionDenied, ValidationError
 from rest_framework.request import Request
 
 from portal.core.models import VIEW_PERSONAL_DATA, visible_to
 from portal.core.personal_data import withheld_names
+
+MAX_REPEATS = 20
 
 
 class FieldFilter(DjangoFilterBackend):
@@ -23,6 +29,29 @@ class FieldFilter(DjangoFilterBackend):
             if isinstance(getattr(choice, "queryset", None), QuerySet):
                 choice.queryset = visible_to(request.user, choice.queryset)
         return filterset
+
+    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> Any:
+        """A filter that is repeated means any of its values."""
+        filterset = self.get_filterset(request, queryset, view)
+        if filterset is None:
+            return queryset
+        query = request.query_params.copy()
+        for name, values in request.query_params.lists():
+            if name in filterset.filters and len(values) > 1:
+                if len(values) > MAX_REPEATS:
+                    raise ValidationError({name: f"Give at most {MAX_REPEATS} values."})
+                del query[name]
+                each = (_filtered(filterset, {name: value}, queryset) for value in values)
+                queryset = reduce(or_, each)
+        return _filtered(filterset, query, queryset)
+
+
+def _filtered(filterset: Any, query: Mapping[str, Any], rows: QuerySet[Any]) -> QuerySet[Any]:
+    narrower = type(filterset)(query, rows, request=filterset.request)
+    narrower.filters = filterset.filters  # whose choices are those that the user may see
+    if not narrower.is_valid():
+        raise translate_validation(narrower.errors)
+    return narrower.qs
 
 
 class SearchFilter(filters.SearchFilter):

@@ -1,11 +1,12 @@
-import io
-from collections.abc import Iterator, Mapping
-from typing import IO, Any
+from collections.abc import Mapping
+from typing import IO, Any, NoReturn
 
 from rest_framework import parsers
 from rest_framework.exceptions import ParseError
 
 from portal.core.api.errors import TooLarge
+from portal.core.errors import Refusal
+from portal.core.json_guard import JsonGuard, TooManyBytes, is_storable, texts_in
 
 MAX_DEPTH = 40
 
@@ -21,26 +22,17 @@ class JSONParser(parsers.JSONParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        body = stream.read(self.max_bytes + 1)
-        if len(body) > self.max_bytes:
-            raise TooLarge(f"The body is larger than {self.max_bytes // 1_000_000} MB.")
+        guard = JsonGuard("this route", self.max_bytes, MAX_DEPTH)
         try:
-            data = super().parse(io.BytesIO(body), media_type, parser_context)
-            text = "".join(_strings(data, MAX_DEPTH)).encode()
-        except RecursionError:
-            raise ParseError(f"The body is nested more than {MAX_DEPTH} levels deep.") from None
-        except UnicodeEncodeError:
-            raise ParseError("The body holds half of a surrogate pair.") from None
-        if b"\0" in text:
-            raise ParseError("The body holds a null character.")
+            data = guard.parse(stream.read(self.max_bytes + 1), parse_constant=_refuse_constant)
+        except TooManyBytes as refusal:
+            raise TooLarge(f"The body is {refusal}.") from None
+        except Refusal as refusal:
+            raise ParseError(f"The body cannot be read: {refusal}") from None
+        if not all(map(is_storable, texts_in(data))):
+            raise ParseError("The body holds a null character or half of a surrogate pair.")
         return data
 
 
-def _strings(value: object, depth_left: int) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        if not depth_left:
-            raise RecursionError
-        for item in (*value, *value.values()) if isinstance(value, dict) else value:
-            yield from _strings(item, depth_left - 1)
+def _refuse_constant(name: str) -> NoReturn:
+    raise Refusal(f"{name} is not a number that JSON can hold")

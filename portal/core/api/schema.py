@@ -1,10 +1,12 @@
 """What the OpenAPI schema must say of every route: how to log in, and how it can fail."""
 
+from copy import deepcopy
 from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.plumbing import build_bearer_security_scheme_object
+from drf_spectacular.utils import OpenApiParameter
 
 from portal.core.api.errors import ErrorSerializer
 
@@ -18,12 +20,27 @@ _ERRORS = {
 }
 _WRITE_ERRORS = {
     "409": "The request clashes with what is stored.",
+    "412": "If-Match does not name the object's present ETag.",
     "413": "The body is too large.",
     "415": "The body is of another type.",
 }
+# The web server refuses it, so the reply is not the portal's JSON.
+_ADDRESS_TOO_LONG = {
+    "description": "The address, with its query, is too long.",
+    "content": {"text/html": {"schema": {"type": "string"}}},
+}
+_IF_MATCH = OpenApiParameter(
+    "If-Match",
+    location=OpenApiParameter.HEADER,
+    description="The ETag that came with the object. If it has changed since, the reply is 412.",
+)
 
 
 class AutoSchema(openapi.AutoSchema):
+    def get_override_parameters(self) -> list[Any]:
+        is_edit = self.method in ("PUT", "PATCH", "DELETE")
+        return [*super().get_override_parameters(), *([_IF_MATCH] if is_edit else [])]
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation:
@@ -34,6 +51,8 @@ class AutoSchema(openapi.AutoSchema):
                 operation["responses"].setdefault(
                     status, {"description": description, "content": content}
                 )
+            if any(parameter["in"] == "query" for parameter in operation.get("parameters", ())):
+                operation["responses"]["414"] = deepcopy(_ADDRESS_TOO_LONG)
         return operation
 
 

@@ -5,7 +5,7 @@ from portal.core.models import VO, Site
 class SiteSerializer(PortalSerializer[Site]):
     class Meta:
         model = Site
-        fields = ["id", "name", "description", "is_default"]
+        fields = ["id", "name", "description", "is_default", "log_folder", "former_names"]
         # DRF would refuse a second site that is *not* the default; `full_clean` has the rule.
         extra_kwargs: dict[str, dict[str, object]] = {"is_default": {"validators": []}}
 

@@ -16,7 +16,10 @@ class TaskRunSerializer(PortalSerializer[TaskRun]):
 
     class Meta:
         model = TaskRun
-        exclude = ["scope", "remind_at"]
+        fields = [
+            *("id", "requested_by", "task", "subject_id", "subject", "status", "attempts"),
+            *("progress", "result", "log", "requested_at", "due_at", "started_at", "finished_at"),
+        ]
 
 
 class TaskRunViewSet(ReadOnlyViewSet[TaskRun]):

@@ -7,7 +7,9 @@ from portal.core.models import Token
 class TokenSerializer(PortalSerializer[Token]):
     class Meta:
         model = Token
-        exclude = ["digest"]
+        fields = [
+            *("id", "label", "is_read_only", "expires_at", "created_at", "last_used_at", "user"),
+        ]
 
 
 class TokenViewSet(mixins.DestroyModelMixin, ReadOnlyViewSet[Token]):

@@ -4,7 +4,7 @@
 `sweep` finds what was missed, and `worker` ties both to Celery.
 """
 
-from portal.core.background.registry import Queue, Task, task, tasks
+from portal.core.background.registry import Later, Queue, Task, task, tasks
 from portal.core.background.reporting import report_progress
 
-__all__ = ["Queue", "Task", "report_progress", "task", "tasks"]
+__all__ = ["Later", "Queue", "Task", "report_progress", "task", "tasks"]

@@ -21,16 +21,30 @@ FIRST_REMINDER = timedelta(seconds=10)
 class Queue(StrEnum):
     """Each has workers of its own, so that slow work never delays quick work."""
 
-    PUBLISH = "publish"
-    INGEST = "ingest"
+    # Work of a second or so that someone waits for: CRR documents, findings and the sweep.
+    # Its value is in queued messages, heartbeats, `serve --only` and PORTAL_PUBLISH_PROCESSES.
+    QUICK = "publish"
+    INGEST = "ingest"  # all of accounting, its APEL messages included
     POLL = "poll"
+
+    PUBLISH = QUICK  # an alias
+
+
+@dataclass(frozen=True)
+class Later:
+    """What a task returns to free its worker while it waits for a slow reply.
+
+    `finish` is called in a thread, and gives the run's result. The run is running until then.
+    """
+
+    finish: Callable[[], str]
 
 
 @dataclass(frozen=True)
 class Task:
     name: str
     queue: Queue
-    function: Callable[..., str | None]
+    function: Callable[..., Any]
     subject_model: type[PortalModel] | None
     every: timedelta | None
     scheduled_for: Callable[[], QuerySet[Any]] | None
@@ -85,15 +99,16 @@ def task(
     every: timedelta | None = None,
     scheduled_for: Callable[[], QuerySet[Any]] | None = None,
     time_limit: timedelta | None = None,
-) -> Callable[[Callable[..., str | None]], Task]:
+) -> Callable[[Callable[..., Any]], Task]:
     """Declare a task in an app's `tasks` module.
 
     The function takes its subject, if it has one, and returns a line that says what it did. It
-    must be safe to run again after being killed at any point. Runs for one subject never overlap.
+    must be safe to run again after being killed at any point. Runs for one subject never overlap,
+    except in what they leave for `Later`.
     With `every`, the task gets an editable schedule, for all subjects or for `scheduled_for()`.
     """
 
-    def declare(function: Callable[..., str | None]) -> Task:
+    def declare(function: Callable[..., Any]) -> Task:
         _tasks[name] = Task(name, queue, function, subject, every, scheduled_for, time_limit)
         return _tasks[name]
 

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from django.conf import settings
 
 from portal.core.models import TaskRun
-from portal.core.tables import printable
+from portal.core.text import storable as one_line
 
 KEPT_LINES = 200
 SECONDS_BETWEEN_WRITES = 1
@@ -30,7 +30,7 @@ class Reporter(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.name.partition(".")[0] in settings.LOGGING["loggers"]:
-            self.lines.extend(storable(self.format(record)).splitlines())
+            self.lines.extend(as_log(self.format(record)).splitlines())
 
     def progress(self, done: int, total: int) -> None:
         if total and time.monotonic() - self.written_at >= SECONDS_BETWEEN_WRITES:
@@ -59,7 +59,6 @@ def report_progress(done: int, total: int) -> None:
         reporter.progress(done, total)
 
 
-def storable(text: str) -> str:
-    """Messages quote file names and replies, which may hold what a database cannot."""
-    lines = text.encode(errors="backslashreplace").decode().splitlines()
-    return "\n".join(printable(line)[:2000] for line in lines)
+def as_log(text: str) -> str:
+    """A message's lines, each made storable and cut to a length that a page can show."""
+    return "\n".join(one_line(line)[:2000] for line in text.splitlines())

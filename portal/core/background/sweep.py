@@ -27,18 +27,36 @@ def create_schedules(**_: object) -> None:
 
 def sweep() -> None:
     now = timezone.now()
+    _undo_a_fast_clock(now)
     _recover_abandoned_runs()
     _remind_workers(now)
     for schedule in Schedule.objects.filter(enabled=True, next_run_at__lte=now, task__in=tasks()):
         _start(schedule, now)
 
 
+def _undo_a_fast_clock(now: datetime) -> None:
+    """Times that were set while the clock ran ahead would hold work up long after it is right."""
+    for schedule in Schedule.objects.filter(next_run_at__gt=now):
+        # Another sweep may have moved it on since `now`, which is no fault.
+        if (sooner := schedule.within_one_interval(timezone.now())) != schedule.next_run_at:
+            unchanged = Schedule.objects.filter(pk=schedule.pk, next_run_at=schedule.next_run_at)
+            unchanged.update(next_run_at=sooner)
+    waiting = TaskRun.objects.filter(status=TaskRun.Status.WAITING)
+    for run in waiting.filter(remind_at__gt=now + 2 * LONGEST_REMINDER):
+        run.store(due_at=now, remind_at=now)
+
+
 def _recover_abandoned_runs() -> None:
     running = TaskRun.objects.filter(status=TaskRun.Status.RUNNING)
     for run in running:
-        with exclusive(run.lock_name, wait=False) as held:
-            if held and running.filter(pk=run.pk).exists():
+        with exclusive(run.lock_name, wait=False) as has_no_worker:
+            if has_no_worker and not _has_thread(run) and running.filter(pk=run.pk).exists():
                 retry_or_fail(run, "The worker stopped before it had finished.")
+
+
+def _has_thread(run: TaskRun) -> bool:
+    with exclusive(run.thread_lock_name, wait=False) as held:
+        return not held
 
 
 def _remind_workers(now: datetime) -> None:

@@ -41,9 +41,7 @@ for declared in tasks().values():
     _register(declared)
 
 # Each expires when the next is sent, so a worker that was away does not work through a backlog.
-app.add_periodic_task(
-    SWEEP_SECONDS, run_sweep.s(), queue=Queue.PUBLISH.value, expires=SWEEP_SECONDS
-)
+app.add_periodic_task(SWEEP_SECONDS, run_sweep.s(), queue=Queue.QUICK.value, expires=SWEEP_SECONDS)
 for name in Queue:
     app.add_periodic_task(
         HEARTBEAT_SECONDS,

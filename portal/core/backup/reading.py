@@ -16,6 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from portal.core.backup.manifest import Manifest
+from portal.core.backup.signals import restored
 from portal.core.backup.tables import Table, tables_at
 from portal.core.errors import Refusal
 from portal.core.files import data_folder
@@ -60,6 +61,7 @@ def _restore(archive: ZipFile, manifest: Manifest) -> None:
         for source, target in files.items():
             target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
+        restored.send(None, made_at=manifest.made_at)
 
 
 def _refuse_unless_empty() -> None:

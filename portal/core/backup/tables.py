@@ -8,7 +8,6 @@ from typing import Any
 
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
-from psycopg2.extras import execute_values
 
 Batch = list[list[Any]]
 
@@ -57,6 +56,8 @@ class Table:
                 places = ", ".join(["%s"] * len(names))
                 cursor.executemany(f"INSERT INTO {target} VALUES ({places})", batch)
             elif special:  # its executemany is a round trip for each row
+                from psycopg2.extras import execute_values  # every command loads this module
+
                 execute_values(
                     cursor, f"INSERT INTO {target} VALUES %s", batch, page_size=len(batch)
                 )

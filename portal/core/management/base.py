@@ -6,7 +6,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from portal.core.errors import Refusal
-from portal.core.tables import printable
+from portal.core.text import printable
 
 
 class PortalCommand(BaseCommand):

@@ -1,4 +1,4 @@
-from portal.core.models.base import Owner, PortalModel, ScopedRecord, visible_to
+from portal.core.models.base import Owner, PortalModel, ScopedRecord, hold_row, visible_to
 from portal.core.models.changes import Change, track_changes
 from portal.core.models.sites import VO, Site
 from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
@@ -19,6 +19,7 @@ __all__ = [
     "TaskRun",
     "Token",
     "User",
+    "hold_row",
     "track_changes",
     "visible_to",
 ]

@@ -23,6 +23,8 @@ class PortalModel(models.Model):
     # The foreign keys that lead to the site or cloud group that a row belongs to, such as
     # "resource__site". A limited user sees no row of a model that has none.
     owner_path: ClassVar[str] = ""
+    # The foreign key to the row on whose page this one is edited, and in whose history it shows.
+    part_of: ClassVar[str] = ""
     # What a limited user may not do with this model, whatever their roles.
     closed_to_limited: ClassVar[tuple[str, ...]] = ()
 
@@ -47,9 +49,15 @@ class PortalModel(models.Model):
             return ""
         return owner.get_scope() if owner else ""
 
-    def get_additional_data(self) -> dict[str, str]:
+    def get_additional_data(self) -> dict[str, Any]:
         """Called by django-auditlog for each change."""
-        return {"scope": self.get_scope()}
+        data: dict[str, Any] = {"scope": self.get_scope()}
+        if whole := getattr(self, self.part_of, None):
+            data |= {"part_of": whole.pk, "part_of_name": str(whole)}
+        return data
+
+    def hold_related(self) -> None:
+        """Take the locks that this row's editors take before that of the row itself."""
 
 
 class Owner(PortalModel):
@@ -99,3 +107,11 @@ def visible_to(user: "User | AnonymousUser", queryset: QuerySetT) -> QuerySetT:
     if issubclass(queryset.model, PortalModel):
         return queryset.filter(queryset.model.visible_rows(user))
     return queryset.none() if user.is_limited else queryset
+
+
+def hold_row(row: models.Model) -> bool:
+    """Make other editors of a row wait until the transaction ends. False if the row is gone."""
+    if isinstance(row, PortalModel):
+        row.hold_related()
+    stored = type(row)._base_manager.filter(pk=row.pk).order_by()
+    return bool(stored.select_for_update(no_key=True).values_list("pk"))

@@ -10,6 +10,8 @@ from django.contrib.auth import get_permission_codename
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.db.models import Q
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from portal.core.actor import Channel, current_channel, current_user
 from portal.core.models.base import ScopedRecord
@@ -55,8 +57,40 @@ class Change(AbstractLogEntry, ScopedRecord):
             self.actor = current_user()
             self.actor_name = self.actor.username if self.actor else ""
             self.channel = current_channel()
-            self.scope = (self.additional_data or {}).get("scope", "")
+            data = self.additional_data or {}
+            self.scope = data.get("scope", "")
+            if whole := data.get("part_of_name"):
+                self.object_repr = f"{self.object_repr} of {whole}"
         super().save(*args, **kwargs)
+
+    @property
+    def author(self) -> str:
+        return self.actor_name or f"a {self.channel}"
+
+    @property
+    def sentence(self) -> str:
+        """Who did what, such as "bob changed site A (description)."."""
+        what = f"{self.content_type.name} {self.object_repr}"
+        if self.action == self.Action.UPDATE:
+            return f"{self.author} changed {what} ({', '.join(self.changes or ())})."
+        return (
+            f"{self.author} {'added' if self.action == self.Action.CREATE else 'deleted'} {what}."
+        )
+
+    @classmethod
+    def about(cls, rows: models.QuerySet[Any]) -> models.QuerySet["Change"]:
+        """The entries for these rows and for their parts, deleted parts included."""
+        kind_of, ids = ContentType.objects.get_for_model, rows.order_by().values("pk")
+        found = Q(content_type=kind_of(rows.model), object_id__in=ids)
+        for relation in rows.model._meta.related_objects:
+            model = relation.related_model
+            if getattr(model, "part_of", "") == relation.field.name:
+                parts = model._base_manager.filter(**{f"{model.part_of}__in": ids}).values("pk")
+                found |= Q(content_type=kind_of(model)) & (
+                    Q(object_id__in=parts) | Q(whole__in=ids)
+                )
+        whole = Cast(KT("additional_data__part_of"), models.BigIntegerField())
+        return cls.objects.alias(whole=whole).filter(found)
 
     @classmethod
     def record(cls, row: models.Model, changes: Mapping[str, tuple[object, object]]) -> None:
@@ -69,7 +103,7 @@ class Change(AbstractLogEntry, ScopedRecord):
 
     @classmethod
     def visible_rows(cls, user: "User") -> Q:
-        """The log shows nothing of a model that the user may not view."""
+        """The log shows nothing of a model that the user may not view, or of others' tokens."""
         viewable = [
             model
             for model in apps.get_models()
@@ -78,4 +112,9 @@ class Change(AbstractLogEntry, ScopedRecord):
             )
         ]
         content_types = ContentType.objects.get_for_models(*viewable).values()
-        return super().visible_rows(user) & Q(content_type__in=content_types)
+        visible = super().visible_rows(user) & Q(content_type__in=content_types)
+        if user.has_perm("core.change_user"):
+            return visible
+        token = apps.get_model("core.Token")
+        is_of_a_token = Q(content_type=ContentType.objects.get_for_model(token))
+        return visible & (~is_of_a_token | Q(object_id__in=user.tokens.values("pk")))

@@ -1,10 +1,14 @@
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from portal.core.actor import current_user
 from portal.core.models.base import Owner, PortalModel
 from portal.core.models.changes import track_changes
 
@@ -12,7 +16,11 @@ if TYPE_CHECKING:
     from portal.core.models.users import User
 
 
-@track_changes()
+MAX_FORMER_NAMES = 20
+_ONE_PIECE_OF_A_PATH = r"\A[A-Za-z0-9][A-Za-z0-9._+-]*\Z"
+
+
+@track_changes(exclude=["former_names"])
 class Site(Owner):
     """A grid site, under the name that GOCDB or OSG Topology knows it by."""
 
@@ -21,7 +29,7 @@ class Site(Owner):
         validators=[
             # The name becomes part of a URL and of a file name.
             RegexValidator(
-                r"\A[A-Za-z0-9][A-Za-z0-9._+-]*\Z",
+                _ONE_PIECE_OF_A_PATH,
                 "A site's name has letters, digits and . _ + - and starts with a letter or digit.",
             ),
             RegexValidator(r"\Aschema\Z", "/crr/schema.json is taken.", inverse_match=True),
@@ -31,6 +39,17 @@ class Site(Owner):
     description = models.CharField(max_length=200, blank=True)
     is_default = models.BooleanField(
         "default", default=False, help_text="Served as /crr.json when there are several sites."
+    )
+    log_folder = models.CharField(
+        max_length=100,
+        blank=True,
+        default="",
+        validators=[RegexValidator(_ONE_PIECE_OF_A_PATH, "Give one folder's name, with no slash.")],
+        help_text="Limited users may read logs only in the subfolder of this name. A new site "
+        "gets its own name. Empty: they may only upload logs.",
+    )
+    former_names = models.JSONField(
+        default=list, editable=False, help_text="Their CRR addresses lead to the present one."
     )
 
     class Meta:
@@ -51,6 +70,26 @@ class Site(Owner):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            # A renamed site keeps its folder, which a new site of its old name must not inherit.
+            if not (self.log_folder or Site.objects.filter(log_folder__iexact=self.name).exists()):
+                self.log_folder = self.name
+        elif stored := Site.objects.filter(pk=self.pk).first():
+            names = dict.fromkeys([*stored.former_names, stored.name])
+            self.former_names = [name for name in names if name != self.name][-MAX_FORMER_NAMES:]
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        user = current_user()
+        is_kept = Site.objects.filter(pk=self.pk, log_folder=self.log_folder)
+        if self.pk and user and user.is_limited and not is_kept.exists():
+            raise ValidationError({"log_folder": "A limited user cannot change the log folder."})
+
+    def own_folders(self, folders: Iterable[Path]) -> list[Path]:
+        """The part of these log folders in which the site's limited users may read."""
+        return [folder / self.log_folder for folder in folders] if self.log_folder else []
 
 
 @track_changes()

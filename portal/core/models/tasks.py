@@ -1,5 +1,6 @@
 """Background work as the database knows it. A queued message only points at one of these rows."""
 
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -57,6 +58,11 @@ class TaskRun(ScopedRecord):
         """Held for as long as a worker is on this task and subject."""
         return f"task:{self.task}:{self.subject_id}"
 
+    @property
+    def thread_lock_name(self) -> str:
+        """Held for as long as a thread is finishing a run of this task and subject."""
+        return f"{self.lock_name}:thread"
+
     def siblings(self) -> models.QuerySet["TaskRun"]:
         """All runs of this task on this subject, this one included."""
         return TaskRun.objects.filter(task=self.task, subject_id=self.subject_id)
@@ -95,6 +101,15 @@ class Schedule(PortalModel):
 
     def __str__(self) -> str:
         return self.task
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.next_run_at = self.within_one_interval(timezone.now())
+        super().save(*args, **kwargs)
+
+    def within_one_interval(self, now: datetime) -> datetime:
+        """The next run, brought forward by whole intervals if it is further away than one."""
+        interval, wait = timedelta(seconds=self.interval_seconds), self.next_run_at - now
+        return now + wait % interval if wait > interval else self.next_run_at
 
     @classmethod
     def visible_rows(cls, user: "User") -> Q:

@@ -16,7 +16,8 @@ FAILURE_COUNTS_FOR = timedelta(days=2)
 
 
 def queues_without_worker() -> list[Queue]:
-    heard = Heartbeat.objects.filter(seen_at__gte=timezone.now() - SILENT_AFTER)
+    now = timezone.now()
+    heard = Heartbeat.objects.filter(seen_at__range=(now - SILENT_AFTER, now + SILENT_AFTER))
     alive = set(heard.values_list("queue", flat=True))
     # A worker whose every slot is busy cannot answer, but it holds its runs' locks.
     for run in TaskRun.objects.filter(status=TaskRun.Status.RUNNING, task__in=tasks()):

@@ -18,11 +18,26 @@ def find_site(name: str | None) -> Site:
     raise Refusal(f"{problem}. Name one with --site: {', '.join(site.name for site in sites)}.")
 
 
-def find_or_add_site(name: str) -> Site:
-    """The site of this name, made if it is new, as far as the acting user may have either."""
+def default_site() -> Site | None:
+    """The site behind /crr.json: the one marked as the default, or else the only one."""
+    sites = list(Site.objects.order_by("-is_default")[:2])
+    return sites[0] if sites and (sites[0].is_default or len(sites) == 1) else None
+
+
+def find_or_draft_site(name: str) -> Site:
+    """The site of this name, or an unsaved one, as far as the acting user may have either."""
     validate(Site(name=name), f'Site "{name}"', constraints=False)
     user = current_user()
     sites = visible_to(user, Site.objects.all()) if user else Site.objects.all()
-    if user and not user.has_perm("core.add_site") and not sites.filter(name__iexact=name):
+    site = sites.filter(name__iexact=name).first()
+    if not site and user and not user.has_perm("core.add_site"):
         raise Refusal(f'Site "{name}" is not one of your sites, and you may not add one.')
-    return sites.get_or_create(name__iexact=name, defaults={"name": name})[0]
+    return site or Site(name=name)
+
+
+def find_or_add_site(name: str) -> Site:
+    """The site of this name, which is made if it is new."""
+    site = find_or_draft_site(name)
+    if site.pk:
+        return site
+    return Site.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from portal.core.errors import Refusal
 from portal.core.models import User
-from portal.core.tables import printable
+from portal.core.text import printable
 
 _DETAILS = {"email": "email", "first_name": "given_name", "last_name": "family_name"}
 _MAX_LENGTH = 140

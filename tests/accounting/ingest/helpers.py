@@ -6,9 +6,9 @@ from random import Random
 
 from django.core.management import call_command
 
-from accounting.domain.sample_logs import draw_jobs
 from accounting.models import DailyUsage, Month, Summary
-from accounting.services.records import job_records
+from accounting.sources.sample_logs import draw_jobs
+from accounting.summaries.records import job_records
 
 DAY = 86_400
 OCTOBER = 1_759_276_800  # 2025-10-01

@@ -7,8 +7,8 @@ import pytest
 
 from accounting.domain.columns import objects, only
 from accounting.models import CeRecord, Job
-from accounting.services import binary_copy, bulk
-from accounting.services.lookup import with_job_ids
+from accounting.sql import binary_copy, bulk
+from accounting.sql.lookup import with_job_ids
 from portal.core.models import Site
 
 AWKWARD_IDS = ["7", "None", 'a"b,c\\N', " é\t", "\N{SNOWMAN}" * 255, "%s"]
@@ -23,10 +23,11 @@ def jobs_with(site, job_ids):
         - 1
         - places
         for n, field in enumerate(Job._meta.fields)
-        if field.name not in ("id", "site", "job_id")
+        if field.name not in ("id", "site", "job_id", "cluster", "node")
     }
     return columns | {
         "job_id": objects(job_ids),
+        "node": objects(job_ids),
         "site_id": np.full(len(job_ids), site.pk),
         "identity_id": np.ma.masked_where(places % 2, columns["identity_id"]),
     }

@@ -12,14 +12,14 @@ from random import Random
 
 import pytest
 from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
-from accounting.domain import logstream, parallel
-from accounting.domain.batches import Batch
-from accounting.domain.sample_logs import ce_line, lsf_line, write_logs
+from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, Month, Summary
-from accounting.services import files
-from accounting.services.ingest import read_source
-from accounting.services.records import summary_records
+from accounting.sources.files import following, parallel, stream
+from accounting.sources.readers.chunks import Parsed
+from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
+from accounting.summaries.records import summary_records
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 
 SEEDS = range(6)
@@ -31,7 +31,7 @@ def summaries():
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(logstream, "READ_BYTES", 20_000)
+    monkeypatch.setattr(stream, "READ_BYTES", 20_000)
 
 
 def reference(site, folder, jobs):
@@ -77,7 +77,7 @@ def test_any_split_order_and_repetition_gives_the_same_summaries(source, logs, s
 def test_a_live_log_is_followed_as_it_grows_rotates_and_is_compressed(
     source, logs, tmp_path, seed, monkeypatch
 ):
-    monkeypatch.setattr(files, "SETTLING_SECONDS", -1)
+    monkeypatch.setattr(following, "SETTLING_SECONDS", -1)
     rng, rotations, live = Random(seed), count(), logs / "lsb.acct"
     totals = write_logs(tmp_path, some_jobs(60, seed))
     read = 0
@@ -113,7 +113,7 @@ class Killed(BaseException):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_a_run_may_stop_at_any_write(source, logs, seed, small_chunks, monkeypatch):
-    monkeypatch.setattr(files, "SETTLING_SECONDS", -1)
+    monkeypatch.setattr(following, "SETTLING_SECONDS", -1)
     if seed > 1:  # files are then read well ahead of what is stored
         monkeypatch.setattr(parallel, "SMALL_CHUNK_BYTES", 0)
     rng = Random(seed)
@@ -167,6 +167,31 @@ def test_a_late_ce_record_moves_its_job_from_the_local_summary_to_a_grid_one(sou
     assert Month.objects.get().revision > before
 
 
+@pytest.mark.parametrize(
+    ("ended", "logged"),
+    [(OCTOBER - 1, OCTOBER + DAY - 1), (OCTOBER + 27 * DAY, OCTOBER - DAY)],
+    ids=["the month after", "the month before"],
+)
+def test_a_late_ce_record_finds_its_job_in_another_month(source, logs, ended, logged):
+    job = one_job(ended=ended)
+    (logs / "lsb.acct").write_text(lsf_line(job))
+    read_source(source)
+
+    (logs / "blahp.log").write_text(ce_line(replace(job, submitted=logged)))
+    read_source(source)
+
+    assert Summary.objects.get().infrastructure == "grid"
+
+
+def test_a_new_sites_ce_records_cost_no_search_of_the_jobs(source, logs):
+    (logs / "blahp.log").write_text(ce_line(one_job()))
+
+    with CaptureQueriesContext(connection) as queries:
+        assert read_source(source).counts.ce_records == 1
+
+    assert [query["sql"] for query in queries if '"accounting_job"' in query["sql"]] == []
+
+
 def test_another_sources_copy_of_a_log_gives_duplicates_and_changes_no_month(source, logs):
     write_logs(logs, some_jobs(70))
     first = read_source(source).counts
@@ -187,7 +212,7 @@ def test_no_batch_stays_in_memory_once_it_is_stored_even_if_it_was_all_duplicate
     alive = []
 
     def count_batches(*_):
-        alive.append(sum(type(thing) is Batch for thing in gc.get_objects()))
+        alive.append(sum(type(thing) is Parsed for thing in gc.get_objects()))
 
     gc.disable()
     try:
@@ -205,7 +230,7 @@ def test_a_file_that_has_not_changed_is_not_opened_but_its_new_name_is_noted(
     os.utime(logs / "lsb.acct", (time.time() - 60,) * 2)
     read_source(source)
     (logs / "lsb.acct").rename(logs / "lsb.acct.1")
-    monkeypatch.setattr(files, "open_log", None)
+    monkeypatch.setattr(following, "open_log", None)
 
     assert read_source(source).counts.read == 0
     assert str(LogFile.objects.get()) == "lsb.acct.1"

@@ -7,9 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from accounting.domain.sample_logs import ce_line, write_logs
+from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, RejectedRecord
-from accounting.services.ingest import read_source
+from accounting.sources.sample_logs import ce_line, write_logs
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import OCTOBER, one_job
 

@@ -7,14 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from accounting.domain import batches
-from accounting.domain.sample_logs import ce_line, lsf_line
+from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, RejectedRecord, Summary
-from accounting.services import files, uploads
-from accounting.services.ingest import read_source
+from accounting.sources.files import following, uploads
+from accounting.sources.readers import chunks
+from accounting.sources.sample_logs import ce_line, lsf_line
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import all_job_records, ingest, one_job
-from tests.accounting.ingest.samples import LINES, LOGS
+from tests.accounting.readers.samples import LINES, LOGS
 
 SOURCES = "/api/v1/accounting/log-sources/"
 JOB = lsf_line(one_job(id=1))
@@ -121,10 +121,10 @@ def test_every_record_of_a_file_is_accounted_for_and_a_rejected_one_has_its_line
 
 
 def test_rejected_records_past_the_limit_are_counted_but_not_kept(source, logs, monkeypatch):
-    for module in (batches, files):
+    for module in (chunks, following):
         monkeypatch.setattr(module, "MAX_REJECTIONS_KEPT", 3)
     for lines in (2, 9):
-        (logs / "junk").write_text("junk\n" * lines)
+        (logs / "junk").write_text(JOB + "junk\n" * lines)
         read_source(source)
     assert (LogFile.objects.get().rejected, RejectedRecord.objects.count()) == (9, 3)
 

@@ -1,12 +1,17 @@
 import pytest
 
 from tests.accounting.publishing.broker import make_identity
-from tests.accounting.publishing.helpers import Server
+from tests.accounting.publishing.helpers import Apel, Server
 
 
 @pytest.fixture
 def server(site):
     return Server()
+
+
+@pytest.fixture
+def apel(site):
+    return Apel()
 
 
 @pytest.fixture(scope="session")

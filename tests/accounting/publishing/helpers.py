@@ -5,11 +5,12 @@ from datetime import date
 from django.conf import settings
 from django.core.management import call_command
 
-from accounting.domain.sample_logs import write_logs
+from accounting.apel.transport.outbox import Outbox
 from accounting.models import Month, PublishingSettings
-from accounting.services.outbox import Outbox
+from accounting.sources.sample_logs import write_logs
 from tests.accounting.ingest.helpers import ingest
 from tests.accounting.publishing.samples import read_message
+from tests.apel_server import ApelServer
 
 SUMS = ("NumberOfJobs", "WallDuration", "CpuDuration")
 NORMALISED_SUMS = ("NormalisedWallDuration", "NormalisedCpuDuration")
@@ -42,8 +43,13 @@ def outbox_texts():
     return [outbox.read(name).decode() for name in outbox.names()]
 
 
+class Apel(ApelServer):
+    def take_outbox(self):
+        self.drain(Outbox().folder)
+
+
 class Server:
-    """Keeps records as APEL's server does: a table for each header, replaced by key."""
+    """Keeps each record as it was written: a table for each header, replaced by key."""
 
     def __init__(self):
         self.tables = {}

@@ -2,7 +2,7 @@ from io import BytesIO
 
 import pytest
 
-from accounting.domain.apel.config import ConfigFile, read_config
+from accounting.apel.domain.config import ConfigFile, read_config
 from portal.core.errors import Refusal
 from tests.accounting.publishing.samples import level
 

@@ -1,10 +1,14 @@
+import io
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.utils import timezone
 
-from accounting.domain.sample_logs import write_logs
+from accounting.apel.config_import import import_apel_config
+from accounting.apel.domain.config import ConfigFile
 from accounting.models import Benchmark, LogSource, PublishingSettings
+from accounting.sources.sample_logs import write_logs
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.publishing.helpers import Server, run
@@ -73,3 +77,66 @@ def test_the_files_can_be_uploaded_in_the_admin(admin_client, parser):
     )
     assert "EXAMPLE-SITE publishes summaries-v0.2 from 2025-10." in reply.text
     assert 'value="2025-10"' in reply.text
+
+
+def test_the_files_can_be_sent_to_the_api(api, api_as, make_user, parser):
+    def post(client, files):
+        uploads = {name: SimpleUploadedFile(f"{name}.cfg", text.encode()) for name, text in files}
+        url = "/api/v1/accounting/publishing-settings/import/"
+        return client.post(url, uploads | {"first_month": "2025-10"}, format="multipart")
+
+    files = [("client", CLIENT), ("parser", parser)]
+    assert post(api_as(make_user("viewer")), files).status_code == 403
+    assert "client.cfg: no [unloader]" in post(api, [("client", parser), files[1]]).data["detail"]
+    reply = post(api, files).data
+    assert reply["settings"]["first_month"] == "2025-10-01"
+    assert reply["done"][0] == "EXAMPLE-SITE publishes summaries-v0.2 from 2025-10."
+
+
+def import_texts(client, parser):
+    files = (ConfigFile("a.cfg", io.BytesIO(text.encode())) for text in (client, parser))
+    return import_apel_config(*files, None)
+
+
+def test_a_second_import_keeps_the_operators_changes_and_says_what_it_changed(parser):
+    import_texts(CLIENT, parser)
+    PublishingSettings.objects.update(message_format="normalised-v0.4", withhold_dns=False)
+    first, second, _ = Benchmark.objects.exclude(submit_host="").order_by("pk")
+    first.level = 99
+    first.save()
+    second.delete()
+    LogSource.objects.update(paths=(kept := LogSource.objects.get().patterns[0] + ".gz"))
+
+    imported = import_texts(CLIENT.replace("9.5", "10"), parser)
+
+    assert (imported.settings.message_format, imported.settings.withhold_dns) == (
+        "normalised-v0.4",
+        False,
+    )
+    assert sorted(Benchmark.objects.values_list("level", flat=True)) == [10, 99]
+    assert LogSource.objects.get().paths == kept
+    assert [line for line in imported.done if line.startswith("Changed")] == [
+        'Changed "level" of the benchmark of local-batch from 9.5 to 10.'
+    ]
+    assert sum(note.startswith(("Kept", "Left out")) for note in imported.notes) == 4
+
+
+def test_the_first_of_several_lines_for_one_ce_counts(parser):
+    specs = "manual_spec1=ce.example.org,HEPSPEC,10\nmanual_spec2=CE.example.org,HEPSPEC,20"
+    import_texts(f"[spec_updater]\n{specs}\n[unloader]", parser)
+    assert str(Benchmark.objects.get()) == "HEPSPEC 10"
+
+
+def test_each_parser_says_only_how_its_own_jobs_scale(parser):
+    def scaling():
+        return set(
+            Benchmark.objects.values_list("scale_by_host_factor", "scale_by_htcondor_factor")
+        )
+
+    import_texts(CLIENT, parser.replace("LSF", "HTCondor"))
+    assert scaling() == {(False, True)}
+    import_texts(CLIENT, parser)
+    assert scaling() == {(True, True)}
+    notes = import_texts(CLIENT, parser.replace("LSF", "SGE")).notes
+    assert scaling() == {(True, True)}
+    assert any("cputmult and wallmult" in note for note in notes)

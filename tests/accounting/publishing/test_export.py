@@ -52,3 +52,22 @@ def test_another_version_can_be_chosen(site):
 def test_a_month_in_another_spelling_is_refused(site):
     with pytest.raises(CommandError, match="write it as YYYY-MM"):
         export("jobs", "--month", "10/2025")
+
+
+def test_exported_jobs_can_be_read_by_another_portal(site, tmp_path):
+    def exported(name, kind):
+        rows = json.loads(run("accounting_export", kind, "--site", name, "--format", "json"))
+        return sorted(repr(row | {"Site": None, "SubmitHostType": None}) for row in rows)
+
+    load(*some_jobs(200))
+    path = tmp_path / "jobs.json"
+    path.write_text(run("accounting_export", "jobs", "--format", "json"))
+    run("accounting_ingest", "--site", "COPY", "--format", "records", str(path))
+    for kind in "jobs", "normalised":
+        assert exported("COPY", kind) == exported(site.name, kind) != []
+
+
+def test_an_edited_benchmark_shows_with_no_worker_running(site):
+    load(one_job())
+    site.benchmarks.update(level=11)
+    assert json.loads(export("summaries", "--format", "json"))[0]["ServiceLevel"] == 11

@@ -9,27 +9,18 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from accounting.apel.publishing import publish_site
+from accounting.apel.transport.outbox import Outbox
 from accounting.models import Publication
-from accounting.services.outbox import Outbox
-from accounting.services.publishing import publish_site
 from tests.accounting.ingest.helpers import one_job, some_jobs
-from tests.accounting.publishing.helpers import choose, load, outbox_texts, run
+from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
 
 class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("message_format", ["summaries-v0.4", "jobs-v0.4"])
-@pytest.mark.parametrize("written", [0, 1, 2])
-@pytest.mark.parametrize("undone", [False, True])
-def test_the_next_run_makes_up_for_one_that_was_killed(
-    site, server, monkeypatch, message_format, written, undone
-):
-    choose(site, message_format=message_format)
-    load(one_job(), benchmark="HEPSPEC=1")
-    publish_site(site)
-    load(benchmark="HEPSPEC=2")
+def publish_until_killed(site, monkeypatch, written):
     add, calls = Outbox.add, itertools.count(1)
 
     def add_until_killed(outbox, text):
@@ -41,12 +32,46 @@ def test_the_next_run_makes_up_for_one_that_was_killed(
     with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
         patch.setattr(Outbox, "add", add_until_killed)
         publish_site(site)
+
+
+@pytest.mark.parametrize("written", [0, 1, 2])
+@pytest.mark.parametrize("undone", [False, True])
+def test_the_next_run_makes_up_for_one_that_was_killed(site, server, monkeypatch, written, undone):
+    choose(site, message_format="summaries-v0.4")
+    load(one_job(), benchmark="HEPSPEC=1")
+    publish_site(site)
+    load(benchmark="HEPSPEC=2")
+    publish_until_killed(site, monkeypatch, written)
     level = 1 if undone else 2
     load(benchmark=f"HEPSPEC={level}")
     publish_site(site)
 
     server.drain()
     assert server.jobs("ServiceLevel") == {f"{{HEPSPEC: {level}.0}}": 1}
+
+
+@pytest.mark.parametrize("written", [0, 1, 2])
+def test_the_next_run_writes_the_job_records_of_one_that_was_killed(
+    site, server, monkeypatch, written
+):
+    choose(site, message_format="jobs-v0.4")
+    load(one_job(id=1))
+    publish_site(site)
+    load(one_job(id=2))
+    publish_until_killed(site, monkeypatch, written)
+    publish_site(site)
+
+    server.drain()
+    assert server.jobs() == {"atlas": 2}
+
+
+def test_job_records_that_a_killed_run_wrote_are_known_to_be_with_apel(site, monkeypatch):
+    choose(site, message_format="jobs-v0.4")
+    load(one_job(), benchmark="HEPSPEC=1")
+    publish_until_killed(site, monkeypatch, written=1)
+    load(benchmark="HEPSPEC=2")
+    assert publish_site(site) == []
+    assert "benchmark" in october().held.reason
 
 
 def test_a_full_disk_is_named_and_leaves_no_part_of_a_message(site, server, monkeypatch, data_dir):

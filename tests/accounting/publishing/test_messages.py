@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accounting.domain.apel import car, messages
-from accounting.domain.apel.changes import revise
-from accounting.domain.apel.policy import Hold, Policy
-from accounting.domain.apel.rows import Kind, add_up, sync_row
+from accounting.apel.domain import car, messages
+from accounting.apel.domain.changes import revise
+from accounting.apel.domain.policy import Hold, Policy
+from accounting.apel.domain.rows import Kind, add_up, sync_row
 from tests.accounting.publishing.samples import (
     DN,
     END,

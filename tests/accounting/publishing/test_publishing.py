@@ -1,15 +1,20 @@
+import io
 import json
 from collections import Counter, defaultdict
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounting.domain.sample_logs import ce_line
-from accounting.models import Publication, Retention
-from accounting.services.publishing import take_back
-from accounting.services.retention import apply_retention
+from accounting.apel.history import prune_history
+from accounting.apel.publishing import take_back
+from accounting.apel.sending import send_outbox
+from accounting.apel.status import publishing_status
+from accounting.corrections.retention import apply_retention
+from accounting.models import OutboxMessage, Publication, Retention, SentJobs
+from accounting.sources.sample_logs import ce_line
+from accounting.tasks import publishing as tasks
 from portal.core.errors import Conflict
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import (
@@ -98,11 +103,8 @@ def test_a_month_keeps_the_format_that_it_first_went_in(site, server):
     assert server.jobs() == {"atlas": 3}
 
 
-@BOTH_KINDS
-def test_a_late_ce_record_moves_a_job_that_was_sent_as_local(
-    site, server, data_dir, message_format
-):
-    choose(site, send_local_jobs=True, message_format=message_format)
+def test_a_late_ce_record_moves_a_job_that_was_sent_as_local(site, server, data_dir):
+    choose(site, send_local_jobs=True)
     load(one_job(ce=None))
     publish()
     server.drain()
@@ -198,6 +200,25 @@ def test_retention_takes_nothing_away_from_apel(site, server, message_format):
     assert server.jobs() == {"atlas": 1}
 
 
+@BOTH_KINDS
+def test_a_sent_month_draws_no_warning_once_its_jobs_are_removed(
+    site, server, admin_client, message_format
+):
+    def is_said_to_have_changed():
+        page = admin_client.get(f"/admin/accounting/month/{october().pk}/change/")
+        return "changed since it was" in page.text
+
+    choose(site, message_format=message_format)
+    load(one_job())
+    publish()
+    load(benchmark="HEPscore23=11")
+    assert is_said_to_have_changed()
+    publish()
+    server.drain()
+    apply_retention(Retention(site=site, months=1))
+    assert not is_said_to_have_changed()
+
+
 def test_a_dry_run_prints_the_very_messages_and_stores_nothing(site):
     load(*some_jobs(50))
     printed = run("accounting_publish", "--dry-run")
@@ -219,5 +240,75 @@ def test_a_month_can_be_taken_back_until_a_message_has_left(site, server):
     choose(site, message_format="summaries-v0.2")
     assert [row["format"] for row in publish()] == ["summaries-v0.2"]
     server.drain()
+    with pytest.raises(Conflict, match="have left the outbox"):
+        take_back(october())
+
+
+def test_zeros_under_a_former_name_spare_the_site_that_has_taken_it(site, apel, data_dir):
+    load(one_job())
+    publish()
+    site.name = "FORMER"
+    site.save()
+    run(
+        "accounting_ingest",
+        "--site",
+        "EXAMPLE-SITE",
+        "--benchmark",
+        "HEPscore23=10",
+        str(data_dir / "logs"),
+    )
+    publish()
+    apel.take_outbox()
+    assert apel.totals("EXAMPLE-SITE") == apel.totals("FORMER") != {}
+
+
+@pytest.mark.parametrize(
+    ("choices", "job", "reason"),
+    [
+        ({"enabled": False}, {}, "2025-10: Publishing is switched off"),
+        ({"first_month": date(2026, 1, 1)}, {}, "first month to publish is 2026-01"),
+        ({}, {"ce": None}, "Jobs left out: 1 (local jobs are not sent)"),
+    ],
+)
+def test_a_run_says_why_nothing_was_published(site, run_tasks, choices, job, reason):
+    choose(site, **choices)
+    load(one_job(**job))
+    call_command("accounting_publish", stdout=io.StringIO(), stderr=(said := io.StringIO()))
+    tasks.publish.request(site)
+    assert reason in said.getvalue()
+    assert reason in run_tasks()[-1].result
+
+
+def test_a_site_is_behind_until_its_old_months_are_published(site, monkeypatch):
+    def remark():
+        return publishing_status([site])[site].remark
+
+    load(one_job(id=1), one_job(id=2, ce=None, ended=OCTOBER - DAY))
+    assert remark() == "Still to be published: 2025-10."
+    publish()
+    load(one_job(id=3))
+    assert remark() == ""
+    later = timezone.now() + timedelta(3)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert remark() == "Still to be published: 2025-10."
+
+
+@BOTH_KINDS
+def test_a_pruned_month_keeps_only_what_stops_it_going_twice(site, apel, api, message_format):
+    choose(site, message_format=message_format)
+    for job_id in 1, 2:
+        load(one_job(id=job_id))
+        publish()
+    apel.take_outbox()
+    send_outbox()
+    apply_retention(Retention(site=site, months=1))
+    prune_history(site)
+
+    counts = [model.objects.count() for model in (Publication, OutboxMessage, SentJobs)]
+    assert counts == [1, 0, 0]
+    books = api.get(f"/api/v1/accounting/months/{october().pk}/reconciliation/").data
+    assert (books["discrepancies"], books["sent"]) == ([], 2)
+    assert books["last_sent_at"]
+    assert publish() == []
     with pytest.raises(Conflict, match="have left the outbox"):
         take_back(october())

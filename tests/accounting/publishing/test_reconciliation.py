@@ -1,11 +1,11 @@
 import pytest
 
-from accounting.domain.sample_logs import ce_line
+from accounting.apel.publishing import publish_site
+from accounting.apel.sending import send_outbox
 from accounting.models import Job, Summary
-from accounting.services.publishing import publish_site
-from accounting.services.sending import send_outbox
+from accounting.sources.sample_logs import ce_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
-from tests.accounting.publishing.helpers import choose, load, october, outbox_texts
+from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
 
 @pytest.fixture
@@ -145,3 +145,18 @@ def test_the_admin_publishes_once_it_is_confirmed(month, admin_client, run_tasks
     admin_client.post(url, {"_form_submitted": "true"})
     run_tasks()
     assert len(outbox_texts()) == 2
+
+
+def test_the_page_is_not_green_while_reported_summaries_differ(
+    site, month, admin_client, apel, tmp_path
+):
+    publish_site(site)
+    (tmp_path / "reported").write_text(outbox_texts()[0])
+    run("accounting_import_summaries", str(tmp_path / "reported"))
+    for says, does_not in ("Every job is either", "differs from"), ("differs from", "Every job is"):
+        apel.take_outbox()
+        send_outbox()
+        shown = admin_client.get(page(month, "change")).text
+        assert (says in shown, does_not in shown) == (True, False)
+        load(one_job(id=4))
+        publish_site(site)

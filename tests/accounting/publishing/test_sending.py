@@ -5,18 +5,19 @@ import pytest
 from dirq.QueueSimple import QueueSimple
 from django.utils import timezone
 
+from accounting.apel.publishing import publish_site, take_back
+from accounting.apel.sending import send_outbox
+from accounting.apel.status import PublishingStatus, publishing_status
+from accounting.apel.transport import ams
+from accounting.apel.transport.outbox import Outbox
 from accounting.models import Broker, OutboxMessage
-from accounting.services import ams
-from accounting.services.outbox import Outbox
-from accounting.services.publishing import publish_site
-from accounting.services.publishing_status import PublishingStatus, publishing_status
-from accounting.services.sending import send_outbox
-from accounting.tasks.publishing import publish
-from portal.core.errors import Refusal
+from accounting.tasks.publishing import publish, send
+from portal.core.backup.signals import restored
+from portal.core.errors import Conflict, Refusal
 from portal.core.models import Change
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.publishing.broker import HOST, TOKEN, running_broker, verified_text
-from tests.accounting.publishing.helpers import choose, load, outbox_texts, run
+from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
 
 @pytest.fixture
@@ -75,6 +76,13 @@ def test_the_daily_task_publishes_and_then_sends(site, broker, server, run_tasks
     ]
 
 
+def test_a_restored_outbox_waits_until_publishing_is_resumed(site, broker, run_tasks):
+    restored.send(None, made_at="2025-11-01 03:00:00 UTC")
+    send.request()
+    assert "paused after a restore" in run_tasks()[-1].result
+    assert broker.accepted == []
+
+
 def test_nothing_is_sent_to_a_broker_that_is_not_enabled(broker):
     Broker.objects.update(enabled=False)
     assert (send_outbox(), broker.accepted, len(outbox_texts())) == (0, [], 2)
@@ -128,6 +136,86 @@ def test_a_refused_message_holds_up_no_other_and_its_old_figures_do_not_stand(si
     for text in broker.texts():
         server.load(text)
     assert server.jobs() == {"atlas": 2}
+
+
+def test_the_newest_figures_arrive_last_when_ssm_takes_a_refused_message(site, broker, apel):
+    load(benchmark="HEPSPEC=10")
+    publish_site(site)
+    broker.script = [failing(413)]
+    with pytest.raises(Refusal):
+        send_outbox()
+    for text in broker.texts():
+        apel.load(text)
+    right = apel.totals(site.name)
+
+    apel.take_outbox()
+
+    assert apel.totals(site.name) == right
+    assert right["NumberOfJobs"] == 1
+
+
+def test_what_follows_a_refused_message_goes_once_and_publishing_again_replaces_it(site, broker):
+    load(one_job(id=2))
+    publish_site(site)
+    for taken in 3, 0:
+        broker.script = [failing(413)]
+        with pytest.raises(Refusal, match=f"Sent {taken} messages and kept 1"):
+            send_outbox()
+    [refused] = OutboxMessage.objects.exclude(error="")
+    with pytest.raises(Conflict):
+        take_back(october())
+
+    run("accounting_publish", "--month", "2025-10")
+
+    assert refused.name not in dict(broker.accepted)
+    assert publishing_status([site])[site].is_sent
+
+
+def test_a_message_that_ssm_passed_by_is_replaced(site, apel):
+    load(one_job(id=1))
+    publish_site(site)
+    load(one_job(id=2))
+    publish_site(site)
+    outbox = Outbox()
+    for name in outbox.names()[1:]:
+        outbox.remove(name)
+    send_outbox()
+    publish_site(site)
+    apel.take_outbox()
+    send_outbox()
+    assert apel.totals(site.name)["NumberOfJobs"] == 2
+    assert publish_site(site) == []
+
+
+def test_the_newest_figures_arrive_last_when_the_clock_steps_back(site, apel, monkeypatch):
+    load(one_job(id=1))
+    publish_site(site)
+    load(one_job(id=2))
+    earlier = time.time() - 3600
+    monkeypatch.setattr(time, "time", lambda: earlier)
+    publish_site(site)
+    apel.take_outbox()
+    assert apel.totals(site.name)["NumberOfJobs"] == 2
+
+
+@pytest.mark.parametrize(("status", "cause"), [(401, "Unauthorized"), (413, "HTTP 413")])
+def test_a_month_is_not_sent_while_its_correction_is_stuck(
+    site, broker, api, admin_client, status, cause
+):
+    send_outbox()
+    load(benchmark="HEPscore23=11")
+    publish_site(site)
+    broker.script = [failing(status)]
+    with pytest.raises(Refusal):
+        send_outbox()
+
+    books = api.get(f"/api/v1/accounting/months/{october().pk}/reconciliation/").data
+    assert (books["published"], books["sent"]) == (1, 0)
+    assert cause in books["discrepancies"][-1]
+    assert cause in admin_client.get("/admin/accounting/outboxmessage/").text
+    assert cause in publishing_status([site])[site].problem
+    send_outbox()
+    assert publishing_status([site])[site].is_sent
 
 
 def test_a_sender_that_was_killed_loses_nothing_and_keeps_the_order(broker, monkeypatch):

@@ -1,0 +1,159 @@
+"""Reported summaries: their list, importing and removing them, and the comparison with ours."""
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from unfold.decorators import display
+
+from accounting.admin.cells import unbroken
+from accounting.admin.uploads import FilesField
+from accounting.models import ReportedSummary
+from accounting.reported import importing
+from accounting.reported.comparing import compare
+from accounting.summaries.usage import HOUR
+from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin.buttons import link
+from portal.core.admin.pages import AdminPage, StyledForm
+from portal.core.admin.previews import PreviewPage
+from portal.core.errors import Refusal
+from portal.core.models import Site, User, visible_to
+
+
+class ImportForm(StyledForm):
+    uploads = FilesField(
+        label="Files",
+        help_text="APEL summary messages, or a table under APEL's column names. "
+        "Several files are read in the order of their names.",
+    )
+
+    def named_files(self) -> list[importing.NamedFile]:
+        uploads = sorted(self.cleaned_data["uploads"], key=str)
+        return [(upload.name, upload.open()) for upload in uploads]
+
+
+class ImportPage(PreviewPage):
+    name = "import"
+    route = "import/"
+    title = "Import reported summaries"
+    introduction = (
+        "Summaries that APEL's client, ARC or KAPEL has published are compared with the portal's, "
+        "and count in reports where the portal publishes nothing. They are never sent."
+    )
+    permission_required = "accounting.add_reportedsummary"
+    form_class = ImportForm
+    preview_template = "accounting/reported_import.html"
+    confirm_label = "Import"
+
+    def hold(self, form: ImportForm) -> AbstractContextManager[Any]:
+        return nullcontext()  # the import takes its own lock, once it has read the files
+
+    def plan(self, form: ImportForm) -> list[importing.SiteImport]:
+        return importing.import_summaries(form.named_files(), dry_run=True)
+
+    def apply(self, form: ImportForm, preview: Any) -> HttpResponse:
+        for site in importing.import_summaries(form.named_files()):
+            counts = f"{site.added:,} added, {site.replaced:,} replaced"
+            messages.success(self.request, f"Reported summaries of {site.name}: {counts}.")
+        return redirect("admin:accounting_reportedsummary_compare")
+
+
+class RemovalForm(StyledForm):
+    site = forms.ModelChoiceField(Site.objects.none(), empty_label=None)
+    month = forms.DateField(
+        required=False,
+        input_formats=["%Y-%m"],
+        widget=forms.TextInput,
+        help_text="YYYY-MM. Empty for every month.",
+        error_messages={"invalid": "Write the month as YYYY-MM."},
+    )
+    ce = forms.CharField(
+        label="CE", required=False, max_length=255, help_text="A host name. Empty for every CE."
+    )
+
+    def __init__(self, user: User, **options: Any) -> None:
+        super().__init__(**options)
+        self.fields["site"].queryset = visible_to(user, Site.objects.all())  # type: ignore[attr-defined]
+
+
+class RemovalPage(PreviewPage):
+    name = "remove"
+    route = "remove/"
+    title = "Remove reported summaries"
+    introduction = "They leave the portal's reports. Nothing changes at APEL."
+    permission_required = "accounting.delete_reportedsummary"
+    form_class = RemovalForm
+    preview_template = "accounting/reported_removal.html"
+    confirm_label = "Remove"
+    is_destructive = True
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"user": self.request.user}
+
+    def hold(self, form: RemovalForm) -> AbstractContextManager[Any]:
+        return nullcontext()  # the removal looks once more, under its own lock
+
+    def plan(self, form: RemovalForm) -> list[importing.ReportedMonth]:
+        if not (months := importing.reported_months(**form.cleaned_data)):
+            raise Refusal("No reported summaries match, so there is nothing to remove.")
+        return months
+
+    def apply(self, form: RemovalForm, preview: Any) -> HttpResponse:
+        removed = importing.remove_summaries(**form.cleaned_data, expected=preview)
+        messages.success(self.request, f"Reported summaries removed: {removed:,}.")
+        return redirect("admin:accounting_reportedsummary_changelist")
+
+
+class ComparisonPage(AdminPage):
+    name = "compare"
+    route = "compare/"
+    title = "Comparison with reported summaries"
+    template_name = "accounting/reported_comparison.html"
+    permission_required = "accounting.view_reportedsummary"
+    rows_shown = 500
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        rows = compare(visible_to(self.request.user, Site.objects.all()))
+        rows.sort(key=lambda row: (row.agrees, -row.first_day.toordinal()))
+        return super().get_context_data(comparisons=rows[: self.rows_shown], total=len(rows))
+
+
+@admin.register(ReportedSummary)
+class ReportedSummaryAdmin(ReadOnlyAdmin):
+    list_display = ["period", "ce", "vo", "processors", "job_count", "work_hours", "site"]
+    list_filter = ["site", "ce", "benchmark_type"]
+    list_select_related = ["site"]
+    search_fields = ["vo", "submit_host", "month"]
+    ordering = ["-month", "ce", "vo", "id"]
+    fields = [
+        ("site", "period"),
+        ("submit_host", "infrastructure"),
+        ("vo", "processors"),
+        ("benchmark", "work_hours"),
+        ("jobs", "wall_seconds", "cpu_seconds"),
+    ]
+    pages = [ImportPage, RemovalPage, ComparisonPage]
+    actions_list = ["to_import", "to_removal"]
+
+    to_import = link(
+        "Import", page="import", permission=ImportPage.permission_required, icon="upload"
+    )
+    to_removal = link(
+        "Remove", page="remove", permission=RemovalPage.permission_required, icon="delete"
+    )
+
+    @display(description="month", ordering="month")
+    def period(self, summary: ReportedSummary) -> str:
+        return unbroken(f"{summary.month:%Y-%m}")
+
+    @display(description="jobs", ordering="jobs")
+    def job_count(self, summary: ReportedSummary) -> str:
+        return f"{summary.jobs:,}"
+
+    @display(description="work in hours", ordering="work")
+    def work_hours(self, summary: ReportedSummary) -> str | None:
+        kind = summary.benchmark_type
+        return unbroken(f"{summary.work / HOUR:,.1f} {kind}") if kind else None

@@ -1,0 +1,93 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import timezone
+from unfold.decorators import display
+
+from accounting.models.shippers import Shipper
+from accounting.sources.shipper.installing import issue_token
+from portal.core.admin.base import PortalAdmin
+from portal.core.admin.buttons import link
+from portal.core.admin.pages import AdminFormPage
+from portal.core.admin.submissions import on_repeat
+
+
+def installation_page(
+    site: admin.AdminSite, request: HttpRequest, shipper: Shipper, lines: str
+) -> HttpResponse:
+    """The token goes on a page of its own: a message would carry it through a cookie."""
+    title = f"Install the shipper on {shipper.host}"
+    context = {"opts": Shipper._meta, "title": title, "shipper": shipper, "lines": lines}
+    return on_repeat(
+        TemplateResponse(request, "accounting/shipper.html", site.each_context(request) | context),
+        reverse("admin:accounting_shipper_change", args=[shipper.pk]),
+        "The lines are shown only once. If you did not copy them, choose Install again.",
+    )
+
+
+class InstallAgainPage(AdminFormPage):
+    name = "install"
+    route = "<int:pk>/install/"
+    title = "Install again"
+    introduction = (
+        "This gives new lines to paste, with the present paths, the portal's present shipper and "
+        "a new token. The old token stops working. Nothing that was sent is sent again."
+    )
+    submit_label = "Show the lines"
+    permission_required = "accounting.change_shipper"
+    form_class = forms.Form
+
+    def submit(self, form: forms.Form) -> HttpResponse:
+        lines = issue_token(self.object, self.request)
+        return installation_page(self.model_admin.admin_site, self.request, self.object, lines)
+
+
+@admin.register(Shipper)
+class ShipperAdmin(PortalAdmin):
+    list_display = ["host", "source", "state", "last_report_at"]
+    list_filter = ["source"]
+    list_select_related = ["source__site"]
+    search_fields = ["host", "source__name"]
+    pages = [InstallAgainPage]
+    actions_detail = actions_row = ["to_install"]
+
+    to_install = link(
+        "Install again", page="install", permission="accounting.change_shipper", icon="key"
+    )
+
+    def get_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
+        return ["source", "host", "paths", *(["state", "last_report_at", "last_error"] * bool(obj))]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
+        return ["source", "state", "last_report_at", "last_error"] if obj else []
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if db_field.name == "paths":
+            field.widget.attrs["rows"] = 3
+        return field
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if not change:
+            obj.lines = issue_token(obj, request)
+            return
+        super().save_model(request, obj, form, change)
+        if "paths" in form.changed_data:
+            messages.warning(request, f"{obj} keeps its old paths until you choose Install again.")
+
+    def response_add(self, request: HttpRequest, obj: Any, *_: Any) -> HttpResponse:
+        return installation_page(self.admin_site, request, obj, obj.lines)
+
+    @display(label={"OK": "success", "silent": "danger", "error": "danger"})
+    def state(self, shipper: Shipper) -> str:
+        if not shipper.source.enabled:
+            return "source not enabled"
+        if shipper.is_silent(timezone.now()):
+            return "silent"
+        if shipper.last_error:
+            return "error"
+        return "OK" if shipper.last_report_at else "not heard from yet"

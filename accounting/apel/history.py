@@ -1,0 +1,76 @@
+"""The record of what a month has sent: marking it for a repeat, forgetting it and thinning it."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.db.models.functions import Lower
+
+from accounting.apel.transport.outbox import Outbox
+from accounting.models import HeldMonth, Month, OutboxMessage, Publication
+from portal.core.locks import exclusive
+from portal.core.models import Change, Site
+
+
+def publish_lock(site: Site) -> AbstractContextManager[bool]:
+    """Whoever also needs the outbox's lock takes this one first."""
+    return exclusive(f"apel:publish:{site.pk}")
+
+
+def months_of_sites_named(names: Iterable[str], month: Month) -> QuerySet[Month]:
+    """The same month of the other sites that go by these names now."""
+    named = Month.objects.alias(name=Lower("site__name")).filter(
+        name__in=[name.lower() for name in names]
+    )
+    return named.filter(month=month.month).exclude(pk=month.pk)
+
+
+def resend(month_id: int) -> None:
+    """Have the next publication write all of a month, changed or not."""
+    latest = Publication.objects.filter(month=month_id).values("pk")[:1]
+    Publication.objects.filter(pk__in=latest).update(resend=True)
+
+
+def discard(messages: QuerySet[OutboxMessage]) -> None:
+    """Remove messages from the outbox and from the record. Hold the outbox's lock."""
+    outbox = Outbox()
+    for name in messages.values_list("name", flat=True):
+        outbox.remove(name)
+    messages.delete()
+
+
+def forget_publications(month: Month, changes: Mapping[str, tuple[object, object]]) -> None:
+    """Make a month count as never published, and log that with `changes`. Hold both locks."""
+    # If this is cut short, what remains must not pass for a whole month.
+    resend(month.pk)
+    discard(OutboxMessage.objects.filter(publication__month=month, sent_at=None))
+    with transaction.atomic():
+        month.publications.all().delete()
+        month.sent_jobs.all().delete()
+        HeldMonth.objects.filter(month=month).delete()
+        Change.record(month, changes)
+
+
+def prune_history(site: Site) -> None:
+    """Remove the publications and messages of frozen months, as far as they have left the outbox.
+
+    A month's latest publication stays. It stops the month from going twice, or in another format.
+    """
+    with publish_lock(site):
+        for month in site.months.filter(frozen=True, publications__isnull=False).distinct():
+            _prune_month(month)
+
+
+def _prune_month(month: Month) -> None:
+    messages = OutboxMessage.objects.filter(publication__month=month)
+    left_at = messages.aggregate(time=Max("sent_at"))["time"]
+    # Whether a waiting message has been overtaken shows in the others.
+    if left_at is None or messages.filter(sent_at=None).exists():
+        return
+    with transaction.atomic():
+        latest = month.publications.values_list("pk", flat=True)[0]
+        month.publications.exclude(pk=latest).delete()
+        month.publications.update(left_at=left_at)
+        messages.delete()
+        month.sent_jobs.all().delete()

@@ -1,0 +1,1 @@
+"""How a message travels: the outbox on disk, and the broker's client."""

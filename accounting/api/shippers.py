@@ -1,0 +1,50 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounting.models.shippers import Shipper
+from accounting.sources.shipper.installing import issue_token
+from portal.core.api.base import EditableViewSet, PortalSerializer
+
+
+class ShipperSerializer(PortalSerializer[Shipper]):
+    class Meta:
+        model = Shipper
+        fields = ["id", "source", "host", "paths", "created_at", "last_report_at", "last_error"]
+
+
+class NewShipperSerializer(ShipperSerializer):
+    install = serializers.CharField(
+        read_only=True, help_text="The lines to run on the host. They hold its token."
+    )
+
+    class Meta(ShipperSerializer.Meta):
+        fields = [*ShipperSerializer.Meta.fields, "install"]
+
+    def create(self, validated_data: dict[str, Any]) -> Shipper:
+        return _with_new_token(Shipper(**validated_data), self.context["request"])
+
+
+@extend_schema_view(create=extend_schema(description="The reply has the token, for the only time."))
+class ShipperViewSet(EditableViewSet[Shipper]):
+    queryset = Shipper.objects.all()
+    filterset_fields = ["source", "host"]
+    search_fields = ["host"]
+
+    def get_serializer_class(self) -> type[ShipperSerializer]:
+        return NewShipperSerializer if self.action in ("create", "token") else ShipperSerializer
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], permission="accounting.change_shipper")
+    def token(self, request: Request, **_: Any) -> Response:
+        """Give the shipper a new token. The old one stops working."""
+        return Response(self.get_serializer(_with_new_token(self.get_object(), request)).data)
+
+
+def _with_new_token(shipper: Any, request: Request) -> Shipper:
+    shipper.install = issue_token(shipper, request._request)
+    return shipper

@@ -1,0 +1,1 @@
+"""Changing or removing what is stored."""

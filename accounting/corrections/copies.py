@@ -1,0 +1,117 @@
+"""The copy that forgetting saves: lines of JSON, each compressed by itself, so that it can grow.
+
+The first line says what the file is. Each of the others is a `Part`.
+"""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
+
+from accounting.domain.columns import Column, Columns, objects, only
+from accounting.domain.entries import BatchAccount
+from accounting.domain.matching import MAX_LEAD
+from accounting.models import Account, Identity
+from accounting.models.corrections import COPY_SUFFIX
+from accounting.sql.lookup import among
+from portal.core.errors import Refusal
+
+TITLE = "Site Portal: forgotten jobs, version 1"
+JOBS, CE_RECORDS = "jobs", "ce_records"
+TEXT_COLUMNS = ("job_id", "node")
+ACCOUNT_FIELDS = (*BatchAccount._fields, "batch_system")
+IDENTITY_FIELDS = ("ce_id", "dn", "fqan", "local_user", "issuer", "is_from_job")
+
+Table = dict[int, dict[str, Any]]
+
+
+class Part(NamedTuple):
+    """Some jobs or CE records as columns, with the accounts and identities that they point to."""
+
+    kind: str
+    rows: Columns
+    accounts: Table
+    identities: Table
+
+    @classmethod
+    def of(cls, kind: str, rows: Columns) -> "Part":
+        account_ids = rows.get("account_id", np.array([], int))
+        return cls(
+            kind,
+            rows,
+            _table(Account.objects.filter(pk__in=among(account_ids)), ACCOUNT_FIELDS),
+            _table(Identity.objects.filter(pk__in=among(rows["identity_id"])), IDENTITY_FIELDS),
+        )
+
+    @property
+    def needed_until(self) -> Column:
+        """Give each row's time for retention. A CE record is kept as long as its job may be."""
+        return self.rows["end_time"] if self.kind == JOBS else self.rows["timestamp"] + MAX_LEAD
+
+    def only(self, wanted: Column) -> "Part":
+        rows = only(self.rows, wanted)
+
+        def used(table: Table, column: str) -> Table:
+            ids = set(rows[column].tolist()) if table else set()
+            return {pk: values for pk, values in table.items() if pk in ids}
+
+        return Part(
+            self.kind, rows, used(self.accounts, "account_id"), used(self.identities, "identity_id")
+        )
+
+    def encoded(self) -> bytes:
+        rows = {name: values.tolist() for name, values in self.rows.items()}
+        return _line(self._asdict() | {"rows": rows})
+
+
+def is_copy(path: Path) -> bool:
+    return path.name.endswith(COPY_SUFFIX)
+
+
+def heading(log_format: str) -> bytes:
+    return _line({"title": TITLE, "format": log_format})
+
+
+def format_of(path: Path) -> str:
+    """Give the format of the source whose jobs these were. It is empty if they had none."""
+    return next(_lines(path))["format"]
+
+
+def parts_of(path: Path) -> Iterator[Part]:
+    for line in islice(_lines(path), 1, None):
+        rows = {
+            name: objects(values) if name in TEXT_COLUMNS else np.array(values, np.int64)
+            for name, values in line["rows"].items()
+        }
+        tables = (
+            {int(pk): row for pk, row in line[name].items()} for name in ("accounts", "identities")
+        )
+        yield Part(line["kind"], rows, *tables)
+
+
+def _table(rows: QuerySet[Any], fields: tuple[str, ...]) -> Table:
+    return {row.pop("pk"): row for row in rows.values("pk", *fields)}
+
+
+def _line(content: dict[str, Any]) -> bytes:
+    return gzip.compress(
+        f"{json.dumps(content, separators=(',', ':'))}\n".encode(), compresslevel=1
+    )
+
+
+def _lines(path: Path) -> Iterator[dict[str, Any]]:
+    try:
+        with gzip.open(path) as file:
+            first = json.loads(file.readline(1000))
+            if not isinstance(first, dict) or first.get("title") != TITLE:
+                raise ValueError("its first line is another")
+            yield first
+            yield from map(json.loads, file)
+    except (EOFError, ValueError, gzip.BadGzipFile, zlib.error) as error:
+        raise Refusal(f"{path}: This is not a whole copy of forgotten jobs: {error}.") from error

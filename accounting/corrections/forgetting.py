@@ -1,0 +1,141 @@
+"""Removing a source's jobs and CE records, each once it is safe in a saved copy.
+
+A step adds some rows to the copy, and then removes them in a transaction that notes the copy's new
+size. After a kill the copy is cut back to that size, so it holds exactly what has been removed.
+"""
+
+import os
+from datetime import date
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounting.corrections import copies
+from accounting.corrections.leftovers import remove_unused_names
+from accounting.corrections.scope import Scope
+from accounting.domain.entries import LoggedJob
+from accounting.ingest.joining import Joiner
+from accounting.ingest.replacing import INTERNED
+from accounting.ingest.runs import Progress
+from accounting.ingest.stale import mark_stale
+from accounting.models import Job, LogFile, LogSource
+from accounting.models.corrections import Forgetting
+from accounting.sources.files.rewinding import rewind
+from accounting.sql import bulk
+from accounting.sql.locks import site_lock
+from accounting.sql.lookup import columns_where
+from accounting.sql.windows import windows
+from accounting.summaries.summarise import summarise
+from portal.core.background import report_progress
+from portal.core.errors import Conflict
+from portal.core.locks import exclusive
+from portal.core.models import Change, Site, TaskRun
+
+READING_TASK = "accounting.read_logs"
+ROWS_AT_ONCE = 50_000
+SAVED_COLUMNS = {
+    copies.JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
+    copies.CE_RECORDS: ["job_id", "timestamp", "identity_id"],
+}
+
+
+def forget_jobs(
+    site: Site,
+    source: LogSource | None,
+    month: date | None = None,
+    progress: Progress = report_progress,
+) -> Forgetting:
+    """Forget at once, or finish the same forgetting if it was cut short."""
+    forgetting = begin_forgetting(Scope(site, source, month))
+    carry_out(forgetting, progress)
+    return forgetting
+
+
+@transaction.atomic
+def begin_forgetting(scope: Scope, *, delete_source: bool = False) -> Forgetting:
+    """Take the source off the schedule, and note what `carry_out` is to do."""
+    scope.check()
+    source = scope.source
+    asked: dict[str, Any] = {"month": scope.month, "deletes_source": delete_source}
+    unfinished = scope.site.forgettings.filter(source=source, finished_at=None)
+    if same := unfinished.filter(**asked).first():
+        return same
+    if other := unfinished.first():
+        raise Conflict(f"{other} is still being forgotten. Wait for that, or run it again.")
+    if source:
+        source.enabled = False
+        source.save(update_fields=["enabled"])
+        waiting = TaskRun.objects.filter(status=TaskRun.Status.WAITING, subject_id=source.pk)
+        waiting.filter(task=READING_TASK).delete()  # it would read the logs straight back
+        asked |= {"source_name": source.name, "format": source.format}
+    return Forgetting.objects.create(site=scope.site, source=source, **asked)
+
+
+def carry_out(forgetting: Forgetting, progress: Progress = report_progress) -> None:
+    site, source = forgetting.site, forgetting.source
+    with exclusive(source.lock_name if source else f"accounting.no_source:{site.pk}"):
+        forgetting.refresh_from_db()
+        if forgetting.finished_at:
+            return
+        scope = Scope(site, forgetting.source, forgetting.month)
+        _remove(forgetting, copies.JOBS, scope.jobs, lambda done, total: progress(done, 2 * total))
+        _remove(
+            forgetting,
+            copies.CE_RECORDS,
+            scope.ce_records,
+            lambda done, total: progress(total + done, 2 * total),
+        )
+        summarise(site)
+        remove_unused_names(site)
+        _finish(forgetting, scope)
+
+
+def _remove(forgetting: Forgetting, kind: str, rows: QuerySet[Any], progress: Progress) -> None:
+    site, joiner = forgetting.site, Joiner(forgetting.site)
+    for window in windows(rows, ROWS_AT_ONCE, progress):
+        with site_lock(site):
+            found = columns_where(window, [*SAVED_COLUMNS[kind], "id", "cluster"])
+            if not len(found["id"]):
+                continue
+            _save(forgetting, copies.Part.of(kind, {n: found[n] for n in SAVED_COLUMNS[kind]}))
+            with transaction.atomic():
+                if kind == copies.JOBS:
+                    forgetting.jobs += bulk.delete_each(Job, found["id"])
+                    mark_stale(site, found["end_time"])
+                else:
+                    forgetting.ce_records += joiner.remove_ce_records(found)
+                forgetting.save()
+
+
+def _save(forgetting: Forgetting, part: copies.Part) -> None:
+    content = part.encoded()
+    if not (forgetting.copy and forgetting.copy.exists()):
+        forgetting.copy_bytes = 0
+        content = copies.heading(forgetting.format) + content
+    with open(forgetting.copy_path, "ab", opener=partial(os.open, mode=0o600)) as file:
+        file.truncate(forgetting.copy_bytes)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    forgetting.copy_bytes += len(content)
+    earliest = int(part.needed_until.min())
+    forgetting.earliest_time = min(earliest, forgetting.earliest_time or earliest)
+
+
+@transaction.atomic
+def _finish(forgetting: Forgetting, scope: Scope) -> None:
+    """Files are rewound last, or another source could take these jobs for duplicates again."""
+    source = scope.source
+    if source and not scope.month:
+        source.files.all().delete()
+        LogSource.objects.filter(pk=source.pk).update(unfinished=False)
+    rewind(LogFile.objects.filter(source__in=scope.sources_to_rewind))
+    forgetting.finished_at = timezone.now()
+    forgetting.save()
+    counts = {"jobs": (forgetting.jobs, 0), "CE records": (forgetting.ce_records, 0)}
+    Change.record(forgetting, counts)
+    if source and forgetting.deletes_source:
+        source.delete()

@@ -1,0 +1,60 @@
+"""Joining a site's jobs to the CE records of their cluster, whichever came first."""
+
+import numpy as np
+
+from accounting.domain.columns import Column, Columns, only
+from accounting.domain.entries import BatchAccount, GridIdentity
+from accounting.domain.matching import MAX_LAG, best_matches
+from accounting.domain.periods import month_of
+from accounting.ingest.interned import Interned
+from accounting.ingest.stale import mark_stale
+from accounting.models import Account, CeRecord, Identity, Job
+from accounting.sql import bulk
+from accounting.sql.lookup import with_job_ids
+from portal.core.models import Site
+
+
+class Joiner:
+    """Use it inside `site_transaction`. Ids are never used twice, so what it has loaded holds."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._accounts = Interned(Account, BatchAccount, site=site)
+        self._identities = Interned(Identity, GridIdentity, site=site)
+
+    def matches(self, cluster: str, jobs: Columns) -> Column:
+        """Give the identity id of each job's CE record, or NO_MATCH."""
+        names = ("timestamp", "identity_id")
+        records = with_job_ids(CeRecord, names, self._site, jobs["job_id"], cluster)
+        self._identities.load(records["identity_id"])
+        return best_matches(jobs, records, self._identities.by_id)
+
+    def match_again(self, cluster: str, job_ids: Column) -> None:
+        """Join the stored jobs of these ids anew, but for those that have their own identity."""
+        names = ("id", "identity_id", "submit_time", "end_time", "account_id")
+        jobs = with_job_ids(Job, names, self._site, job_ids, cluster)
+        if not len(jobs["id"]):
+            return
+        jobs["account"] = self._accounts.values_of(jobs["account_id"])
+        jobs["match"] = self.matches(cluster, jobs)
+        jobs = only(jobs, jobs["match"] != jobs["identity_id"])
+        if jobs["identity_id"].any():
+            own = self._site.identities.filter(is_from_job=True).values_list("pk", flat=True)
+            jobs = only(jobs, ~np.isin(jobs["identity_id"], list(own)))
+        if len(jobs["id"]):
+            bulk.update_each(Job, "identity_id", jobs["id"], jobs["match"])
+            mark_stale(self._site, jobs["end_time"])
+
+    def remove_ce_records(self, records: Columns) -> int:
+        """Delete records, and join the jobs that may have used them anew."""
+        bulk.delete_each(CeRecord, records["id"])
+        for cluster in set(records["cluster"]):
+            self.follow(cluster, only(records, records["cluster"] == cluster))
+        return len(records["id"])
+
+    def follow(self, cluster: str, records: Columns) -> None:
+        """Join anew the stored jobs that these CE records, just added or removed, may concern."""
+        earliest_end = int(records["timestamp"].min()) - MAX_LAG
+        # Every job has its month. To find none among the jobs would take a pass over other sites'.
+        if self._site.months.filter(month__gte=month_of(earliest_end)).exists():
+            self.match_again(cluster, records["job_id"])

@@ -1,0 +1,196 @@
+"""The steps in which a source's jobs and CE records go to its cluster and its time zone."""
+
+from collections.abc import Callable
+from dataclasses import astuple, dataclass
+from functools import partial
+from operator import add
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from accounting.domain.columns import Columns, objects, only
+from accounting.domain.counts import jobs_and_records
+from accounting.domain.entries import BatchAccount
+from accounting.domain.zones import TIMES, rezoned
+from accounting.ingest.interned import Interned
+from accounting.ingest.joining import Joiner
+from accounting.ingest.ownership import ce_records_of, jobs_of, jobs_with
+from accounting.ingest.stale import ClosedMonths, mark_stale
+from accounting.models import Account, CeRecord, Job, LogFile, LogSource
+from accounting.models.corrections import Placement
+from accounting.sources.files.rewinding import rewind
+from accounting.sql import bulk
+from accounting.sql.locks import site_transaction
+from accounting.sql.lookup import among, columns_where, with_job_ids
+from accounting.sql.windows import windows
+from portal.core.models import Site
+from portal.core.text import counted
+
+ROWS_AT_ONCE = 10_000
+# Jobs that could not move have the time zone OLD>NEW: the one they are in, and the one they missed.
+MISSED = ">"
+JOB_COLUMNS = [field.attname for field in Job._meta.fields]
+CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.primary_key]
+
+
+@dataclass(frozen=True)
+class Moved:
+    jobs_to_zone: int = 0
+    jobs_to_cluster: int = 0
+    ce_records: int = 0
+    merged: int = 0  # jobs that were stored already where they went
+    kept: int = 0  # jobs that keep their times, or a frozen month would get them
+
+    def __add__(self, other: "Moved") -> "Moved":
+        return Moved(*map(add, astuple(self), astuple(other)))
+
+    def sentences(self, source: LogSource) -> list[str]:
+        said = [
+            (
+                self.jobs_to_zone,
+                f"Moved {counted(self.jobs_to_zone, 'job')} to the time zone {source.time_zone}. "
+                "A source has one zone for all its logs, so two zones need two sources.",
+            ),
+            (
+                self.jobs_to_cluster + self.ce_records,
+                f"Moved {jobs_and_records(self.jobs_to_cluster, self.ce_records)} to "
+                f"{cluster_name(source)}. Two clusters need two sources.",
+            ),
+            (
+                self.merged,
+                f"Merged {counted(self.merged, 'job')} with those that were there already.",
+            ),
+            (
+                self.kept,
+                f"Kept the times of {counted(self.kept, 'job')} that would enter a frozen month.",
+            ),
+        ]
+        return [sentence for count, sentence in said if count]
+
+
+def cluster_name(source: LogSource) -> str:
+    return f"the cluster {source.cluster}" if source.cluster else "the unnamed cluster"
+
+
+def in_other_zones(source: LogSource) -> QuerySet[Account]:
+    accounts = source.accounts.exclude(time_zone__in=("", source.time_zone))
+    return accounts.exclude(time_zone__endswith=MISSED + source.time_zone)
+
+
+def retry_kept_jobs(site: Site) -> None:
+    """Have each source's next run try again to move the jobs that a frozen month kept out."""
+    kept = site.accounts.filter(time_zone__contains=MISSED)
+    for zones in set(kept.values_list("time_zone", flat=True)):
+        kept.filter(time_zone=zones).update(time_zone=zones.partition(MISSED)[0])
+
+
+class Mover:
+    """Use it with the source's lock held. Each step is a transaction."""
+
+    def __init__(self, source: LogSource, progress: Callable[[int, int], None]) -> None:
+        self._source, self._site, self._progress = source, source.site, progress
+        self._joiner = Joiner(source.site)
+
+    def to_cluster(self) -> Moved:
+        """CE records are in both clusters while the jobs move, so no job is without its own."""
+        source, site = self._source, self._site
+        placement, _ = Placement.objects.update_or_create(
+            source=source, defaults={"is_moving": True}
+        )
+        records = ce_records_of(site, source).exclude(cluster=source.cluster)
+        jobs = jobs_of(site, source).exclude(cluster=source.cluster)
+        moved = self._in_steps(records, self._copy_ce_records)
+        moved += self._in_steps(jobs, self._move_to_cluster)
+        moved += self._in_steps(records, self._remove_ce_records)
+        with transaction.atomic():
+            # Each may have given records that were taken for duplicates of the other's.
+            if neighbours := list(site.log_sources.filter(cluster=placement.cluster)):
+                rewind(LogFile.objects.filter(source__in=[source, *neighbours]))
+            placement.cluster, placement.is_moving = source.cluster, False
+            placement.save()
+        return moved
+
+    def to_zone(self) -> Moved:
+        moved, kinds = Moved(), ("time_zone", "batch_system", "is_virtual")
+        for kind in list(in_other_zones(self._source).order_by().values(*kinds).distinct()):
+            jobs = jobs_with(self._source.accounts.filter(**kind))
+            moved += self._in_steps(jobs, partial(self._move_to_zone, **kind))
+        return moved
+
+    def _in_steps(self, rows: QuerySet[Any], step: Callable[[QuerySet[Any]], Moved]) -> Moved:
+        moved = Moved()
+        for window in windows(rows, ROWS_AT_ONCE, self._progress):
+            with site_transaction(self._site):
+                moved += step(window)
+        return moved
+
+    def _copy_ce_records(self, window: QuerySet[CeRecord]) -> Moved:
+        records = columns_where(window, CE_COLUMNS)
+        if len(records["job_id"]) and self._insert(CeRecord, records):
+            self._joiner.follow(self._source.cluster, records)
+        return Moved()
+
+    def _remove_ce_records(self, window: QuerySet[CeRecord]) -> Moved:
+        records = columns_where(window, ["id", *CE_COLUMNS])
+        return Moved(ce_records=self._joiner.remove_ce_records(records))
+
+    def _move_to_cluster(self, window: QuerySet[Job]) -> Moved:
+        jobs = columns_where(window, JOB_COLUMNS)
+        # No source will bring along the CE records that have none, so their jobs do.
+        used = ce_records_of(self._site, None).filter(
+            Exists(
+                window.filter(
+                    **{name: OuterRef(name) for name in ("job_id", "cluster", "identity")}
+                )
+            ),
+            job_id__in=window.values("job_id"),
+        )
+        self._copy_ce_records(used)
+        return Moved(jobs_to_cluster=len(jobs["id"]), merged=self._store_again(jobs))
+
+    def _move_to_zone(self, window: QuerySet[Job], time_zone: str, **shared: Any) -> Moved:
+        source = self._source
+        # All the runs of one id move at once, or one could land on another that is still to go.
+        job_ids = columns_where(window, ["job_id"])["job_id"]
+        jobs = with_job_ids(Job, JOB_COLUMNS, self._site, job_ids, source.cluster)
+        old = source.accounts.filter(
+            pk__in=among(jobs["account_id"]), time_zone=time_zone, **shared
+        )
+        jobs = only(jobs, np.isin(jobs["account_id"], list(old.values_list("pk", flat=True))))
+        mark_stale(self._site, jobs["end_time"])
+
+        old_zone = time_zone.partition(MISSED)[0]
+        missed = f"{old_zone}{MISSED}{source.time_zone}"
+        times = rezoned(jobs, ZoneInfo(old_zone), ZoneInfo(source.time_zone))
+        stays = ClosedMonths(self._site).hold(times["end_time"])
+        jobs |= {name: np.where(stays, jobs[name], times[name]) for name in TIMES}
+        accounts = Interned(Account, BatchAccount, site=self._site, source=source, **shared)
+        jobs["account_id"] = accounts.ids_of(
+            objects(
+                account._replace(time_zone=missed if is_kept else source.time_zone)
+                for account, is_kept in zip(
+                    accounts.values_of(jobs["account_id"]), stays, strict=True
+                )
+            )
+        )
+        kept = int(stays.sum())
+        return Moved(jobs_to_zone=len(stays) - kept, merged=self._store_again(jobs), kept=kept)
+
+    def _store_again(self, jobs: Columns) -> int:
+        """Give the number of jobs that were there already."""
+        if not len(jobs["id"]):
+            return 0
+        bulk.delete_each(Job, jobs["id"])
+        stored = self._insert(Job, jobs)
+        mark_stale(self._site, jobs["end_time"])
+        self._joiner.match_again(self._source.cluster, jobs["job_id"])
+        return len(jobs["id"]) - stored
+
+    def _insert(self, model: type[Job | CeRecord], rows: Columns) -> int:
+        nullable = [field.attname for field in model._meta.fields if field.null]
+        rows = rows | {name: np.ma.masked_equal(rows[name], 0) for name in nullable}
+        rows["cluster"] = np.full(len(rows["job_id"]), self._source.cluster, object)
+        return bulk.insert_new(model, rows)

@@ -1,0 +1,84 @@
+"""Taking what a shipper sends. It is stored before the reply, which so tells what is committed."""
+
+import gzip
+import zlib
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from accounting.domain.counts import Counts
+from accounting.ingest.runs import store_deliveries
+from accounting.models.shippers import Shipper
+from accounting.sources.base import Feed
+from accounting.sources.bookmarks import bookmark_key
+from accounting.sources.shipper.pieces import (
+    LogFeed,
+    LogPiece,
+    RecordsFeed,
+    RecordsPiece,
+    look_back,
+)
+from portal.core.errors import Conflict, Refusal
+from portal.core.locks import exclusive
+from portal.core.text import storable
+
+# A shipper sends 4 MB at a time, and repeats up to 8 MB from before them.
+MAX_PIECE_BYTES = 16_000_000
+TOO_LARGE = f"A piece may have {MAX_PIECE_BYTES // 1_000_000} MB, before and after decompression."
+
+
+class Receipt(NamedTuple):
+    counts: Counts
+    offset: int | None = None  # up to which a log is committed
+
+
+def positions(shipper: Shipper) -> dict[str, Any]:
+    """Tell how far the portal has committed all that this shipper has sent."""
+    _check_enabled(shipper)
+    logs, bookmarks = [], {}
+    for file in shipper.files.all():
+        if file.head_digest == bookmark_key(shipper.source, file.path):
+            bookmarks[file.path.removeprefix(shipper.named(""))] = file.bookmark
+        else:
+            logs.append(file.position._asdict() | {"head": file.head_digest, "stamps": file.stamps})
+    settings = {"format": shipper.source.format, "look_back": look_back(shipper.source)}
+    return settings | {"logs": logs, "bookmarks": bookmarks}
+
+
+def decompressed(body: bytes) -> bytes:
+    try:
+        with gzip.open(BytesIO(body)) as file:
+            data = file.read(MAX_PIECE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise Refusal(f"The piece is not whole gzip data: {error}.") from error
+    if len(data) > MAX_PIECE_BYTES:
+        raise Refusal(TOO_LARGE)
+    return data
+
+
+def receive_log(shipper: Shipper, piece: LogPiece) -> Receipt:
+    feed = LogFeed(shipper, piece)
+    return Receipt(_store(shipper, feed), feed.offset)
+
+
+def receive_records(shipper: Shipper, piece: RecordsPiece) -> Receipt:
+    return Receipt(_store(shipper, RecordsFeed(shipper, piece)))
+
+
+def note_report(shipper: Shipper, errors: Sequence[str]) -> None:
+    shipper.last_report_at, shipper.last_error = timezone.now(), "\n".join(map(storable, errors))
+    shipper.save(update_fields=["last_report_at", "last_error"])
+
+
+def _store(shipper: Shipper, feed: Feed) -> Counts:
+    with exclusive(feed.source.lock_name):
+        feed.source.refresh_from_db()  # it may have been forgotten while we waited
+        _check_enabled(shipper)
+        return store_deliveries(feed, lambda done, total: None)
+
+
+def _check_enabled(shipper: Shipper) -> None:
+    if not shipper.source.enabled:
+        raise Conflict(f"The log source {shipper.source.name} is not enabled, so it takes nothing.")

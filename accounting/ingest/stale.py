@@ -1,0 +1,38 @@
+"""Noting, in the transaction that changes jobs, which days must be summarised again."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from accounting.domain.columns import Column
+from accounting.domain.periods import DAY, month_of
+from accounting.models import Month
+from portal.core.models import Site
+
+
+def mark_stale(site: Site, end_times: Column) -> None:
+    by_month = defaultdict(set)
+    for day in _days(end_times):
+        by_month[month_of(day * DAY)].add(day)
+    for first_day, its_days in by_month.items():
+        month, _ = Month.objects.get_or_create(site=site, month=first_day)
+        month.stale_days = sorted(its_days.union(month.stale_days))
+        month.revision += 1
+        month.save(update_fields=["stale_days", "revision"])
+
+
+class ClosedMonths:
+    """A site's months that take no jobs: those that are frozen, and not being thawed."""
+
+    def __init__(self, site: Site) -> None:
+        closed = site.months.filter(frozen=True, thawed_at=None)
+        self.months = set(closed.values_list("month", flat=True))
+
+    def hold(self, times: Column) -> Column:
+        """Tell of each time whether it lies in one of the months."""
+        days = [day for day in _days(times) if month_of(day * DAY) in self.months]
+        return np.isin(times // DAY, days)
+
+
+def _days(times: Column) -> list[int]:
+    return np.unique(times // DAY).tolist()

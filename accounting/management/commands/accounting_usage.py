@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from datetime import date
+from typing import Any
+
+from accounting.management import arguments
+from accounting.reported.usage import usage_report
+from accounting.summaries.usage import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
+from portal.core import tables
+from portal.core.errors import Refusal
+from portal.core.management.base import PortalCommand
+
+
+class Command(PortalCommand):
+    help = "Print jobs, core-hours, work and GPU-hours, grouped as you choose."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--site", help="default: all")
+        parser.add_argument(
+            "--by",
+            action="append",
+            choices=DIMENSIONS,
+            help="repeat it for each dimension (default: month and vo)",
+        )
+        parser.add_argument("--since", type=arguments.day, help="the first UTC day, YYYY-MM-DD")
+        parser.add_argument("--until", type=arguments.day, help="the last UTC day, YYYY-MM-DD")
+        parser.add_argument("--format", choices=tables.FORMATS, default="table")
+
+    def handle(self, *, since: date | None, until: date | None, **options: Any) -> None:
+        if since and until and until < since:
+            raise Refusal(f"--until {until} is before --since {since}.")
+        by = list(dict.fromkeys(options["by"] or ["month", "vo"]))
+        sites = arguments.summarised_sites(options["site"])
+        zeros = dict.fromkeys(OPTIONAL_MEASURES, 0)
+        rows = [zeros | row for row in usage_report(sites, by, since=since, until=until)]
+        self.stream(tables.FORMATS[options["format"]]([*by, *MEASURES, *OPTIONAL_MEASURES], rows))

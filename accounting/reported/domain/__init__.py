@@ -1,0 +1,1 @@
+"""Reading reported summaries, and comparing them with ours. It imports no framework."""

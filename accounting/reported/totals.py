@@ -1,0 +1,95 @@
+"""Monthly totals for each CE and VO, ours and reported, and which of the two count."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+
+from django.db.models import QuerySet, Sum
+
+from accounting.apel.choices import SendingRules
+from accounting.apel.domain.policy import Hold
+from accounting.domain.attribution import machine_of
+from accounting.domain.periods import add_months
+from accounting.models import DailyUsage, ReportedSummary
+from accounting.reported.domain.comparison import Amounts
+from accounting.summaries.usage import month_label
+
+AMOUNTS = [Sum(name) for name in Amounts._fields]
+
+
+class CeMonth(NamedTuple):
+    """What our summaries and reported ones are matched by."""
+
+    site_id: int
+    month: date
+    ce: str
+
+
+class Total(NamedTuple):
+    place: CeMonth
+    vo: str  # in lower case
+    benchmark_type: str
+    amounts: Amounts
+    hold: Hold | None = None  # why the portal does not send these jobs of its own
+
+
+def ce_month(site_id: int, label: str, submit_host: str) -> CeMonth:
+    """`label` is the month, as "YYYY-MM"."""
+    return CeMonth(site_id, _first_day(label), machine_of(submit_host))
+
+
+@cache
+def _first_day(label: str) -> date:
+    return date.fromisoformat(f"{label}-01")
+
+
+def own_usage(site_ids: Collection[int], since: date, until: date) -> QuerySet[DailyUsage]:
+    """That of whole months, from the month of `since` to that of `until`."""
+    days = {"day__gte": since.replace(day=1), "day__lt": add_months(until, 1)}
+    return DailyUsage.objects.filter(site__in=site_ids, **days).order_by()
+
+
+def own_totals(usage: QuerySet[DailyUsage], rules: SendingRules) -> list[Total]:
+    rows = usage.values_list(
+        "site", month_label("day"), "submit_host", "vo", "infrastructure", "benchmark_type"
+    )
+    totals = []
+    for site_id, label, host, vo, infrastructure, benchmark, *sums in rows.annotate(*AMOUNTS):
+        place = ce_month(site_id, label, host)
+        hold = rules.hold(site_id, place.month, host, vo, infrastructure, benchmark)
+        totals.append(Total(place, vo.lower(), benchmark, Amounts(*sums), hold))
+    return totals
+
+
+def reported_summaries(
+    site_ids: Collection[int], since: date, until: date
+) -> QuerySet[ReportedSummary]:
+    """A summary of no jobs is one that its publisher has withdrawn."""
+    months = (since.replace(day=1), until)
+    return ReportedSummary.objects.filter(site__in=site_ids, month__range=months, jobs__gt=0)
+
+
+def reported_totals(site_ids: Collection[int], since: date, until: date) -> list[Total]:
+    rows = reported_summaries(site_ids, since, until).order_by()
+    sums = rows.values_list("site", "month", "ce", "vo", "benchmark_type").annotate(*AMOUNTS)
+    return [
+        Total(CeMonth(site_id, month, ce), vo.lower(), benchmark, Amounts(*amounts))
+        for site_id, month, ce, vo, benchmark, *amounts in sums
+    ]
+
+
+def counted_as_reported(
+    reported: Iterable[CeMonth], own: Collection[CeMonth], rules: SendingRules
+) -> set[CeMonth]:
+    """Where reported summaries count in place of ours: we have none, or do not publish them.
+
+    One that names no CE could be of any of ours, so it counts only if we have none that month.
+    """
+    own_months = {place[:2] for place in own}
+    return {
+        place
+        for place in reported
+        if (place.ce or place[:2] not in own_months)
+        and (place not in own or not rules.publishes(*place))
+    }

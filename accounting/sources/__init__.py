@@ -1,0 +1,1 @@
+"""Stage 1: where jobs come from. A source delivers records, each lot with its checkpoint."""

@@ -1,0 +1,1 @@
+"""ARC's accounting database, as a source of jobs or of CE records."""

@@ -1,0 +1,44 @@
+"""The seam between a source of jobs and the ingest, which knows nothing else of any source."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from typing import NamedTuple
+
+from accounting.domain.counts import Counts
+from accounting.models import LogSource
+from accounting.sources.readers.chunks import Parsed
+
+
+class Delivery(NamedTuple):
+    """Some records, and the means to note that they need not be read again."""
+
+    records: Parsed
+    # Called in the transaction that stores the records, so a kill keeps both or neither.
+    checkpoint: Callable[[Counts], None]
+    # How far the run has come, in any unit.
+    done: int
+    total: int
+    # Whether its records replace the stored jobs of their keys.
+    replace: bool = False
+    # Whether its records were all read before, so that those of frozen months are not late.
+    repeats: bool = False
+
+
+class Feed(ABC):
+    """One run's reading of one source. The ingest holds the source's lock while it uses this."""
+
+    def __init__(self, source: LogSource) -> None:
+        self.source = source
+        # What could not be read at all, such as a whole file. It holds up nothing else.
+        self.errors: list[str] = []
+        # What the operator should know of the run, though nothing went wrong.
+        self.notes: list[str] = []
+        # Set before a run to have everything given again, and replace the stored jobs.
+        self.replace = False
+
+    @abstractmethod
+    def deliveries(self) -> Generator[Delivery, None, None]:
+        """Give all that follows the last checkpoint. Each is stored before the next is made."""
+
+    def release(self) -> None:  # noqa: B027
+        """Let go of the input, now that even a power cut cannot undo what was stored from it."""

@@ -1,0 +1,141 @@
+"""Job records of any other system: one JSON object a line, under APEL's field names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from math import ceil
+from typing import Any
+
+from accounting.domain.attribution import LOCAL_SUBMIT_HOST
+from accounting.domain.entries import (
+    BatchAccount,
+    LoggedJob,
+    Malformed,
+    OwnIdentity,
+    batch_account,
+    node_of,
+    own_identity,
+)
+from accounting.domain.records import BenchmarkType, Infrastructure
+from accounting.sources.readers import json_lines
+from accounting.sources.readers.base import Reader, duration, memory, number, unreadable
+from accounting.sources.readers.json_lines import required, text_at
+from accounting.sources.readers.times import instant, moment_of, start_and_end
+from portal.core.errors import Refusal
+
+Record = dict[str, Any]
+
+ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([1-9][0-9]{0,8})\]")
+ARRAY_ON_ONE_LINE = re.compile(r"\s*\[.*\}, ?\{")
+BENCHMARK_TYPES = {kind.lower(): str(kind) for kind in BenchmarkType}
+UNNAMED_SUBMIT_HOST = "grid-batch"
+
+
+class JobRecordReader(Reader):
+    title = "Job records"
+    signature = re.compile(r'(?i:[\[\s]*\{.*"(?:LocalJobId|EndTime|WallDuration)" *:)')
+    advice = "Give it one JSON object a line, with LocalJobId, EndTime and WallDuration."
+
+    def parse(self, record: str) -> LoggedJob | None:
+        if not (line := _without_array(record)):
+            return None
+        values = json_lines.object_in(line)
+        job_id, index = required(values, "LocalJobId"), 0
+        if element := ARRAY_ELEMENT.fullmatch(job_id):
+            job_id, index = element[1], int(element[2])
+        end = moment_of("EndTime", required(values, "EndTime"))
+        wall = _seconds("WallDuration", required(values, "WallDuration"))
+        if start := text_at(values, "StartTime"):
+            start_time, end_time = start_and_end(
+                moment_of("StartTime", start), end, wall, self.zone
+            )
+        else:
+            end_time = instant(end, self.zone)
+            start_time = end_time - wall
+        identity = self._identity(values)
+        return LoggedJob(
+            job_id=job_id,
+            array_index=index,
+            submit_time=start_time,
+            start_time=start_time,
+            end_time=end_time,
+            wall_duration=wall,
+            cpu_duration=_seconds("CpuDuration", text_at(values, "CpuDuration") or "0"),
+            processors=_count(values, "Processors") or 1,
+            node_count=_count(values, "NodeCount"),
+            memory_real=memory(str(values.get("memoryreal"))),
+            memory_virtual=memory(str(values.get("memoryvirtual"))),
+            account=_account(values, identity is None, "" if end.tzinfo else str(self.zone)),
+            node=node_of(text_at(values, "Node")),
+            gpus=_count(values, "Gpus"),
+            identity=identity,
+        )
+
+    def _identity(self, values: Record) -> OwnIdentity | None:
+        host, dn, fqan = (
+            text_at(values, "SubmitHost") or self.submit_host,
+            text_at(values, "GlobalUserName"),
+            _fqan(values),
+        )
+        kind = text_at(values, "InfrastructureType").lower()
+        if kind not in ("", *Infrastructure):
+            raise unreadable("InfrastructureType", kind, "grid or local")
+        seems_grid = host != LOCAL_SUBMIT_HOST and bool(host or dn or fqan)
+        is_grid = kind == Infrastructure.GRID if kind else seems_grid
+        return own_identity(host or UNNAMED_SUBMIT_HOST, dn, fqan) if is_grid else None
+
+    def check_start(self, lines: Sequence[str]) -> None:
+        if ARRAY_ON_ONE_LINE.match(lines[0]):
+            raise Refusal(f"This is a JSON array on one line. {self.advice}")
+
+    def is_whole(self, record: str) -> bool:
+        line = _without_array(record)
+        return json_lines.is_object(line) if line else record.strip() == "]"
+
+    def inner_starts(self, line: str) -> Iterable[int]:
+        return json_lines.inner_starts(line)
+
+
+def _without_array(line: str) -> str:
+    """The portal's own export is an array with one object a line."""
+    return line.strip().removeprefix("[").removesuffix("]").strip(", ")
+
+
+def _seconds(name: str, text: str) -> int:
+    if text.startswith("-"):
+        raise unreadable(name, text, "a number of seconds")
+    return duration(name, text)
+
+
+def _count(values: Record, name: str) -> int:
+    """A share of a core or a GPU, as Kubernetes gives out, counts as a whole one."""
+    text = text_at(values, name) or "0"
+    if (count := number(name, text)) < 0:
+        raise unreadable(name, text, "a count")
+    return ceil(count)
+
+
+def _fqan(values: Record) -> str:
+    if fqan := text_at(values, "FQAN"):
+        return fqan
+    if not (group := text_at(values, "VOGroup") or text_at(values, "VO")):
+        return ""
+    role = text_at(values, "VORole").removeprefix("Role=")
+    return f"/{group.lstrip('/')}{role and f'/Role={role}'}"
+
+
+def _account(values: Record, is_local: bool, time_zone: str) -> BatchAccount:
+    kind, level = text_at(values, "ServiceLevelType"), text_at(values, "ServiceLevel")
+    if level and kind.lower() not in BENCHMARK_TYPES:
+        raise Malformed(
+            f"A ServiceLevel needs a ServiceLevelType of {', '.join(BENCHMARK_TYPES.values())}."
+        )
+    power = number("ServiceLevel", level or "0")
+    user = text_at(values, "LocalUserId") or (text_at(values, "GlobalUserName") if is_local else "")
+    return batch_account(
+        user,
+        text_at(values, "Queue"),
+        charged_group=_fqan(values) if is_local else "",
+        time_zone=time_zone,
+        benchmark_type=BENCHMARK_TYPES[kind.lower()] if power else "",
+        benchmark_level=power,
+    )

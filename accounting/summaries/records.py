@@ -1,0 +1,69 @@
+"""A month's jobs and summaries as records: what publishing, exports and reconciliation read."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import chain
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from accounting.domain.matching import MAX_LAG, MAX_LEAD
+from accounting.domain.periods import day_of, start_of
+from accounting.domain.records import Infrastructure, JobRecord, SummaryRecord
+from accounting.models import CeRecord, Job, Month, job_record
+from accounting.summaries.tallies import TallyReader, jobs_between
+from accounting.summaries.totals import summaries_of
+
+
+def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
+    """The jobs of the month, or of one day of it, streamed in order of end time."""
+    site, tallies = month.site, TallyReader(month.site)
+    jobs = jobs_between(site, *((day, day + timedelta(1)) if day else month.span))
+    for job in jobs.order_by("end_time", "id").values_list(named=True).iterator():
+        tallies.catch_up(job.account_id, job.identity_id)
+        account = tallies.accounts[job.account_id]
+        identity = tallies.identities[job.identity_id] if job.identity_id else None
+        yield job_record(job, site, account, identity, tallies.attribution)
+
+
+def summary_records(month: Month, local_before: int | None = None) -> list[SummaryRecord]:
+    """With `local_before`, local jobs that ended at or after that time are left out."""
+    records = [row.record for row in month.summaries.order_by("id")]
+    local = [record for record in records if record.key.infrastructure is Infrastructure.LOCAL]
+    if local_before is None or month.frozen or all(r.latest_end_time < local_before for r in local):
+        return records
+    tallies, start = TallyReader(month.site), month.month
+    last_day = day_of(max(local_before, start_of(start)))
+    jobs = jobs_between(month.site, last_day, last_day + timedelta(1))
+    groups = chain(
+        tallies.between(start, last_day),
+        tallies.of_jobs(last_day, jobs.filter(end_time__lt=local_before)),
+    )
+    old_enough = (group for group in groups if group.owner.infrastructure is Infrastructure.LOCAL)
+    grid = [record for record in records if record.key.infrastructure is Infrastructure.GRID]
+    return grid + summaries_of(month.site.name, start, old_enough)
+
+
+def stored_jobs(month: Month) -> int:
+    """Counted from the jobs themselves, as a check on the summaries."""
+    return jobs_between(month.site, *month.span).count()
+
+
+def unmatched_ce_records(month: Month) -> QuerySet[CeRecord]:
+    """Those of the month that made no job a grid job. Their jobs may still be running."""
+    start, stop = map(start_of, month.span)
+    in_month = Q(site=month.site, timestamp__gte=start, timestamp__lt=stop)
+    records = CeRecord.objects.none() if month.frozen else CeRecord.objects.filter(in_month)
+    return records.filter(~has_job()).order_by("timestamp", "id")
+
+
+def has_job() -> Exists:
+    """Of a CE record, whether it made a job a grid job."""
+    return Exists(
+        Job.objects.filter(
+            job_id=OuterRef("job_id"),
+            site=OuterRef("site"),
+            cluster=OuterRef("cluster"),
+            identity=OuterRef("identity"),
+            end_time__range=(OuterRef("timestamp") - MAX_LAG, OuterRef("timestamp") + MAX_LEAD),
+        )
+    )

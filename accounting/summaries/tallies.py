@@ -1,0 +1,163 @@
+"""Reading a site's jobs in groups, with its rules and benchmarks applied."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date, timedelta
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Sum, TextField, Value, When
+from django.db.models.expressions import RawSQL
+
+from accounting.domain.attribution import Credit, Placement
+from accounting.domain.entries import BatchAccount
+from accounting.domain.periods import add_months, start_of
+from accounting.models import Account, Identity, Job, Tally, attribution_for
+from accounting.summaries.totals import JobGroup
+from portal.core.models import Site
+
+GROUPED_BY = ("account_id", "identity_id", "node_count", "processors")
+OF_JOBS = {
+    "jobs": Count("*"),
+    "wall": Sum("wall_duration"),
+    "cpu": Sum("cpu_duration"),
+    "longest_wall": Max("wall_duration"),
+    "earliest_end": Min("end_time"),
+    "latest_end": Max("end_time"),
+    "gpu_seconds": Sum(F("wall_duration") * F("gpus")),
+}
+OF_TALLIES = {
+    "all_jobs": Sum("jobs"),
+    "all_wall": Sum("wall"),
+    "all_cpu": Sum("cpu"),
+    "longest": Max("longest_wall"),
+    "earliest": Min("earliest_end"),
+    "latest": Max("latest_end"),
+    "all_gpu_seconds": Sum("gpu_seconds"),
+}
+TALLY_KEY = (*GROUPED_BY, "cluster", "node")
+TALLY_COLUMNS = (*TALLY_KEY, *OF_JOBS)
+LOOKED_UP_AT_ONCE = 900
+# One parameter holds all the names, since a day's nodes may be more than a query may have.
+NAMES_IN_JSON = {
+    "postgresql": "SELECT json_array_elements_text(%s)",
+    "sqlite": "SELECT value FROM json_each(%s)",
+}
+
+
+class _Shared(NamedTuple):
+    """What the jobs of one account and identity have in common."""
+
+    owner: Credit
+    placement: Placement
+    host_factor: float
+    source_id: int | None
+
+
+class TallyReader:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.attribution = attribution_for(site)
+        self.accounts: dict[int, Account] = {}
+        self.identities: dict[int, Identity] = {}
+        self._shared: dict[tuple[int, int | None], _Shared] = {}
+
+    def catch_up(self, account_id: int, identity_id: int | None) -> None:
+        """See that `accounts` and `identities` hold these, and load their neighbours with them."""
+        if account_id not in self.accounts:
+            self.accounts |= self.site.accounts.filter(_near(account_id)).in_bulk()
+        if identity_id and identity_id not in self.identities:
+            self.identities |= self.site.identities.filter(_near(identity_id)).in_bulk()
+
+    def between(
+        self, start: date, stop: date, users: Collection[str] | None = None
+    ) -> Iterator[JobGroup]:
+        """The groups of the days from `start` up to `stop`, from their tallies.
+
+        With `users`, only those that are credited to one of these DNs or local user names.
+        """
+        for first, after in self.attribution.steady_spans(start, stop):
+            tallies = tallies_between(self.site, first, after)
+            if users is not None:
+                tallies = tallies.filter(
+                    Q(identity=None, account__in=self.site.accounts.filter(user__in=users))
+                    | Q(identity__in=self.site.identities.filter(dn__in=users))
+                )
+            yield from self._groups(first, tallies.values_list(*TALLY_KEY).annotate(**OF_TALLIES))
+
+    def of_day(self, day: date) -> Iterator[JobGroup]:
+        rows = tallies_between(self.site, day, day + timedelta(1))
+        return self._groups(day, rows.values_list(*TALLY_COLUMNS))
+
+    def of_jobs(self, day: date, jobs: QuerySet[Job]) -> Iterator[JobGroup]:
+        """The groups of some of one day's jobs."""
+        return self._groups(day, self.tallied(day, jobs))
+
+    def tallied(self, day: date, jobs: QuerySet[Job]) -> QuerySet[Job, Any]:
+        """The query that adds up some of one day's jobs into rows of `TALLY_COLUMNS`."""
+        alike = defaultdict(list)
+        # By the whole month's sets of nodes, so that moving a benchmark's dates costs no new tally.
+        if self.attribution.node_digest(day.replace(day=1), add_months(day, 1)):
+            for node in sorted(jobs.values_list("node", flat=True).distinct()):
+                alike[self.attribution.stand_in(node)].append(node)
+        names = NAMES_IN_JSON[connection.vendor]
+        choices = (
+            When(node__in=RawSQL(names, [json.dumps(nodes)]), then=Value(stand_in))
+            for stand_in, nodes in alike.items()
+            if stand_in
+        )
+        # A constant is left out of the grouping, which an empty CASE would not be.
+        stand_in = (
+            Case(*choices, default=Value(""), output_field=TextField()) if alike else Value("")
+        )
+        jobs = jobs.annotate(stand_in=stand_in)
+        return jobs.values_list(*GROUPED_BY, "cluster", "stand_in").annotate(**OF_JOBS)
+
+    def _groups(self, day: date, query: QuerySet[Any, Any]) -> Iterator[JobGroup]:
+        rows, rating_of = query.iterator(), self.attribution.rating
+        while some := list(islice(rows, LOOKED_UP_AT_ONCE)):
+            self._look_up({row[:2] for row in some})
+            for account_id, identity_id, nodes, processors, cluster, node, *sums in some:
+                owner, placement, host_factor, source_id = self._shared[account_id, identity_id]
+                if node:
+                    placement = placement._replace(node=node)
+                level, _, name = rating_of(owner.submit_host, day, host_factor, placement)
+                key = (owner, level, source_id, placement.queue, nodes, processors)
+                yield JobGroup._make((*key, *sums, cluster, name))
+
+    def _look_up(self, pairs: Iterable[tuple[int, int | None]]) -> None:
+        """Accounts are read as plain rows and only as needed: a site may have 100,000."""
+        if not (new := [pair for pair in pairs if pair not in self._shared]):
+            return
+        rows = Account.objects.filter(pk__in={pk for pk, _ in new}).values_list(
+            "pk", "source_id", "batch_system", *BatchAccount._fields
+        )
+        accounts = {row[0]: row for row in rows}
+        identities = Identity.objects.in_bulk({pk for _, pk in new if pk})
+        for account_id, identity_id in new:
+            _, source_id, batch_system, *logged = accounts[account_id]
+            account = BatchAccount._make(logged)
+            identity = identities[identity_id].logged if identity_id else None
+            self._shared[account_id, identity_id] = _Shared(
+                self.attribution.owner(account, identity),
+                Placement.of(account, batch_system, node=""),
+                account.host_factor,
+                source_id,
+            )
+
+
+def _near(pk: int) -> Q:
+    first = pk - pk % LOOKED_UP_AT_ONCE
+    return Q(pk__gte=first, pk__lt=first + LOOKED_UP_AT_ONCE)
+
+
+def jobs_between(site: Site, start: date, stop: date) -> QuerySet[Job]:
+    return Job.objects.filter(site=site, end_time__gte=start_of(start), end_time__lt=start_of(stop))
+
+
+def tallies_between(site: Site, start: date, stop: date) -> QuerySet[Tally]:
+    return Tally.objects.filter(
+        site=site, latest_end__gte=start_of(start), latest_end__lt=start_of(stop)
+    )

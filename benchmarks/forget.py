@@ -1,0 +1,97 @@
+"""How `accounting_forget` compares with reading the same jobs, and how long others wait for it.
+
+    python -m benchmarks.forget [--jobs 1000000]
+
+It runs on SQLite and, with DATABASE_URL, also in a database of its own on that PostgreSQL server.
+On SQLite, another writer asks for the write lock all the while. The saved copy is then read back,
+and must give every job.
+"""
+
+import argparse
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from threading import Event
+from typing import Any, NamedTuple
+
+from accounting.domain.periods import DAY
+from accounting.sources.sample_logs import draw_jobs, write_logs
+from benchmarks.ingest import DAYS, MANAGE, Environment, Figures, empty_portal, seconds
+
+SOURCE = ["--site", "EXAMPLE-SITE", "--source", "farm"]
+
+
+class Run(NamedTuple):
+    result: dict[str, Any]
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def run(environment: Environment, *words: str | Path) -> Run:
+    began = time.perf_counter()
+    with subprocess.Popen([*MANAGE, *words], env=environment, stdout=subprocess.PIPE) as command:
+        output = command.stdout.read() if command.stdout else b""
+        _, command.returncode, usage = os.wait4(command.pid, 0)
+    if command.returncode:
+        sys.exit(f"{words[0]} failed")
+    taken, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
+    return Run(json.loads(output), taken, cpu, usage.ru_maxrss / 1024)
+
+
+def longest_wait(database: Path, is_over: Event) -> float:
+    longest = 0.0
+    with closing(sqlite3.connect(database, timeout=600)) as writer:
+        while not is_over.wait(0.02):
+            longest = max(longest, seconds(lambda: writer.executescript("BEGIN IMMEDIATE; END")))
+    return longest
+
+
+def measure(environment: Environment, logs: Path, jobs: int) -> Figures:
+    reading, is_over = run(environment, "accounting_ingest", *SOURCE, logs), Event()
+    database = Path(environment["PORTAL_DATA_DIR"]) / "portal.sqlite3"
+    with ThreadPoolExecutor(1) as thread:
+        wait = database.exists() and thread.submit(longest_wait, database, is_over)
+        try:
+            forgetting = run(environment, "accounting_forget", *SOURCE)
+        finally:
+            is_over.set()
+    copy = Path(forgetting.result["saved_to"])
+    reading_back = run(environment, "accounting_ingest", *SOURCE, copy)
+    if {forgetting.result["jobs"], reading_back.result["added"]} != {jobs}:
+        sys.exit("The jobs that were forgotten or read back are not those that the logs hold.")
+    return {
+        "forget, x the reading": forgetting.seconds / reading.seconds,
+        "forget, x the reading's CPU": forgetting.cpu_seconds / reading.cpu_seconds,
+        "forget, seconds": forgetting.seconds,
+        "peak memory, MB": forgetting.megabytes,
+        "copy, bytes a job": copy.stat().st_size / jobs,
+        "read back, x the reading": reading_back.seconds / reading.seconds,
+    } | ({"a writer's longest wait, s": wait.result()} if wait else {})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--jobs", type=int, default=1_000_000)
+    jobs, end = parser.parse_args().jobs, int(time.time()) - 3600
+    with tempfile.TemporaryDirectory() as folder:
+        write_logs(Path(folder), draw_jobs(Random(1), jobs, range(end - DAYS * DAY, end)))
+        for server_url in dict.fromkeys(["", os.environ.get("DATABASE_URL", "")]):
+            with empty_portal(server_url) as environment:
+                figures = measure(environment, Path(folder), jobs)
+            print(f"\n{'PostgreSQL' if server_url else 'SQLite':28} {jobs:10,}")
+            for label, figure in figures.items():
+                print(f"{label:28} {figure:10.2f}")
+    print("\nGoals: at most 1 x the reading, 400 MB and a wait of 5 seconds.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""From HTCondor's ads to the jobs that a group has and the slots that its VMs offer."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from cloudsched.clients.replies import sift
+from cloudsched.domain.demand import merge_jobs
+from cloudsched.domain.readings import PoolReading
+from cloudsched.domain.snapshot import (
+    MAX_NUMBER,
+    Amount,
+    Epoch,
+    Job,
+    JobState,
+    LongText,
+    Name,
+    Priority,
+    Text,
+)
+from cloudsched.domain.vm_states import host_label, machine_key
+
+JOB_STATES = {1: JobState.IDLE, 2: JobState.RUNNING, 4: JobState.COMPLETED, 5: JobState.HELD}
+BUSY_SLOT_STATES = ("Matched", "Claimed", "Preempting")
+KIB_PER_GB = 1024 * 1024
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_OPERAND = rf"(?:toLower\s*\(\s*)?({_STRING}|[\w.]+)(?:\s*\))?"
+# The last two alternatives step over whole strings and words, so nothing matches inside one.
+_COMPARISON = re.compile(
+    rf"{_OPERAND}\s*(?:==|=\?=|\bis\b)\s*{_OPERAND}|{_STRING}|[\w.]+", re.IGNORECASE
+)
+
+
+def required_value(requirements: str, attribute: str) -> str:
+    """The first string that the expression compares a machine attribute with, in lower case."""
+    for match in _COMPARISON.finditer(requirements.lower()):
+        left, right = match.groups("")
+        for name, text in ((left, right), (right, left)):
+            if name.removeprefix("target.") == attribute and text.startswith('"'):
+                return text[1:-1]
+    return ""
+
+
+def _round_up(value: Any) -> Any:
+    return math.ceil(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+Request = Annotated[Amount, BeforeValidator(_round_up)]
+RequestKiB = Annotated[int, Field(ge=0, le=MAX_NUMBER * KIB_PER_GB), BeforeValidator(_round_up)]
+
+
+class JobAd(BaseModel):
+    """The evaluated attributes of `count` jobs that are alike."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    count: int = 1
+    user: Text = Field("", alias="User")
+    status: int = Field(alias="JobStatus")
+    priority: Priority = Field(0, alias="JobPrio")
+    queued: Epoch = Field(0, alias="QDate")
+    cpus: Request = Field(1, alias="RequestCpus")
+    cpus_provisioned: Request | None = Field(None, alias="CpusProvisioned")
+    memory_mb: Request = Field(0, alias="RequestMemory")
+    disk_kib: RequestKiB = Field(0, alias="RequestDisk")
+    swap_kib: RequestKiB = Field(0, alias="RequestSwap")
+    instance_type: Text = Field("", alias="VMInstanceType")
+    image: Text = Field("", alias="VMImage")
+    network: Text = Field("", alias="VMNetwork")
+    keep_alive: int = Field(-1, alias="VMKeepAlive", ge=-1, le=MAX_NUMBER)
+    user_data: LongText = Field("", alias="VMUserData")
+    target_alias: Text = ""
+
+    def as_job(self) -> Job:
+        return Job(
+            count=self.count,
+            state=JOB_STATES.get(self.status, JobState.OTHER),
+            queued=self.queued,
+            user=self.user,
+            job_priority=self.priority,
+            request_cpus=self.cpus_provisioned or self.cpus,
+            request_ram=self.memory_mb,
+            request_disk=math.ceil(self.disk_kib / KIB_PER_GB),
+            request_swap=math.ceil(self.swap_kib / KIB_PER_GB),
+            target_alias=self.target_alias,
+            instance_type=self.instance_type,
+            image=self.image,
+            network=self.network,
+            keep_alive=None if self.keep_alive == -1 else self.keep_alive,
+            user_data=self.user_data,
+        )
+
+
+class SlotAd(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    machine: Name = Field(alias="Machine")
+    slot_type: str = Field("", alias="SlotType")
+    cloud_name: str = Field("", alias="cloud_name")
+
+
+def _attributes(ad: type[BaseModel]) -> list[str]:
+    return [field.alias for field in ad.model_fields.values() if field.alias]
+
+
+JOB_ATTRIBUTES = ["GlobalJobId", "Requirements", "Owner", *_attributes(JobAd)]
+SLOT_ATTRIBUTES = ["Name", "State", "group_name", "cs_host_id", *_attributes(SlotAd)]
+
+
+class PoolAds:
+    """A pool's ads, sorted by the group that they name."""
+
+    def __init__(
+        self,
+        jobs: Iterable[dict[str, Any]],
+        slots: Iterable[dict[str, Any]],
+        claimed: Iterable[str] = (),
+    ) -> None:
+        """`claimed` has the slot of each running job, as its schedd names it."""
+        slots = list(slots)
+        self._hosts = _jobs_by_host(slots, claimed)
+        self._jobs, self._slots = defaultdict(list), defaultdict(list)
+        for job in jobs:
+            requirements = job.get("Requirements", "")
+            alias = required_value(requirements, "target_alias")
+            group = required_value(requirements, "group_name")
+            self._jobs[group].append(job | {"target_alias": alias})
+        for slot in slots:
+            self._slots[str(slot.get("group_name")).lower()].append(slot)
+
+    def read(self, group: str, submitters: str = "", host_id: str = "") -> PoolReading:
+        """One group's jobs and slots.
+
+        `submitters` lists accounts between commas; if it is empty or has ALL, any job counts.
+        An empty `host_id` accepts the slots of any scheduler.
+        """
+        owners = set(submitters.replace(",", " ").split())
+        anyone = not owners or "ALL" in owners
+        job_ads = (
+            ad for ad in self._jobs[group.lower()] if anyone or str(ad.get("Owner")) in owners
+        )
+        slot_ads = (
+            ad for ad in self._slots[group.lower()] if host_id in ("", str(ad.get("cs_host_id")))
+        )
+        jobs = sift("job", job_ads, "GlobalJobId", JobAd.model_validate)
+        slots = sift("slot", slot_ads, "Name", SlotAd.model_validate)
+        return PoolReading(
+            jobs=merge_jobs(ad.as_job() for ad in jobs.items.values()),
+            machines=_jobs_by_machine(slots.items.values()),
+            faults={"jobs": jobs.faults, "slots": slots.faults},
+            hosts=self._hosts,
+        )
+
+
+def _jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:
+    jobs: dict[tuple[str, str], int] = defaultdict(int)
+    for slot in slots:
+        if slot.slot_type in ("Partitionable", "Dynamic"):
+            jobs[machine_key(slot.cloud_name, slot.machine)] += slot.slot_type == "Dynamic"
+    return dict(jobs)
+
+
+def _jobs_by_host(slots: list[dict[str, Any]], claimed: Iterable[str]) -> dict[str, dict[str, int]]:
+    """A collector that has just restarted lists no slots, so the schedds' word counts too."""
+    by_slots: Counter[str] = Counter()
+    for slot in slots:
+        is_busy = slot.get("SlotType") == "Dynamic" or slot.get("State") in BUSY_SLOT_STATES
+        by_slots[str(slot.get("Machine")).lower()] += is_busy
+    by_schedds = Counter(name.rpartition("@")[2].lower() for name in claimed)
+    hosts: dict[str, dict[str, int]] = defaultdict(dict)
+    for machine in by_slots.keys() | by_schedds.keys():
+        hosts[host_label(machine)][machine] = max(by_slots[machine], by_schedds[machine])
+    return dict(hosts)

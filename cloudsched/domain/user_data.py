@@ -1,0 +1,52 @@
+"""A VM's user data: its metadata files, rendered and in order, as gzipped MIME multipart."""
+
+import base64
+import gzip
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+
+from cloudsched.domain.snapshot import Metadata
+from portal.core.errors import Refusal
+from portal.core.text import printable
+
+NOVA_MAX_BYTES = 65_535 // 4 * 3  # Nova counts the base64
+EC2_MAX_BYTES = 16_384
+
+
+def rendered(files: Iterable[Metadata], variables: Mapping[str, object]) -> list[Metadata]:
+    from cloudsched.domain.templates import render  # Jinja2 is slow to import
+
+    return [replace(file, content=render(file.name, file.content, variables)) for file in files]
+
+
+def pack(files: Sequence[Metadata], cloud_type: str) -> bytes:
+    """Refuses files that together are more than this type of cloud takes."""
+    if not files:
+        return b""
+    message = MIMEMultipart()
+    for file in files:
+        subtype = printable(file.mime_type).removeprefix("text/")
+        part = MIMEText(file.content, subtype, "us-ascii" if file.content.isascii() else "utf-8")
+        part.add_header("Content-Disposition", "attachment", filename=printable(file.name))
+        message.attach(part)
+    packed = gzip.compress(message.as_bytes(), mtime=0)
+    is_ec2 = cloud_type == "amazon"
+    if len(packed) > (EC2_MAX_BYTES if is_ec2 else NOVA_MAX_BYTES):
+        largest = max(files, key=lambda file: len(gzip.compress(file.content.encode())))
+        size = (
+            f"{len(packed):,} bytes, and EC2 takes {EC2_MAX_BYTES:,} (16 KB)"
+            if is_ec2
+            else f"{len(base64.b64encode(packed)):,} bytes of base64, and Nova takes 65,535"
+        )
+        raise Refusal(
+            f"The user data is too large: compressed, it is {size}. "
+            f"Its largest file is {largest.name}."
+        )
+    return packed
+
+
+def packed_secret(text: str) -> str:
+    """A worker's certificate or key as cloudscheduler hands it on: gzipped, then in base64."""
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode() if text else ""

@@ -1,0 +1,139 @@
+"""Which metadata files a VM gets, and the variables that they are rendered with."""
+
+import re
+import socket
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from cloudsched.domain import user_data
+from cloudsched.domain.snapshot import Metadata
+from cloudsched.domain.vm_states import vm_name
+from cloudsched.models.clouds import Cloud
+from portal.core.errors import Refusal
+from portal.core.secrets import mask
+
+if TYPE_CHECKING:
+    from cloudsched.models.metadata import MetadataFile
+
+EXAMPLE_ADDRESS = "192.0.2.123"
+
+
+def host_id() -> str:
+    """The third part of the names of the VMs that this portal boots."""
+    return settings.CLOUD_HOST_ID or "0"
+
+
+def files_for(
+    cloud: Cloud, files: Iterable["MetadataFile"], named: Collection[str] = ()
+) -> list[Metadata]:
+    """Those of a group's files that a VM on `cloud` gets, in order. A job may name extra ones."""
+
+    def is_wanted(file: "MetadataFile") -> bool:
+        if file.cloud_id:
+            return file.enabled and file.cloud_id == cloud.pk
+        return file.name in named or (file.enabled and file.name not in cloud.excluded_metadata)
+
+    chosen = sorted(filter(is_wanted, files), key=lambda f: (f.priority, f.name, bool(f.cloud_id)))
+    return [Metadata(f.name, f.priority, True, f.mime_type, f.content) for f in chosen]
+
+
+@dataclass(frozen=True)
+class Guest:
+    """What differs from one VM of a cloud to the next."""
+
+    name: str
+    flavor: str
+    user: str = ""
+    target_alias: str = ""
+
+    @classmethod
+    def example(cls, cloud: Cloud) -> "Guest":
+        name = vm_name(cloud.group.name, cloud.name, host_id(), "0a1b2c3d4e")
+        return cls(name, cloud.default_flavor or cloud.group.default_flavor or "flavor", "user")
+
+
+def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, object]:
+    """cloudscheduler's variables, and `vm_name` and `cs_condorworker_token` besides."""
+    group = cloud.group
+    secrets = {
+        "cs_condorworker_token": group.worker_token.reveal().strip(),
+        "cs_condorworker_cert": user_data.packed_secret(group.worker_cert.reveal()),
+        "cs_condorworker_key": user_data.packed_secret(group.worker_key.reveal()),
+    }
+    return {
+        "vm_name": guest.name,
+        # A job's text must not add lines to a file that runs as root.
+        "cs_user": re.sub(r"[^\w.+-]", "_", guest.user.partition("@")[0]),
+        "cs_host": socket.gethostname(),
+        "cs_host_id": host_id(),
+        "cs_host_ip": EXAMPLE_ADDRESS,
+        "cs_group_name": group.name,
+        "cs_cloud_name": cloud.name,
+        "cs_cloud_type": cloud.cloud_type,
+        "cs_cloud_alias": guest.target_alias,
+        "cs_flavor": guest.flavor,
+        "cs_condor_host": group.htcondor_fqdn,
+        "cs_condor_host_ip": EXAMPLE_ADDRESS,
+        "cs_condor_name": group.htcondor_container_hostname,
+        "cs_condor_submitters": group.htcondor_other_submitters,
+        "cs_condorworker_cert_days_to_end_of_life": 10,
+        "cs_condorworker_optional_gsi_messages": "",
+        **({name: mask(text) for name, text in secrets.items()} if masked else secrets),
+    }
+
+
+def build(cloud: Cloud, files: list[Metadata], guest: Guest) -> bytes:
+    """A real VM's user data. It may wait for DNS, but makes no query of the database."""
+    hosts = {
+        "cs_host_ip": socket.gethostname(),
+        "cs_condor_host_ip": cloud.group.htcondor_fqdn.partition(":")[0],
+    }
+    addresses = {
+        name: _address(host)
+        for name, host in hosts.items()
+        if any(name in file.content for file in files)
+    }
+    values = variables(cloud, guest) | addresses
+    return user_data.pack(user_data.rendered(files, values), cloud.cloud_type)
+
+
+def preview(cloud: Cloud) -> list[Metadata]:
+    """The files as an example VM on this cloud would get them, with the secrets masked."""
+    files = files_for(cloud, cloud.group.metadata_files.all())
+    return user_data.rendered(files, variables(cloud, Guest.example(cloud), masked=True))
+
+
+def check(file: "MetadataFile") -> None:
+    """Refuse a file that does not render, or that makes some cloud's user data too large."""
+    group = file.group
+    files = [*group.metadata_files.exclude(pk=file.pk), file]
+    clouds = [file.cloud] if file.cloud else list(group.clouds.all())
+    for cloud in clouds or [Cloud(group=group, name="cloud")]:
+        guest = Guest.example(cloud)
+        # With the secrets masked, since a fault's message may quote a value.
+        own = Metadata(file.name, content=file.content)
+        user_data.rendered([own], variables(cloud, guest, masked=True))
+        if own.name in [each.name for each in files_for(cloud, [file])]:
+            _check_size(cloud, files_for(cloud, files), variables(cloud, guest))
+
+
+def _check_size(cloud: Cloud, files: list[Metadata], values: dict[str, object]) -> None:
+    rendered = []
+    for file in files:
+        with suppress(Refusal):  # another file's fault must not keep this one from being mended
+            rendered += user_data.rendered([file], values)
+    try:
+        user_data.pack(rendered, cloud.cloud_type)
+    except Refusal as refusal:
+        raise Refusal(f"On {cloud}: {refusal}" if cloud.pk else str(refusal)) from None
+
+
+def _address(host: str) -> str:
+    try:
+        return socket.gethostbyname(host)
+    except (OSError, UnicodeError) as error:
+        raise Refusal(f"A file needs the address of {host}, which DNS lacks: {error}") from None

@@ -1,0 +1,195 @@
+"""Booting: the intent is stored under the VM's name first, and only then is the cloud asked.
+
+A name is asked for once. If the reply is lost, the VM counts as starting until a poll finds the
+name, or until `UNSEEN_VM_LIFE` has passed without one doing so.
+"""
+
+import secrets
+from functools import partial
+from operator import attrgetter
+
+from django.db import transaction
+from django.utils import timezone
+
+from cloudsched.clients.base import CloudClient
+from cloudsched.domain.capacity import Capacity, tightest
+from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK, resolve
+from cloudsched.domain.orders import BootOrder, Declined
+from cloudsched.domain.rules import boot_volume_gb, names_in
+from cloudsched.domain.snapshot import Flavor, Job, Metadata, VmState
+from cloudsched.domain.survey import Survey
+from cloudsched.domain.vm_states import ASKED_FOR, vm_name
+from cloudsched.models import VM, Cloud, VMLife, contextualising
+from cloudsched.models.contextualising import Guest, host_id
+from cloudsched.models.lives import lock_clouds
+from cloudsched.scheduling import setbacks
+from cloudsched.scheduling.domain.booting import MAX_BATCH, obstacle
+from cloudsched.scheduling.domain.plan import Batch
+from cloudsched.scheduling.errands import Deed, Errand, call_in_turn, noted
+from portal.core.errors import Refusal
+
+_SHARED_WITH_VM = ("vmid", "name", "flavor", "target_alias", "keep_alive")
+
+
+def new_life(cloud: Cloud, **values: object) -> VMLife:
+    name = vm_name(cloud.group.name, cloud.name, host_id(), secrets.token_hex(5))
+    return VMLife(cloud=cloud, name=name, vmid=ASKED_FOR + name, **values)
+
+
+def boot_batch(batch: Batch) -> Errand | None:
+    """Boot what the plan asks for, unless the cloud has just been renamed or switched off."""
+    capacity, job, line = batch.capacity, batch.job, batch.as_line()
+    clouds = Cloud.objects.filter(enabled=True, group__is_scheduled=True).select_related("group")
+    if not (
+        cloud := clouds.filter(group__name=capacity.group.name, name=capacity.cloud.name).first()
+    ):
+        return None
+    wishes = {"user": job.user, "target_alias": job.target_alias, "user_data": job.user_data}
+    wishes |= {"image": job.image, "network": job.network}
+    lives = [
+        new_life(cloud, origin=VMLife.Origin.PLAN, keep_alive=line["keep_alive"], **wishes)
+        for _ in range(batch.vms)
+    ]
+    for life in lives:
+        life.note(f"Jobs that ask for {job.size} are waiting: {job.count:,}. {batch.reason}")
+    return _boot(cloud, capacity, batch.flavor, lives)
+
+
+def flavor_with_room(
+    survey: Survey, cloud: Cloud, name: str, count: int
+) -> tuple[Capacity, Flavor]:
+    """Refuse an operator's boot for whatever would stop the plan's, but for a lack of jobs."""
+    group = survey.groups.get(cloud.group.name)
+    capacity = (
+        next((c for c in group.clouds if c.cloud.name == cloud.name), None) if group else None
+    )
+    if not (capacity and capacity.group.is_scheduled):
+        raise Refusal(f'Turn on "boot and delete VMs" for the group {cloud.group} first.')
+    if reason := capacity.cloud.closed or (capacity.group.is_silent and capacity.group.pool_fault):
+        raise Refusal(reason)
+    if not (flavor := next((f for f in capacity.allowed if f.name == name), None)):
+        raise Refusal(f"{cloud} has no flavor named {name}, or excludes it.")
+    if verdict := obstacle(capacity, Job()):
+        raise Refusal(verdict.reason)
+    if (limit := tightest(capacity.limits, flavor)) and limit.slots(flavor) < count:
+        raise Refusal(f"No room for {count} of {name}: {limit}.")
+    return capacity, flavor
+
+
+def boot_requested(survey: Survey) -> tuple[list[Deed], Errand | None]:
+    """Boot the oldest batch that an operator has asked for, or give it up with the reason."""
+    requested = VMLife.objects.filter(began_at=None, ended_at=None).order_by("pk")
+    if not (first := requested.filter(cloud__group__name__in=survey.groups).first()):
+        return [], None
+    cloud = first.cloud
+    lives = list(requested.filter(cloud=cloud, flavor=first.flavor)[:MAX_BATCH])
+    try:
+        capacity, flavor = flavor_with_room(survey, cloud, first.flavor, len(lives))
+    except Refusal as refusal:
+        return [give_up(life, f"It was not booted. {refusal}") for life in lives], None
+    return [], _boot(cloud, capacity, flavor, lives)
+
+
+def give_up(life: VMLife, reason: str) -> Deed:
+    life.ended_at, life.has_failed = timezone.now(), True
+    return noted(life, reason, succeeded=False)
+
+
+def _boot(cloud: Cloud, capacity: Capacity, flavor: Flavor, lives: list[VMLife]) -> Errand:
+    now, defaults = timezone.now(), capacity.defaults
+    for life in lives:
+        life.began_at, life.flavor = now, flavor.name
+        life.image, life.network = life.image or defaults.image, life.network or defaults.network
+        life.note(f"Asking {cloud} for one {flavor.name} with the image {life.image}.")
+    facts = {
+        "cloud": cloud,
+        "state": VmState.STARTING.value,
+        "cores": flavor.cores,
+        "ram": flavor.ram,
+    }
+    with transaction.atomic():
+        lock_clouds([cloud.pk])
+        vms = VM.objects.bulk_create(
+            VM(reported_at=now, **facts, **{key: getattr(life, key) for key in _SHARED_WITH_VM})
+            for life in lives
+        )
+        for life, vm in zip(lives, vms, strict=True):
+            life.vm = vm
+        new = [life for life in lives if not life.pk]
+        for life in filter(attrgetter("pk"), lives):  # an operator's, stored when it was asked for
+            life.save_changes()
+        VMLife.objects.bulk_create(new)
+    named = names_in(lives[0].user_data)
+    files = contextualising.files_for(cloud, cloud.group.metadata_files.all(), named)
+    calls = [partial(_ask, life, capacity, flavor, files) for life in lives]
+    return call_in_turn(cloud, calls, partial(_store, cloud, [life.pk for life in lives]))
+
+
+def _ask(
+    life: VMLife, capacity: Capacity, flavor: Flavor, files: list[Metadata], client: CloudClient
+) -> str:
+    cloud, catalogue, defaults = life.cloud, capacity.cloud.catalogue, capacity.defaults
+    guest = Guest(life.name, flavor.name, life.user, life.target_alias)
+    try:
+        order = BootOrder(
+            name=life.name,
+            owner=f"{cloud.group.name}--{cloud.name}--{host_id()}",
+            flavor_id=flavor.id,
+            image=resolve(catalogue, IMAGE, life.image),
+            network=resolve(catalogue, NETWORK, life.network),
+            keyname=resolve(catalogue, KEY_PAIR, defaults.keyname),
+            security_groups=names_in(defaults.security_groups),
+            volume_gb=boot_volume_gb(cloud.vm_boot_volume, flavor.cores),
+            spot_price=cloud.spot_price,
+            user_data=contextualising.build(cloud, files, guest),
+        )
+    except Refusal as refusal:
+        raise Declined(str(refusal)) from None
+    return client.boot(order)
+
+
+@transaction.atomic
+def _store(cloud: Cloud, life_ids: list[int], replies: list[str | Refusal]) -> list[Deed]:
+    lock_clouds([cloud.pk])
+    lives = VMLife.objects.select_related("vm").in_bulk(life_ids)
+    for life in lives.values():
+        life.cloud = cloud
+    # A poll may have listed a VM already, under a name that it could not match.
+    listed = cloud.vms.filter(vmid__in=[reply for reply in replies if isinstance(reply, str)])
+    if twins := list(listed.filter(life=None).order_by().values_list("pk", flat=True)):
+        VM.objects.filter(pk__in=twins).delete()
+    answered = [
+        (lives[pk], reply) for pk, reply in zip(life_ids, replies, strict=False) if pk in lives
+    ]
+    deeds = [
+        _failed(life, reply) if isinstance(reply, Refusal) else _accepted(life, reply)
+        for life, reply in answered
+    ]
+    for life in (lives[pk] for pk in life_ids[len(replies) :] if pk in lives):
+        _withdraw(life)
+        give_up(
+            life, "It was not asked for after all, since the boot before it failed or was slow."
+        )
+    return deeds
+
+
+def _accepted(life: VMLife, vmid: str) -> Deed:
+    if life.vm and life.vm.vmid != vmid:
+        VM.objects.filter(pk=life.vm.pk).update(vmid=vmid)
+    life.vmid = vmid
+    return noted(life, f"Booted as {vmid}, with the flavor {life.flavor}.")
+
+
+def _failed(life: VMLife, refusal: Refusal) -> Deed:
+    setbacks.boot_failed(life.cloud_id, str(refusal))
+    if isinstance(refusal, Declined):
+        _withdraw(life)
+        return give_up(life, f"The boot was refused. {refusal}")
+    VM.objects.filter(life=life).update(reported_at=timezone.now())
+    text = f"The boot's outcome is unknown, so polls will look for its name. {refusal}"
+    return noted(life, text, succeeded=False)
+
+
+def _withdraw(life: VMLife) -> None:
+    VM.objects.filter(life=life).delete()
+    life.vm = None

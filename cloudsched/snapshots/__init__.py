@@ -1,0 +1,1 @@
+"""Snapshots: a file's groups and clouds into the database, and the database into one snapshot."""

@@ -1,0 +1,187 @@
+"""Storing a snapshot file: all of it, or nothing."""
+
+import copy
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from typing import IO, Any, TypeVar
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from cloudsched.domain import snapshot
+from cloudsched.models import VM, Alias, Cloud, Flavor, Group, JobRow, MetadataFile
+from cloudsched.snapshots.domain.snapshot_json import MAX_BYTES
+from cloudsched.snapshots.loading import CLOUD_KEYS, GROUP_KEYS
+from portal.core.actor import current_user
+from portal.core.errors import Refusal
+from portal.core.locks import exclusive
+from portal.core.models import Change, visible_to
+from portal.core.validation import validate
+
+ModelT = TypeVar("ModelT", bound=models.Model)
+
+_SIZES = ("cores", "ram", "disk", "swap")
+
+
+@dataclass
+class Imported:
+    groups: int
+    clouds: int
+    flavors: int
+    vms: int
+    jobs: int
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        counts = self.groups, self.clouds, self.flavors, self.vms, self.jobs
+        return "Imported. Groups: {:,}, clouds: {:,}, flavors: {:,}, VMs: {:,}, jobs: {:,}.".format(
+            *counts
+        )
+
+
+def import_snapshot(file: IO[bytes], source: str) -> Imported:
+    """Make each group in the file what the file says. Other groups are left alone."""
+    from cloudsched.snapshots.domain.snapshot_file import (
+        read_snapshot,  # pydantic is slow to import
+    )
+
+    groups = read_snapshot(file.read(MAX_BYTES + 1), source, int(time.time())).groups
+    clouds = [cloud for group in groups for cloud in group.clouds]
+    result = Imported(
+        groups=len(groups),
+        clouds=len(clouds),
+        flavors=sum(len(cloud.flavors) for cloud in clouds),
+        vms=sum(len(cloud.vms) for cloud in clouds),
+        jobs=sum(job.count for group in groups for job in group.jobs),
+    )
+    with exclusive("cloudsched.import"), transaction.atomic():
+        _check_scope(groups, source)
+        for group in groups:
+            _store_group(group, result.warnings)
+    return result
+
+
+def _check_scope(groups: list[snapshot.Group], source: str) -> None:
+    user = current_user()
+    if user and user.is_limited:
+        own = set(visible_to(user, Group.objects.all()).values_list("name", flat=True))
+        if others := [group.name for group in groups if group.name not in own]:
+            raise Refusal(*(f'{source}: "{name}" is not one of your groups.' for name in others))
+
+
+def _store_group(group: snapshot.Group, warnings: list[str]) -> None:
+    row = Group.objects.filter(name=group.name).first() or Group()
+    if row.pk and row.is_polled:
+        warnings.append(f"{row}: its HTCondor pool is no longer polled.")
+    values = {key: getattr(group, key) for key in GROUP_KEYS} | _flat("default_", group.defaults)
+    _assign(row, values | {"is_polled": False}).save()
+
+    stored = {cloud.name: cloud for cloud in row.clouds.all()}
+    clouds = {
+        cloud.name: _store_cloud(cloud, stored.pop(cloud.name, Cloud(group=row)), warnings)
+        for cloud in group.clouds
+    }
+    for absent in stored.values():
+        if absent.is_polled or any(getattr(absent, secret) for secret in Cloud.SECRETS):
+            warnings.append(f"{absent} is not in the file, but is polled or has a secret: kept.")
+        elif absent.vms.exclude(life=None).exists():
+            warnings.append(f"{absent} is not in the file, but the portal runs VMs there: kept.")
+        else:
+            warnings.append(f"{absent} is not in the file: removed.")
+            absent.delete()
+
+    row.aliases.exclude(name__in=group.aliases).delete()
+    for name, members in group.aliases.items():
+        alias, _ = Alias.objects.get_or_create(group=row, name=name)
+        alias.clouds.set(clouds[member] for member in members)
+    _store_metadata(group.metadata, row, None)
+    for file in row.metadata_files.all():
+        validate(file, f"{row}: {file}", constraints=False)
+
+    before = row.job_rows.aggregate(jobs=models.Sum("count", default=0))["jobs"]
+    row.job_rows.all().delete()
+    JobRow.objects.bulk_create(JobRow.of(job, row) for job in group.jobs)
+    if before or group.jobs:
+        Change.record(row, {"imported jobs": (before, sum(job.count for job in group.jobs))})
+
+
+def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Cloud:
+    stored = copy.copy(row)
+    if row.pk and row.is_polled:
+        warnings.append(f"{row} is no longer polled.")
+    values = {key: getattr(cloud, key) for key in CLOUD_KEYS}
+    values |= _flat("default_", cloud.defaults) | _flat("quota_", cloud.quota)
+    _assign(row, values | {"is_polled": False, "polled_at": timezone.now()})
+    if fault := row.project_fault(stored):
+        raise Refusal(f"{row}: {fault}")
+    if secrets := row.redirected_secrets(stored):
+        _assign(row, dict.fromkeys(secrets, ""))
+        warnings.append(f"{row} has a new type, address or CA bundle: enter its secret again.")
+    row.save()
+    _store_metadata(cloud.metadata, row.group, row)
+    listed = {flavor.name for flavor in cloud.flavors}
+    if sizeless := [vm for vm in cloud.vms if vm.flavor not in listed and not vm.cores]:
+        warnings.append(
+            f'{row}: VM "{sizeless[0].id}" has no cores, and the cloud has no flavor of exactly '
+            f'the name "{sizeless[0].flavor}". Such VMs count as 0 cores: {len(sizeless):,} here.'
+        )
+
+    before = row.flavors.count(), row.vms.count()
+    row.flavors.exclude(name__in=[flavor.name for flavor in cloud.flavors]).delete()
+    Flavor.objects.bulk_create(
+        (
+            Flavor(cloud=row, flavor_id=f.id, name=f.name, **{k: getattr(f, k) for k in _SIZES})
+            for f in cloud.flavors
+        ),
+        update_conflicts=True,
+        unique_fields=["cloud", "name"],
+        update_fields=["flavor_id", *_SIZES],
+    )
+    row.vms.filter(life=None).delete()
+    if kept := set(row.vms.values_list("vmid", flat=True)):
+        warnings.append(f"{row}: the {len(kept):,} VMs that the portal runs are kept as they are.")
+    VM.objects.bulk_create((_vm(vm, row) for vm in cloud.vms if vm.id not in kept), batch_size=2000)
+    after = len(cloud.flavors), len(cloud.vms)
+    Change.record(
+        row, {"imported flavors": (before[0], after[0]), "imported VMs": (before[1], after[1])}
+    )
+    return row
+
+
+def _vm(vm: snapshot.Vm, cloud: Cloud) -> VM:
+    return VM(
+        cloud=cloud,
+        vmid=vm.id,
+        name=vm.name,
+        flavor=vm.flavor,
+        state=vm.state or "",
+        foreign=vm.foreign,
+        target_alias=vm.target_alias,
+        keep_alive=vm.keep_alive,
+        since=datetime.fromtimestamp(vm.since, UTC),
+        ran_job=vm.ran_job,
+        updater=vm.updater,
+        cores=vm.cores,
+        ram=vm.ram,
+    )
+
+
+def _store_metadata(files: list[snapshot.Metadata], group: Group, cloud: Cloud | None) -> None:
+    stored = {row.name: row for row in group.metadata_files.filter(cloud=cloud)}
+    for file in files:
+        row = stored.pop(file.name, None) or MetadataFile(group=group, cloud=cloud)
+        _assign(row, asdict(file)).save()
+    for absent in stored.values():
+        absent.delete()
+
+
+def _flat(prefix: str, values: snapshot.Defaults | snapshot.Quota) -> dict[str, Any]:
+    return {prefix + key: value for key, value in asdict(values).items()}
+
+
+def _assign(row: ModelT, values: Mapping[str, Any]) -> ModelT:
+    for name, value in values.items():
+        setattr(row, name, value)
+    return row

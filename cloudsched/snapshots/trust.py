@@ -1,0 +1,55 @@
+"""Whether the stored data of a cloud or a pool can be acted on. Each answer is "" if it can."""
+
+from datetime import UTC, datetime
+
+from django.conf import settings
+
+from cloudsched import models
+
+
+def outage(cloud: models.Cloud, now: int) -> str:
+    """Why a cloud's data cannot be trusted, or "". Nothing else decides this.
+
+    A cloud is usable, and offers flavors, if it is enabled and has no outage.
+    """
+    if not cloud.is_polled:
+        return ""
+    if cloud.polled_at is None:
+        return "The cloud has not been polled yet."
+    if cloud.polled_at < _stale_before(now):
+        return f"The cloud has had no good poll since {cloud.polled_at:%Y-%m-%d %H:%M} UTC."
+    return ""
+
+
+def _stale_before(now: int) -> datetime:
+    return datetime.fromtimestamp(now - settings.POLL_STALE_SECONDS, UTC)
+
+
+def boot_hold(cloud: models.Cloud, poll: models.Poll | None, now: int) -> str:
+    """Why the portal itself boots nothing on a cloud for now."""
+    if not cloud.is_polled:
+        return "The portal boots only on a cloud that it polls."
+    if poll and poll.failures:
+        return f"The cloud's last poll failed. {poll.error}"
+    if not (poll and poll.succeeded_at):
+        return "The cloud has not been polled yet."
+    if cloud.paused_at:
+        return "Boots are paused, since too many VMs in a row never joined the pool."
+    if cloud.boot_retry_at and now < cloud.boot_retry_at.timestamp():
+        until = f"{cloud.boot_retry_at:%H:%M:%S} UTC"
+        return f"A boot failed, so the next waits until {until}. {cloud.boot_error}"
+    return ""
+
+
+def pool_fault(group: models.Group, poll: models.Poll | None, now: int) -> tuple[str, bool]:
+    """Why a group's jobs may be out of date, and whether they are too old to count at all."""
+    if not group.has_polled_pool or not (poll or group.is_scheduled):
+        return "", False
+    read_at = poll.succeeded_at if poll else None
+    is_silent = read_at is None or read_at < _stale_before(now)
+    age = f"It was last read at {read_at:%Y-%m-%d %H:%M} UTC." if read_at else ""
+    if poll and poll.failures:
+        return f"The HTCondor pool is down. {poll.error} {age}".strip(), is_silent
+    if read_at is None:
+        return "The HTCondor pool has not been polled yet.", True
+    return (f"The HTCondor pool's data is stale. {age}" if is_silent else ""), is_silent

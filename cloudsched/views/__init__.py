@@ -1,0 +1,1 @@
+"""The six scheduler views, and each cloud's use against its ceilings."""

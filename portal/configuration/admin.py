@@ -1,0 +1,70 @@
+"""The configuration file's page, which sits among those of the sites."""
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from portal.configuration.applying import apply_configuration
+from portal.configuration.document import MAX_BYTES, MEDIA_TYPE
+from portal.configuration.exporting import export_configuration
+from portal.configuration.report import Report
+from portal.core.admin.pages import AdminPage, StyledForm
+from portal.core.admin.previews import PreviewPage
+from portal.core.models import Site
+
+
+class ApplyForm(StyledForm):
+    file = forms.FileField(
+        help_text=f"YAML, up to {MAX_BYTES // 1_000_000} MB. Leave out its secrets: only the "
+        "command site-portal config_apply can read those."
+    )
+    prune = forms.BooleanField(
+        label="Remove what a list in the file lacks",
+        required=False,
+        help_text="Jobs are never removed.",
+    )
+
+    def apply(self, **options: Any) -> Report:
+        file = self.cleaned_data["file"]
+        file.seek(0)
+        data = file.read(MAX_BYTES + 1)
+        return apply_configuration(file.name, data, prune=self.cleaned_data["prune"], **options)
+
+
+class ApplyPage(PreviewPage):
+    name = "configuration"
+    route = "configuration/"
+    title = "Configuration file"
+    template_name = "configuration/apply.html"
+    permission_required = "core.view_site"  # each change needs its own permission too
+    form_class = ApplyForm
+    preview_template = "configuration/preview.html"
+    confirm_label = "Apply"
+
+    def plan(self, form: ApplyForm) -> Report:
+        return form.apply(dry_run=True)
+
+    def hold(self, form: ApplyForm) -> AbstractContextManager[Any]:
+        return nullcontext()  # the file is compared once more, under its own lock
+
+    def apply(self, form: ApplyForm, preview: Report) -> HttpResponse:
+        messages.success(self.request, f"The file is applied: {form.apply(expected=preview)}.")
+        return redirect("admin:core_site_configuration")
+
+
+class ExportPage(AdminPage):
+    name = "configuration_export"
+    route = "configuration/export/"
+    permission_required = "core.view_site"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        headers = {"Content-Disposition": 'attachment; filename="site-portal.yaml"'}
+        return HttpResponse(export_configuration(), MEDIA_TYPE, headers=headers)
+
+
+site_admin: Any = admin.site.get_model_admin(Site)
+site_admin.pages = (*site_admin.pages, ApplyPage, ExportPage)

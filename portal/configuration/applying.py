@@ -1,0 +1,152 @@
+"""Making what is stored match a configuration file, wholly or not at all."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model, ProtectedError, RestrictedError
+
+from portal.configuration.document import read_document
+from portal.configuration.entries import Entry, EntryReader, place_of
+from portal.configuration.kind import Kind
+from portal.configuration.kinds import KINDS
+from portal.configuration.report import Difference, Report
+from portal.configuration.storing import Item, stored_key
+from portal.core.errors import Conflict, Refusal
+from portal.core.locks import exclusive
+
+MAX_FAULTS_SHOWN = 50
+
+
+def apply_configuration(
+    name: str,
+    data: bytes,
+    *,
+    dry_run: bool = False,
+    prune: bool = False,
+    folder: Path | None = None,
+    expected: Report | None = None,
+) -> Report:
+    """Apply the file `name` as the acting user.
+
+    Only a file with a `folder`, which its relative paths start from, may use {env:} and {file:}.
+    With `expected`, the report of a dry run, any other outcome is a `Conflict`.
+    """
+    try:
+        root = EntryReader(folder).read(read_document(data), KINDS)
+        with exclusive("configuration"), transaction.atomic():
+            report = _Application(prune).run(root)
+            if expected not in (None, report):
+                raise Conflict("Something has changed since the preview.")
+            if dry_run:
+                transaction.set_rollback(True)
+    except Refusal as refusal:
+        faults = [f"{name}: {fault}" for fault in refusal.faults]
+        if (more := len(faults) - MAX_FAULTS_SHOWN) > 0:
+            faults[MAX_FAULTS_SHOWN:] = [f"{name}: And {more} more."]
+        raise type(refusal)(*faults) from None
+    return report
+
+
+class _Application:
+    def __init__(self, prune: bool) -> None:
+        self.prune = prune
+        self.report = Report()
+        self.faults: list[str] = []
+        self.failed: list[tuple[Item, Refusal]] = []
+        self.unlisted: list[tuple[Kind, Model, str]] = []
+        self.named: set[Model] = set()
+
+    def run(self, root: Entry) -> Report:
+        """An object that fails is tried again for as long as others succeed.
+
+        It may name one that comes later, or take a role, such as the default site's, that another
+        is about to give up.
+        """
+        self._visit_children(root, ())
+        while True:
+            self._remove_unlisted()
+            waiting, self.failed = self.failed, []
+            stored = [self._store(item) for item, _ in waiting]
+            if not any(stored):
+                break
+        self.faults += [fault for _, refusal in self.failed for fault in refusal.faults]
+        if self.faults:
+            raise Refusal(*self.faults)
+        return self.report
+
+    def _visit_children(self, entry: Entry, owners: tuple[Model, ...]) -> None:
+        for kind, children in entry.children.items():
+            if permission := kind.missing_permission("view"):
+                self.faults.append(entry.fault(f"You need the permission {permission}.", kind.name))
+            else:
+                self._visit_list(kind, children, owners, entry.place)
+
+    def _visit_list(
+        self, kind: Kind, entries: Sequence[Entry], owners: tuple[Model, ...], place: str
+    ) -> None:
+        rows = kind.rows(owners[-1] if owners else None)
+        unmatched: dict[Any, list[Model]] = defaultdict(list)
+        for row in rows:
+            unmatched[stored_key(kind, row)].append(row)
+        seen: dict[Any, Entry] = {}
+        matched = set()
+        for entry in entries:
+            item = Item(kind, entry, owners, self.named, self.report)
+            try:
+                key = item.key()
+            except Refusal as refusal:
+                self.faults += refusal.faults
+                continue
+            if (first := seen.setdefault(key, entry)) is not entry and not kind.may_repeat:
+                same = ", ".join(kind.key)
+                self.faults.append(entry.fault(f"Line {first.line} has the same {same}."))
+                continue
+            item.row = unmatched[key].pop(0) if unmatched[key] else None
+            self._store(item)
+            matched.add(item.row)
+        if self.prune and not kind.is_fixed:
+            self.unlisted += [
+                (kind, row, place_of(kind, stored_key(kind, row, as_written=True), place))
+                for row in rows.exclude(kind.own_rows)
+                if row not in matched
+            ]
+
+    def _store(self, item: Item) -> bool:
+        try:
+            row = item.store()
+        except Refusal as refusal:
+            if item.row:  # a refused save leaves its values on the row, where they look stored
+                item.row.refresh_from_db()
+            self.failed.append((item, refusal))
+            return False
+        self._visit_children(item.entry, (*item.owners, row))
+        return True
+
+    def _remove_unlisted(self) -> None:
+        while self.unlisted:  # the last first, since it may depend on an earlier one
+            kind, row, place = self.unlisted.pop()
+            if permission := kind.missing_permission("delete"):
+                self.faults.append(f"{place}: To remove it, you need the permission {permission}.")
+            elif reason := self._remove(kind, row):
+                self.report.warnings.append(f"{place} is not in its list, but stays: {reason}.")
+            else:
+                self.report.changes.append(Difference("removed", place))
+
+    def _remove(self, kind: Kind, row: Model) -> str:
+        """Delete the row, or return why it must stay."""
+        if row in self.named:
+            return "another object of the file names it"
+        if reason := kind.reason_to_keep(row):
+            return reason
+        try:
+            with transaction.atomic():
+                row.delete()
+        except (ProtectedError, RestrictedError) as error:
+            kinds = sorted({str(each._meta.verbose_name_plural) for each in error.args[1]})
+            return f"it has {', '.join(kinds)}"
+        except Refusal as refusal:
+            return str(refusal).rstrip(".")
+        return ""

@@ -1,0 +1,38 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from rest_framework.utils.encoders import JSONEncoder
+
+from portal.configuration.applying import apply_configuration
+from portal.configuration.catching_up import catch_up
+from portal.configuration.document import MAX_BYTES
+from portal.core.management.base import PortalCommand
+from portal.core.text import printable
+
+
+class Command(PortalCommand):
+    help = "Make the portal match a configuration file, and print what changed as JSON."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="a path, or - for standard input")
+        parser.add_argument("--dry-run", action="store_true", help="only print what would change")
+        parser.add_argument(
+            "--prune", action="store_true", help="remove what a list in the file lacks; jobs stay"
+        )
+
+    def handle(self, *, file: str, dry_run: bool, prune: bool, **_: Any) -> None:
+        name = "standard input" if file == "-" else file
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+        report = apply_configuration(
+            name, data, dry_run=dry_run, prune=prune, folder=Path(file).parent
+        )
+        for warning in report.warnings:
+            self.warn(f"warning: {warning}")
+        self.stdout.write(json.dumps(report.as_json(), cls=JSONEncoder, indent=2))
+        if report.changes and not dry_run:
+            for run in catch_up():
+                self.stderr.write(printable(f"{run}: {run.result}"), style_func=str)

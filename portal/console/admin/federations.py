@@ -1,0 +1,62 @@
+"""A federation's form, and its coordinator's page."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+
+from portal.console.admin.pledges import YearForm
+from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
+from portal.core.admin.base import PortalAdmin, PortalTabularInline
+from portal.core.admin.buttons import link
+from portal.core.admin.pages import AdminPage
+from portal.federations.models import Federation, Membership
+from portal.federations.services.report import HOW_COUNTED, federation_report
+
+
+class OverviewPage(AdminPage):
+    name = "overview"
+    route = "<int:pk>/overview/"
+    title = "Federation"
+    template_name = "federations/overview.html"
+    permission_required = OVERVIEW_PERMISSIONS
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form = YearForm(request.GET)
+        context = self.get_context_data(form=form, title=f"Federation {self.object}")
+        if form.is_valid():
+            report = federation_report(self.object, form.cleaned_data["year"])
+            form.data = {"year": report.year}
+            context |= {"report": report, "rows": site_rows(report), "how_counted": HOW_COUNTED}
+        return self.render_to_response(context)
+
+
+class MembershipInline(PortalTabularInline):
+    model = Membership
+    fields = ["site", "joined"]
+    autocomplete_fields = ["site"]
+    verbose_name = "site of this portal"
+    verbose_name_plural = "sites of this portal"
+
+
+@admin.register(Federation)
+class FederationAdmin(PortalAdmin):
+    list_display = ["name", "description", "overview", "public_crr"]
+    search_fields = ["name", "description"]
+    inlines = [MembershipInline]
+    pages = [OverviewPage]
+    actions_detail = ["to_overview"]
+
+    to_overview = link("Overview", page="overview", permission="view", icon="table_chart")
+
+    def overview(self, federation: Federation) -> str:
+        url = reverse("admin:federations_federation_overview", args=[federation.pk])
+        return format_html('<a class="portal-link" href="{}">Sites and pledges</a>', url)
+
+    @admin.display(description="public CRR")
+    def public_crr(self, federation: Federation) -> str:
+        url = reverse("federation-crr", args=[federation.name])
+        anchor = format_html('<a class="portal-link" href="{0}">{0}</a>', url)
+        return anchor if federation.is_public else "-"

@@ -1,0 +1,1 @@
+"""What looks for findings: a module for each subject, which `registry` lists."""

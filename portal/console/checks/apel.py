@@ -1,0 +1,115 @@
+"""Is APEL getting the right figures, and will the portal still reach it next month?"""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from accounting.apel import pause
+from accounting.apel.holds import ticket
+from accounting.apel.overwriting import months_with_overwritten_jobs
+from accounting.apel.status import enabled_broker, publishing_status
+from accounting.models import HeldMonth
+from portal.console.checks.certificates import expiry
+from portal.console.domain.facts import Period
+from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.core.models import Owner, Site
+
+BROKER_PATIENCE = timedelta(hours=1)
+SSM_PATIENCE = timedelta(hours=24)  # it is commonly run once a day
+
+Found = Iterator[tuple[Owner | None, Observation]]
+
+
+def check_apel(period: Period, now: datetime) -> Found:
+    yield from _pauses()
+    yield from _held_months()
+    yield from _overwritten_jobs()
+    yield from _waiting_messages(now)
+    yield from _expiring_host_certificate(now)
+
+
+def _pauses() -> Found:
+    made_at = pause.pauses()
+    for site in Site.objects.filter(pk__in=made_at):
+        seen = Observation(
+            "publishing_paused",
+            Severity.SERIOUS,
+            site.name,
+            f"Scheduled publishing of {site} waits, since the portal was restored from a backup.",
+            f"The backup was made on {made_at[site.pk]}. APEL keeps what was sent after that, and "
+            "would count it beside anything that is sent under other settings.",
+            pause.TO_REPEAT,
+            Fix("Resume publishing", "accounting_month_resume", query={"site": site.pk}),
+        )
+        yield site, seen
+
+
+def _held_months() -> Found:
+    for held in HeldMonth.objects.select_related("month__site"):
+        month = held.month
+        seen = Observation(
+            "month_held",
+            Severity.SERIOUS,
+            month.site.name,
+            f"{month} went to APEL as job records and has changed, so it is held.",
+            f"{held.reason} Held since {moment(held.since)}.",
+            "Undo the change, or open a GGUS ticket for APEL and release the month once that is "
+            f'done. The text of the ticket: "{ticket(month)}" Summaries never need a ticket, so '
+            "choose them before you release the month.",
+            Fix("Open the month", "accounting_month_change", month.pk),
+            within=month.label,
+        )
+        yield month.site, seen
+
+
+def _overwritten_jobs() -> Found:
+    for month, ids in months_with_overwritten_jobs():
+        seen = Observation(
+            "jobs_overwritten",
+            Severity.SERIOUS,
+            month.site.name,
+            f"Jobs of two clusters of {month} overwrite each other as job records at APEL.",
+            "APEL knows a job by its site, id and end time. Two jobs share all three under ids "
+            f"such as {', '.join(ids)}.",
+            "Choose summaries, which count both. If the month has gone already, its page has the "
+            "ticket that asks APEL to clear it. If the two clusters are one, give their sources "
+            "the same cluster.",
+            Fix("Open the month", "accounting_month_change", month.pk),
+            within=month.label,
+        )
+        yield month.site, seen
+
+
+def _expiring_host_certificate(now: datetime) -> Found:
+    if broker := enabled_broker():
+        fix = Fix("Replace it", "accounting_broker_change", broker.pk)
+        name = f"host certificate for {broker}"
+        for seen in expiry(str(broker), name, broker.certificate_expires_at, fix, now):
+            yield None, seen
+
+
+def _waiting_messages(now: datetime) -> Found:
+    broker = enabled_broker()
+    for site, status in publishing_status(Site.objects.all()).items():
+        if status.waiting_since is None:
+            continue
+        patience = BROKER_PATIENCE if broker else SSM_PATIENCE
+        is_late = status.stuck or now - status.waiting_since > patience
+        if broker and not is_late:
+            continue
+        refused = f" {status.stuck:,} were refused or are held." if status.stuck else ""
+        error = f" {status.error}" if status.error else ""
+        seen = Observation(
+            "outbox_waiting",
+            Severity.SERIOUS if is_late else Severity.NOTICE,
+            site.name,
+            f"APEL messages of {site} wait in the outbox.",
+            f"{counted(status.waiting, 'message')}, since {moment(status.waiting_since)}."
+            f"{refused}{error}",
+            "The messages say why. Publish a month again to replace its refused messages."
+            if broker
+            else "Set a broker, or have SSM drain the outbox.",
+            Fix("See the messages", "accounting_outboxmessage_changelist")
+            if broker
+            else Fix("Set a broker", "accounting_broker_add"),
+        )
+        yield site, seen

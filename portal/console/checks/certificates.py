@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from portal.console.domain.observations import Fix, Observation, Severity, moment
+
+CERTIFICATE_NOTICE = timedelta(days=30)
+CERTIFICATE_URGENT = timedelta(days=7)
+
+
+def expiry(
+    subject: str, name: str, expires_at: datetime, fix: Fix, now: datetime
+) -> Iterator[Observation]:
+    if (left := expires_at - now) <= CERTIFICATE_NOTICE:
+        yield Observation(
+            "certificate_expiring",
+            Severity.SERIOUS if left <= CERTIFICATE_URGENT else Severity.WARNING,
+            subject,
+            f"The {name} {'has expired' if expires_at <= now else 'expires within 30 days'}.",
+            f"It is valid until {moment(expires_at)}.",
+            "Renew it, and enter the new certificate and key.",
+            fix,
+        )

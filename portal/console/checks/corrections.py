@@ -1,0 +1,135 @@
+"""Is anything stored that needs correcting, and has each correction come to its end?"""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from accounting.corrections.clock import PROBATION
+from accounting.corrections.shared_ids import shared_ids
+from accounting.ingest.moves import unsettled_sources
+from accounting.ingest.unfreezing import frozen_with, read_again
+from accounting.models import LogFile, Month, Retention
+from accounting.models.corrections import Forgetting
+from accounting.models.files import UPLOAD_PREFIX
+from portal.console.domain.facts import Period
+from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.core.models import Site
+
+PATIENCE = timedelta(hours=1)
+
+Found = Iterator[tuple[Site, Observation]]
+
+
+def check_corrections(period: Period, now: datetime) -> Found:
+    yield from _sources_that_share_ids(period)
+    yield from _late_jobs()
+    yield from _unfinished_thaws()
+    yield from _unfinished_forgettings(now)
+    yield from _unfinished_moves()
+    yield from _cut_uploads(period)
+    yield from _doubted_clocks()
+
+
+def _sources_that_share_ids(period: Period) -> Found:
+    for first, second, job_ids in shared_ids(period.first, period.end):
+        seen = Observation(
+            "job_ids_shared",
+            Severity.SERIOUS,
+            second.name,
+            f"Log sources {first} and {second} give different jobs the same ids.",
+            f"Both have a job with each of these ids: {', '.join(job_ids)}.",
+            "A job may take the other's CE record, or be dropped as its duplicate. Give one "
+            "source, and the sources of its CEs, a cluster of their own.",
+            Fix("Name its cluster", "accounting_logsource_move", second.pk),
+            within=first.name,
+        )
+        yield second.site, seen
+
+
+def _late_jobs() -> Found:
+    for month in Month.objects.filter(frozen=True, late_jobs__gt=0).select_related("site"):
+        seen = Observation(
+            "late_jobs",
+            Severity.WARNING,
+            month.label,
+            f"Jobs of the frozen month {month.label} have arrived, and do not count.",
+            f"{counted(month.late_jobs, 'job')} came after retention had frozen it.",
+            "If they are copies of logs that were read before, nothing is lost. "
+            "Otherwise thaw the month, and have its logs read again.",
+            Fix("Thaw the month", "accounting_month_thaw", month.pk),
+            within=str(month.late_jobs),  # so that a silence does not hide later ones
+        )
+        yield month.site, seen
+
+
+def _unfinished_thaws() -> Found:
+    for month in Month.objects.filter(frozen=True, thawed_at__isnull=False).select_related("site"):
+        seen = Observation(
+            "thaw_unfinished",
+            Severity.WARNING,
+            month.label,
+            f"The thawed month {month.label} does not have all its jobs back.",
+            f"It was frozen with {frozen_with(month)}, and has {read_again(month)}.",
+            "Have the rest of its logs read, or accept fewer jobs, or keep it frozen.",
+            Fix("Open the month", "accounting_month_change", month.pk),
+        )
+        yield month.site, seen
+
+
+def _unfinished_forgettings(now: datetime) -> Found:
+    overdue = Forgetting.objects.filter(finished_at=None, requested_at__lt=now - PATIENCE)
+    for forgetting in overdue.select_related("site"):
+        seen = Observation(
+            "forgetting_unfinished",
+            Severity.SERIOUS,
+            forgetting.source_name or forgetting.site.name,
+            f"{forgetting} is only partly forgotten.",
+            f"It was asked for at {moment(forgetting.requested_at)}.",
+            "The source is not read until this ends. The task's runs say what stops it.",
+            Fix("See the runs", "core_taskrun_changelist", query={"task": "accounting.forget"}),
+        )
+        yield forgetting.site, seen
+
+
+def _unfinished_moves() -> Found:
+    for source in unsettled_sources().select_related("site"):
+        seen = Observation(
+            "move_unfinished",
+            Severity.WARNING,
+            source.name,
+            f"Jobs of log source {source} are still to be moved.",
+            "Some are not yet in its time zone or its cluster.",
+            "A task moves them, and so does the source's next run.",
+            Fix("Open the source", "accounting_logsource_change", source.pk),
+        )
+        yield source.site, seen
+
+
+def _cut_uploads(period: Period) -> Found:
+    cut = LogFile.objects.filter(path__startswith=UPLOAD_PREFIX, bytes_waiting__gt=0)
+    for file in cut.exclude(read_at__date__lt=period.first).select_related("source__site"):
+        seen = Observation(
+            "upload_cut",
+            Severity.WARNING,
+            file.source.name,
+            f"The upload {file} ends within a record.",
+            f"Line {file.lines + 1:,} is cut short, and was not read.",
+            "Upload the log again when it is whole.",
+            Fix("Upload it", "accounting_logsource_upload", file.source_id),
+            within=str(file.pk),
+        )
+        yield file.source.site, seen
+
+
+def _doubted_clocks() -> Found:
+    for retention in Retention.objects.exclude(clock_doubted_at=None).select_related("site"):
+        seen = Observation(
+            "clock_jumped",
+            Severity.WARNING,
+            retention.site.name,
+            "The clock has jumped ahead since retention last ran.",
+            f"Its last believed time is {moment(retention.clock_believed_at)}.",
+            f"If the clock is wrong, set it right within {PROBATION.days} days, or old months are "
+            "removed by it.",
+            Fix("Open the retention period", "accounting_retention_change", retention.pk),
+        )
+        yield retention.site, seen

@@ -1,0 +1,144 @@
+"""Are the logs arriving, and can they be read?"""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Max
+
+from accounting.models import Account, DailyUsage, LogSource, RejectedRecord
+from accounting.sources.arc.doubles import counted_twice
+from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
+from portal.console.domain.facts import Period
+from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.core.models import Site
+
+NO_JOBS_AFTER = timedelta(days=2)  # usage is kept by the day, and logs may be a day behind
+NEVER = "It has never reported."
+
+Found = Iterator[tuple[Site, Observation]]
+
+
+def check_logs(period: Period, now: datetime) -> Found:
+    sources = list(with_facts(LogSource.objects.select_related("site")))
+    yield from _unreadable_or_silent(sources, now)
+    yield from _sites_without_jobs(sources, period, now)
+    yield from _rejections(sources, period)
+    yield from _shippers(sources, now)
+    yield from _counted_twice(sources, period)
+
+
+def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
+    for source in filter(lambda source: source.enabled, sources):
+        heard_at = last_heard(source)
+        if source.last_error:
+            seen = Observation(
+                "source_unreadable",
+                Severity.SERIOUS,
+                source.name,
+                f"Log source {source.name} cannot be read in full.",
+                source.last_error,
+                "Correct its paths or the files' permissions. Nothing is lost while the logs last.",
+                _open(source),
+            )
+            yield source.site, seen
+        elif heard_at and now - heard_at > SILENT_AFTER:
+            evidence = f"It last gave something new at {moment(heard_at)}."
+            yield source.site, _silent(source, Severity.SERIOUS, evidence)
+        elif not heard_at:
+            yield source.site, _silent(source, Severity.WARNING, "It has never given a job.")
+
+
+def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime) -> Found:
+    """Notices a stopped cron job too, whose source has no schedule to be judged by."""
+    is_current = now.date() < period.end
+    since = max(period.first, now.date() - NO_JOBS_AFTER) if is_current else period.first
+    ran = DailyUsage.objects.filter(site__in=Site.objects.all(), day__gte=since, day__lt=period.end)
+    covered = {*ran.values_list("site", flat=True).distinct()}
+    covered |= {source.site_id for source in sources if source.enabled}
+    for source in sources:
+        if source.site_id not in covered and source.last_job_at:
+            span = f"since {since}" if is_current else f"in {period.name}"
+            evidence = f"{source.site} has no job that ended {span}."
+            yield source.site, _silent(source, Severity.WARNING, evidence)
+
+
+def _rejections(sources: list[LogSource], period: Period) -> Found:
+    recent = RejectedRecord.objects.filter(rejected_at__date__gte=period.first)
+    records = recent.values_list("file__source").order_by()
+    totals = {row[0]: row[1:] for row in records.annotate(Count("id"), Max("rejected_at"))}
+    for source in sources:
+        if source.pk in totals:
+            number, latest = totals[source.pk]
+            query = {"file__source__id__exact": source.pk}
+            seen = Observation(
+                "records_rejected",
+                Severity.WARNING,
+                source.name,
+                f"Records of log source {source.name} were rejected.",
+                f"{counted(number, 'record')}, the latest at {moment(latest)}.",
+                "Each is kept with its file, line and reason, and can be tried again.",
+                Fix("See the records", "accounting_rejectedrecord_changelist", query=query),
+                within=f"{latest:%Y-%m-%d}",  # so that a silence does not hide later ones
+            )
+            yield source.site, seen
+
+
+def _shippers(sources: list[LogSource], now: datetime) -> Found:
+    for source in filter(lambda source: source.enabled, sources):
+        for shipper in source.shippers.all():
+            if shipper.is_silent(now):
+                heard_at = shipper.last_report_at
+                rule, fault = "shipper_silent", "is silent"
+                evidence = f"It last reported at {moment(heard_at)}." if heard_at else NEVER
+            elif shipper.last_error:
+                rule, fault, evidence = "shipper_failing", "cannot send it all", shipper.last_error
+            else:
+                continue
+            seen = Observation(
+                rule,
+                Severity.SERIOUS,
+                source.name,
+                f"The shipper of log source {source.name} on {shipper.host} {fault}.",
+                evidence,
+                f"On that host, run: journalctl -u site-portal-shipper@source-{source.pk}. "
+                "Nothing is lost while the logs last.",
+                Fix("Open the shipper", "accounting_shipper_change", shipper.pk),
+                within=shipper.host,
+            )
+            yield source.site, seen
+
+
+def _counted_twice(sources: list[LogSource], period: Period) -> Found:
+    # By its jobs, since a source may have changed its format and kept them.
+    with_arc_jobs = {*Account.objects.filter(batch_system="arc").values_list("source", flat=True)}
+    for source in filter(lambda source: source.pk in with_arc_jobs, sources):
+        if doubles := counted_twice(source, period.first, period.end):
+            other = f"log source {doubles.other.name}" if doubles.other else "a batch log"
+            seen = Observation(
+                "counted_twice",
+                Severity.SERIOUS,
+                source.name,
+                f"The same jobs are counted twice: from ARC's database by {source.name}, "
+                f"and by {other}.",
+                f"Among ARC's latest jobs, both have {', '.join(doubles.job_ids[:3])}.",
+                "Forget this source's jobs and give it the format “ARC, for CE records only” "
+                "(arc-ce). Or else forget the batch log's jobs.",
+                _open(source),
+            )
+            yield source.site, seen
+
+
+def _silent(source: LogSource, severity: Severity, evidence: str) -> Observation:
+    return Observation(
+        "source_silent",
+        severity,
+        source.name,
+        f"Log source {source.name} is silent.",
+        evidence,
+        "Check that its logs are still written, and that they reach the portal.",
+        _open(source),
+    )
+
+
+def _open(source: LogSource) -> Fix:
+    return Fix("Open the source", "accounting_logsource_change", source.pk)

@@ -1,0 +1,96 @@
+"""Are the pledges being met, and are the collected sites answering?"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
+from itertools import chain
+
+from django.db.models import Q
+
+from portal.console.domain.facts import Period
+from portal.console.domain.observations import Fix, Observation, Severity
+from portal.console.services.pledges import owner_choice, promises_of
+from portal.core.models import Site
+from portal.federations.domain.pledges import VoYear, under_way
+from portal.federations.models import CollectedCrr, CollectedSite, Federation
+from portal.federations.models.collected import collected_parts
+from portal.federations.services.work import gaps, members_of, members_work, own_work
+
+BEHIND_PERCENT = 90
+# A job counts when it ends, so in a year's first weeks much of its work is still to be logged.
+FIRST_JUDGED_AFTER_HOURS = 28 * 24
+
+Found = Iterator[tuple[Site | None, Observation]]
+
+
+def check_pledges(period: Period, now: datetime) -> Found:
+    """Each pledge is judged from its first month to the period's end."""
+    end = min(now, datetime.combine(period.end, time(), UTC))
+    federations = {
+        federation: [pledge.promise for pledge in federation.pledges.all()]
+        for federation in Federation.objects.prefetch_related("pledges__vo")
+    }
+    sites = Site.objects.filter(Q(pledges__isnull=False) | Q(memberships__isnull=False)).distinct()
+    by_site = promises_of(sites)
+    every = chain(*by_site.values(), *federations.values())
+    since = min((each.start for each in every if each.is_under_way(end)), default=end.date())
+    own = own_work(sites, since, end.date())
+    for site, promises in by_site.items():
+        for year in filter(_is_behind, under_way(promises, own[site.pk], end)):
+            yield site, _behind(site, year, [])
+    work = members_work(members_of(list(federations)), own, since, end.date())
+    for federation, promises in federations.items():
+        members = [member for member in work if member.federation_id == federation.pk]
+        joint = list(chain.from_iterable(work[member] for member in members))
+        for year in filter(_is_behind, under_way(promises, joint, end)):
+            yield None, _behind(federation, year, gaps(members, period.end, now))
+
+
+def _is_behind(year: VoYear) -> bool:
+    percent = year.total.percent
+    is_judged = percent is not None and year.hours_passed >= FIRST_JUDGED_AFTER_HOURS
+    return is_judged and (percent or 0) < BEHIND_PERCENT
+
+
+def _behind(owner: Site | Federation, year: VoYear, unknown: list[str]) -> Observation:
+    # In whole per cent, so that the stored finding is not rewritten at every look.
+    evidence = [f"It has delivered {int(year.total.percent or 0)}% since {year.start:%B %Y}."]
+    if unsent := round(100 * year.total.unsent_hours / year.total.pledged_hours):
+        reason = year.total.reasons[0][0]
+        evidence.append(f"A further {unsent}% was done but is not sent ({reason}).")
+    if empty := [month for month in year.months if month.is_over and month.own.is_empty]:
+        months = ", ".join(f"{month.start:%Y-%m}" for month in empty)
+        evidence.append(f"The portal knows of no work for it in {months}.")
+    return Observation(
+        "pledge_behind",
+        Severity.WARNING,
+        year.vo,
+        f"{owner} is under {BEHIND_PERCENT}% of its pledge to {year.vo} for {year.start.year}.",
+        " ".join([*evidence, *unknown[:3]]),
+        "Send the work that is held back, import reported summaries for months that the portal "
+        "lacks, or give the VO a larger share. The report shows what the year still needs.",
+        Fix(
+            "Open the report",
+            "console_pledge_report",
+            query={"owner": owner_choice(owner), "year": year.start.year},
+        ),
+        within=f"{owner_choice(owner)} {year.start.year}",
+    )
+
+
+def check_collection(period: Period, now: datetime) -> Found:
+    for site in CollectedSite.objects.with_parts():
+        for part in collected_parts(site):
+            if part.pk and (problem := part.problem(now)):  # with no pk, its first turn is to come
+                is_crr = isinstance(part, CollectedCrr)
+                seen = Observation(
+                    "collected_crr" if is_crr else "collected_usage",
+                    Severity.WARNING,
+                    site.name,
+                    f"{site.federation} has no fresh {part.title} of {site}.",
+                    problem,
+                    f"Check its {'URL' if is_crr else 'address and token'}, or ask the site's "
+                    "operators. The last good data is used meanwhile.",
+                    Fix("Open the site", "federations_collectedsite_change", site.pk),
+                    within=str(site.federation_id),
+                )
+                yield None, seen

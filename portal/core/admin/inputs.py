@@ -1,0 +1,23 @@
+"""Form fields that take what an operator means, or say why they cannot."""
+
+from datetime import time
+from typing import Any
+
+from django import forms
+
+
+class DayAndTimeField(forms.SplitDateTimeField):
+    """A day with no time means the start of that day."""
+
+    def clean(self, value: Any) -> Any:
+        is_day_alone = isinstance(value, list) and value[0] and not value[1]
+        return super().clean([value[0], time()] if is_day_alone else value)
+
+
+def send_as_typed(field: forms.Field) -> forms.Field:
+    """A browser's number box sends nothing for "2400-", and 25 for "2,5". A text box is honest."""
+    if isinstance(field.widget, forms.NumberInput):
+        field.widget.input_type = "text"
+    if isinstance(field, forms.FloatField | forms.DecimalField):
+        field.error_messages["invalid"] = "Enter a number, such as 2048 or 2.5."
+    return field

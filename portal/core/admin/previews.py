@@ -1,0 +1,140 @@
+"""The one way to preview and confirm: a page applies exactly what it showed, or shows it again."""
+
+import base64
+import hashlib
+import json
+import zlib
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.datastructures import MultiValueDict
+
+from portal.core.admin.pages import AdminFormPage
+from portal.core.errors import Conflict, Refusal
+from portal.core.secrets import Secret
+
+FIELD = "previewed"
+MAX_CARRIED_BYTES = 4_500_000  # a request's fields may have 5 MB in all
+
+
+class Entries(NamedTuple):
+    """What a form was filled in with."""
+
+    data: MultiValueDict[str, Any]
+    files: MultiValueDict[str, Any]
+
+
+class PreviewPage(AdminFormPage):
+    """Asks its form's questions, shows what would happen, and does that once it is confirmed.
+
+    With no `form_class`, the page opens on the preview. The query string fills in the form.
+    """
+
+    form_class: type[forms.Form] = forms.Form
+    submit_label = "Preview"
+    preview_template: str  # a fragment, which is given `preview`, `form` and `object`
+    confirm_label = "Confirm"
+    is_destructive = False
+
+    def plan(self, form: Any) -> Any:
+        """Work out what would happen, and store nothing. It may raise a `Refusal`."""
+        raise NotImplementedError
+
+    def apply(self, form: Any, preview: Any) -> HttpResponse:
+        """Do what `preview` says, and redirect. A `Conflict` has the preview shown again."""
+        raise NotImplementedError
+
+    def hold(self, form: Any) -> AbstractContextManager[Any]:
+        """Keep others out from the last look until `apply` ends. Long work takes a lock instead."""
+        return transaction.atomic()
+
+    def essence(self, preview: Any) -> object:
+        """The part of a preview that must not change. Its `repr` is compared."""
+        return preview
+
+    def entries(self, form: Any) -> Entries:
+        """What the preview's page carries to the confirmation."""
+        return Entries(*(MultiValueDict(dict(sent.lists())) for sent in (form.data, form.files)))
+
+    def get_initial(self) -> dict[str, Any]:
+        return super().get_initial() | self.request.GET.dict()
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.get_form_class().base_fields:
+            return super().get(request, *args, **kwargs)
+        return self._go_on(Entries(MultiValueDict(), MultiValueDict()), shown=None)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if FIELD not in request.POST:
+            return super().post(request, *args, **kwargs)
+        try:
+            entries, shown = _unpack(request.POST[FIELD])
+        except (Refusal, ValueError, zlib.error):
+            messages.error(request, "That preview is no longer valid, so nothing was done.")
+            return self.get(request, *args, **kwargs)
+        return self._go_on(entries, shown)
+
+    def submit(self, form: forms.Form) -> HttpResponse:
+        preview = self.plan(form)
+        context = self.get_context_data(form=form, preview=preview)
+        context[FIELD] = _pack(self.entries(form), self._fingerprint(preview))
+        return render(self.request, "core/preview_page.html", context)
+
+    def _go_on(self, entries: Entries, shown: str | None) -> HttpResponse:
+        form = self.get_form_class()(**self.get_form_kwargs() | entries._asdict())
+        if not form.is_valid():
+            return self.form_invalid(form)
+        if shown is not None:
+            try:
+                with self.hold(form):
+                    preview = self.plan(form)
+                    if self._fingerprint(preview) == shown:
+                        return self.apply(form, preview)
+            except Conflict:
+                pass
+            except Refusal as refusal:
+                return self.refuse(form, refusal)
+            messages.warning(
+                self.request,
+                "Something has changed since the preview, so nothing was done. Look again.",
+            )
+        return self.form_valid(form)
+
+    def _fingerprint(self, preview: Any) -> str:
+        return hashlib.sha256(repr(self.essence(preview)).encode()).hexdigest()
+
+
+# The page carries the entries, so that any web host can take the confirmation. They are encrypted,
+# since a file may hold passwords.
+def _pack(entries: Entries, fingerprint: str) -> str:
+    files = {
+        field: [(file.name, _squeeze(b"".join(file.chunks()))) for file in uploads]
+        for field, uploads in entries.files.lists()
+    }
+    packed = Secret.encrypt(json.dumps([dict(entries.data.lists()), files, fingerprint])).ciphertext
+    if len(packed) > MAX_CARRIED_BYTES:
+        raise Refusal("This is too large to be previewed here. Use the command or the API.")
+    return packed
+
+
+def _unpack(packed: str) -> tuple[Entries, str]:
+    data, files, fingerprint = json.loads(Secret(packed).reveal())
+    uploads = {
+        field: [SimpleUploadedFile(name, _expand(content)) for name, content in pairs]
+        for field, pairs in files.items()
+    }
+    return Entries(MultiValueDict(data), MultiValueDict(uploads)), fingerprint
+
+
+def _squeeze(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content)).decode()
+
+
+def _expand(text: str) -> bytes:
+    return zlib.decompress(base64.b64decode(text))

@@ -1,0 +1,19 @@
+"""Text from outside, made safe to show and to store. It imports no framework."""
+
+# Control characters in a name must not reach the terminal as commands.
+_VISIBLE_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def printable(text: str) -> str:
+    """One line, with each control character spelt out."""
+    return text.translate(_VISIBLE_CONTROLS)
+
+
+def storable(text: object) -> str:
+    """One line that any database can hold, even of a file's name, which may have any bytes."""
+    return printable(str(text).encode(errors="backslashreplace").decode())
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 job" or "1,200 jobs"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,71 @@
+"""The federation's own pages are the console's, since they show findings and sites' pledges."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from portal.core.admin.base import PortalAdmin
+from portal.core.admin.buttons import button
+from portal.federations.domain.pledges import WLCG_FIRST_MONTH, year_under_way
+from portal.federations.models import CollectedSite, FederationPledge
+from portal.federations.models.collected import collected_parts
+from portal.federations.tasks import collect_site
+
+
+class PledgeTermsAdmin(PortalAdmin):
+    """A new pledge is offered WLCG's present year."""
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        year = year_under_way([], timezone.now().date())
+        wlcg = {"year": year, "first_month": WLCG_FIRST_MONTH}
+        return wlcg | super().get_changeform_initial_data(request)
+
+    @admin.display(description="months", ordering="year")
+    def months(self, pledge: FederationPledge) -> str:
+        return pledge.promise.months
+
+
+@admin.register(FederationPledge)
+class FederationPledgeAdmin(PledgeTermsAdmin):
+    fields = ["federation", "vo", "year", "first_month", "power", "benchmark_type"]
+    list_display = ["vo", "months", "power", "benchmark_type", "federation"]
+    list_filter = ["federation", "year", "vo"]
+    list_select_related = ["federation", "vo"]
+    search_fields = ["vo__name", "federation__name"]
+
+
+@admin.register(CollectedSite)
+class CollectedSiteAdmin(PortalAdmin):
+    fields = ["federation", "name", "joined", "crr_url", "portal_url", "token", "state"]
+    readonly_fields = ["state"]
+    list_display = ["name", "federation", "state"]
+    list_filter = ["federation"]
+    search_fields = ["name", "crr_url", "portal_url"]
+    actions_detail = ["collect_now"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CollectedSite]:
+        sites: Any = super().get_queryset(request)
+        return sites.with_parts()
+
+    def get_fields(self, request: HttpRequest, obj: CollectedSite | None = None) -> list[Any]:
+        return [name for name in self.fields if obj or name != "state"]
+
+    def state(self, site: CollectedSite) -> str:
+        now = timezone.now()
+        parts = collected_parts(site)
+        return " ".join(part.problem(now) or f"Its {part.title} is up to date." for part in parts)
+
+    @button(
+        "Collect now",
+        question="Download this site's CRR file and usage now?",
+        permission="change",
+        icon="download",
+    )
+    def collect_now(self, request: HttpRequest, site: CollectedSite) -> str:
+        run = collect_site.request(site)
+        messages.info(request, f"{site} is about to be collected.")
+        return reverse("admin:core_taskrun_change", args=[run.pk])

@@ -1,0 +1,113 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.api.tasks import TaskRunSerializer
+from portal.federations.models import (
+    CollectedCrr,
+    CollectedSite,
+    CollectedUsage,
+    Federation,
+    FederationPledge,
+    Membership,
+)
+from portal.federations.tasks import collect_site
+
+JOINED = {"joined": {"input_formats": ["iso-8601", "%Y-%m"]}}
+
+
+class FederationSerializer(PortalSerializer[Federation]):
+    class Meta:
+        model = Federation
+        fields = ["id", "name", "description", "is_public", "sites"]
+        extra_kwargs = {"sites": {"help_text": "Ours. Each is added as a membership."}}
+
+
+class FederationViewSet(EditableViewSet[Federation]):
+    queryset = Federation.objects.prefetch_related("sites")
+    serializer_class = FederationSerializer
+    filterset_fields = ["name", "is_public"]
+    search_fields = ["name", "description"]
+
+
+class MembershipSerializer(PortalSerializer[Membership]):
+    class Meta:
+        model = Membership
+        fields = ["id", "federation", "site", "joined"]
+        extra_kwargs = JOINED
+
+
+class MembershipViewSet(EditableViewSet[Membership]):
+    queryset = Membership.objects.all()
+    serializer_class = MembershipSerializer
+    filterset_fields = ["federation", "site"]
+
+
+class FederationPledgeSerializer(PortalSerializer[FederationPledge]):
+    class Meta:
+        model = FederationPledge
+        fields = ["id", "federation", "vo", "year", "first_month", "power", "benchmark_type"]
+
+
+class FederationPledgeViewSet(EditableViewSet[FederationPledge]):
+    queryset = FederationPledge.objects.all()
+    serializer_class = FederationPledgeSerializer
+    filterset_fields = ["federation", "vo", "year"]
+
+
+class CollectedCrrSerializer(PortalSerializer[CollectedCrr]):
+    resource_names = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = CollectedCrr
+        fields = [
+            *("collected_at", "error", "published_at"),
+            *("resource_names", "logical_cpus", "capacity_hs06"),
+        ]
+
+
+class CollectedUsageSerializer(PortalSerializer[CollectedUsage]):
+    class Meta:
+        model = CollectedUsage
+        fields = ["collected_at", "error"]
+
+
+class CollectedSiteSerializer(PortalSerializer[CollectedSite]):
+    crr = CollectedCrrSerializer(read_only=True, allow_null=True)
+    usage = CollectedUsageSerializer(read_only=True, allow_null=True)
+
+    class Meta:
+        model = CollectedSite
+        fields = [
+            *("id", "federation", "name", "joined", "crr_url", "portal_url", "token"),
+            *("crr", "usage"),
+        ]
+        extra_kwargs = JOINED
+
+
+class CollectedSiteViewSet(EditableViewSet[CollectedSite]):
+    queryset = CollectedSite.objects.with_parts()
+    serializer_class = CollectedSiteSerializer
+    filterset_fields = ["federation", "name"]
+    search_fields = ["name", "crr_url", "portal_url"]
+
+    @extend_schema(request=None, responses={202: TaskRunSerializer})
+    @action(detail=True, methods=["post"], permission="federations.change_collectedsite")
+    def collect(self, request: Request, **_: Any) -> Response:
+        """Download the site's CRR file and usage now."""
+        return Response(TaskRunSerializer(collect_site.request(self.get_object())).data, 202)
+
+
+router = SimpleRouter()
+router.register("federations", FederationViewSet)
+router.register("federation-memberships", MembershipViewSet)
+router.register("federation-pledges", FederationPledgeViewSet)
+router.register("collected-sites", CollectedSiteViewSet)
+
+urlpatterns = router.urls

@@ -1,0 +1,35 @@
+"""One site's part in a federation's pledge."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from portal.federations.domain.pledges import Promise, Tally, VoYear, Work
+
+
+class Share(NamedTuple):
+    vo: str
+    delivered_hours: float
+    unsent_hours: float
+    percent_of_own_pledge: float | None
+    percent_of_federation_pledge: float | None
+
+
+def share_of(
+    year: VoYear, joined: date | None, promises: Iterable[Promise], work: Iterable[Work]
+) -> Share:
+    """Judge a site on the months of the federation's year since it joined.
+
+    Its own pledges may begin in another month, so each month is held to the one that covers it.
+    """
+    hours = {each.start: each.hours for each in year.months if each.start >= (joined or date.min)}
+    own = sorted(promise for promise in promises if promise.vo == year.vo)
+    power = {month: promise.power for promise in own for month in hours if promise.covers(month)}
+    whole = Tally(year.power * sum(hours.values()))
+    pledged = Tally(sum(power[month] * hours[month] for month in power))
+    for row in work:
+        if row.vo == year.vo and row.month in hours:
+            whole.add(row)
+            if row.month in power:
+                pledged.add(row)
+    return Share(year.vo, whole.delivered_hours, whole.unsent_hours, pledged.percent, whole.percent)

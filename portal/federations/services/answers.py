@@ -1,0 +1,98 @@
+"""Storing what a collected site answered."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db import transaction
+from django.utils import timezone
+
+from crr.domain.entries import DEFAULT_VERSION
+from crr.domain.syntax import MAX_BYTES
+from crr.services.sources import Reply
+from portal.core.errors import Refusal
+from portal.core.text import storable
+from portal.federations.domain.crr_files import read_declaration
+from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, CollectedWork
+
+USAGE_ROUTE = "/api/v1/pledges/delivery/"
+MAX_ERROR_LENGTH = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """What a site is asked for: its CRR file or its usage."""
+
+    site: CollectedSite
+    part: CollectedCrr | CollectedUsage
+
+    @property
+    def url(self) -> str:
+        if isinstance(self.part, CollectedCrr):
+            return self.site.crr_url
+        query = urlencode({"site": self.site.name})
+        return f"{self.site.portal_url.rstrip('/')}{USAGE_ROUTE}?{query}"
+
+    def __str__(self) -> str:
+        return f"{self.site.name} {self.url}"
+
+
+def store_reply(question: Question, reply: Reply) -> None:
+    """A reply that is not valid is refused, and nothing of it is stored."""
+    fields: dict[str, Any] = {"collected_at": timezone.now(), "error": ""}
+    work = None
+    if reply.data is not None:
+        fields |= {"question": str(question), "etag": reply.etag}
+        fields |= {"last_modified": reply.last_modified}
+        if isinstance(question.part, CollectedCrr):
+            fields |= _crr_fields(reply.data, question.site.name)
+        else:
+            fields["pledges"], work = _usage(reply.data, question.site.name)
+    with transaction.atomic():
+        part = _update(question, **fields)
+        if isinstance(part, CollectedUsage) and work is not None:
+            part.work.all().delete()
+            CollectedWork.objects.bulk_create(CollectedWork(usage=part, **row) for row in work)
+
+
+@transaction.atomic
+def store_fault(question: Question, refusal: Refusal) -> str:
+    """The last good data stays. Returns the fault as it is stored."""
+    error = storable(" ".join(refusal.faults[:3]))[:MAX_ERROR_LENGTH]
+    _update(question, error=error)
+    return error
+
+
+def _update(question: Question, /, **fields: Any) -> CollectedCrr | CollectedUsage | None:
+    """Nothing is stored for a site that was removed or changed during the download."""
+    site = question.site
+    same = {name: getattr(site, name) for name in ("pk", "name", "crr_url", "portal_url")}
+    if not CollectedSite.objects.filter(**same).order_by().select_for_update():
+        return None
+    return type(question.part).objects.update_or_create(site=site, defaults=fields)[0]
+
+
+def _crr_fields(data: bytes, site: str) -> dict[str, Any]:
+    declared = read_declaration(data, site)
+    versions, seconds = json.dumps(declared.versions), declared.published_at
+    return {
+        "published_at": datetime.fromtimestamp(seconds, UTC) if seconds else None,
+        "logical_cpus": declared.logical_cpus,
+        "capacity_hs06": declared.capacity_hs06,
+        "resource_names": list(declared.versions[DEFAULT_VERSION]),
+        "versions": versions,
+        "digest": hashlib.sha256(versions.encode()).hexdigest(),
+    }
+
+
+def _usage(data: bytes, site: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    # Loaded late: pydantic would slow the start of every command.
+    from portal.federations.domain.usage_replies import read_usage
+
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"The usage is larger than {MAX_BYTES // 1_000_000} MB.")
+    reply = read_usage(data, site)
+    return [dict(pledge) for pledge in reply.pledges], [dict(row) for row in reply.work]

@@ -1,0 +1,116 @@
+"""The pledge report of one year."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from django.utils import timezone
+
+from accounting.domain.periods import add_months
+from portal.core.models import Site
+from portal.federations.domain import pledges
+from portal.federations.domain.pledges import Promise, VoYear, Work
+from portal.federations.models import Federation, Membership
+from portal.federations.services.work import Member, gaps, members_of, members_work, own_work
+
+COLUMNS = (
+    *("month", "vo", "pledged_hours", "delivered_hours", "unsent_hours", "percent"),
+    *("reported_hours", "jobs_without_benchmark", "unsent_reasons"),
+)
+HOW_COUNTED = (
+    "A job's work is the product of its wall time, its cores and their benchmark, and counts in "
+    "the UTC month in which it ends. HEPscore23 counts 1:1 with HS06, as WLCG counts it."
+)
+
+
+@dataclass(frozen=True)
+class PledgeReport:
+    owner: Site | Federation
+    year: int
+    promises: Sequence[Promise]  # of every year
+    vos: Sequence[VoYear]
+    made_at: datetime
+    members: Mapping[Member, Sequence[Work]] = field(default_factory=dict)
+
+    @property
+    def span(self) -> tuple[date, date]:
+        """The first and the last month."""
+        return pledges.months_of_year(self.year, self.promises)
+
+    @property
+    def is_over(self) -> bool:
+        return self.made_at.date() >= add_months(self.span[1], 1)
+
+    @property
+    def sites(self) -> list[tuple[str, date | None]]:
+        """A federation's sites by name, each with its first month if it joined after the start."""
+        first, last = self.span
+        joined = {member.name: member.joined or first for member in self.members}
+        return [
+            (name, month if month > first else None)
+            for name, month in sorted(joined.items())
+            if month <= last
+        ]
+
+    @cached_property
+    def pledged(self) -> list[VoYear]:
+        return [vo for vo in self.vos if vo.promise]
+
+    @property
+    def unpledged(self) -> list[VoYear]:
+        return [vo for vo in self.vos if not vo.promise]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        found = [] if self.pledged else [f"{self.owner} has no pledge for {self.year}."]
+        if unrated := sum(vo.total.jobs_without_benchmark for vo in self.vos):
+            found.append(f"Jobs that have no benchmark, and so count for nothing: {unrated:,}.")
+        return found + gaps(self.members, add_months(self.span[1], 1), self.made_at)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each month that has begun and each VO with a pledge or with work in it."""
+        return sorted(self._rows(), key=lambda row: (row["month"], row["vo"]))
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for vo in self.vos:
+            for month in vo.months:
+                tally = month.own
+                if tally.is_empty and not vo.promise:
+                    continue
+                reasons = tally.reasons
+                yield {
+                    "month": f"{month.start:%Y-%m}",
+                    "vo": vo.vo,
+                    "pledged_hours": round(tally.pledged_hours, 3),
+                    "delivered_hours": round(tally.delivered_hours, 3),
+                    "unsent_hours": round(tally.unsent_hours, 3),
+                    "percent": tally.percent and round(tally.percent, 2),
+                    "reported_hours": round(tally.reported_hours, 3),
+                    "jobs_without_benchmark": tally.jobs_without_benchmark,
+                    "unsent_reasons": "; ".join(f"{why}: {hours:.0f}" for why, hours in reasons),
+                }
+
+
+def site_report(site: Site, promises: Sequence[Promise], year: int | None = None) -> PledgeReport:
+    """A site's pledges are met by its own work alone. With no year, the one under way."""
+    now = timezone.now()
+    year = year or pledges.year_under_way(promises, now.date())
+    work = own_work([site], *pledges.months_of_year(year, promises))[site.pk]
+    return PledgeReport(site, year, promises, pledges.pledge_year(year, promises, work, now), now)
+
+
+def federation_report(federation: Federation, year: int | None = None) -> PledgeReport:
+    """A federation's pledges are met by each member's work since it joined."""
+    now = timezone.now()
+    promises = [pledge.promise for pledge in federation.pledges.select_related("vo")]
+    year = year or pledges.year_under_way(promises, now.date())
+    span = pledges.months_of_year(year, promises)
+    members = members_of([federation])
+    sites = [member.site for member in members if isinstance(member, Membership)]
+    work = members_work(members, own_work(sites, *span), *span)
+    vos = pledges.pledge_year(year, promises, chain.from_iterable(work.values()), now)
+    return PledgeReport(federation, year, promises, vos, now, work)

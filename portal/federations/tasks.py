@@ -1,0 +1,19 @@
+from datetime import timedelta
+
+from portal.core.background import Queue, task
+from portal.federations.models import CollectedSite
+from portal.federations.services.collecting import collect
+
+TIME_LIMIT = timedelta(minutes=15)
+
+
+@task("federations.collect", Queue.POLL, every=timedelta(hours=1), time_limit=TIME_LIMIT)
+def collect_all() -> str:
+    """Download the CRR file and the usage of each collected site."""
+    return str(collect(CollectedSite.objects.all()))
+
+
+@task("federations.collect_site", Queue.POLL, subject=CollectedSite, time_limit=TIME_LIMIT)
+def collect_site(site: CollectedSite) -> str:
+    """Download one collected site's CRR file and usage."""
+    return str(collect(CollectedSite.objects.filter(pk=site.pk)))

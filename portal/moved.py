@@ -1,0 +1,153 @@
+"""Where each released name that has moved is now. `portal.old_paths` keeps the old paths working.
+
+The project's own code uses the present paths only.
+"""
+
+from portal.core.text import storable
+
+# A package takes its modules with it.
+MODULES = {
+    "accounting.domain.apel": "accounting.apel.domain",
+    "accounting.domain.batches": "accounting.sources.readers.chunks",
+    "accounting.domain.gathering": "accounting.sources.readers.gathering",
+    "accounting.domain.logpaths": "accounting.sources.files.paths",
+    "accounting.domain.logstream": "accounting.sources.files.stream",
+    "accounting.domain.parallel": "accounting.sources.files.parallel",
+    "accounting.domain.plausibility": "accounting.sources.readers.plausibility",
+    "accounting.domain.readers": "accounting.sources.readers",
+    "accounting.domain.sample_logs": "accounting.sources.sample_logs",
+    "accounting.domain.totals": "accounting.summaries.totals",
+    "accounting.services.ams": "accounting.apel.transport.ams",
+    "accounting.services.apel_import": "accounting.apel.config_import",
+    "accounting.services.binary_copy": "accounting.sql.binary_copy",
+    "accounting.services.bulk": "accounting.sql.bulk",
+    "accounting.services.exports": "accounting.apel.exports",
+    "accounting.services.files": "accounting.sources.files.following",
+    "accounting.services.ingest": "accounting.ingest.runs",
+    "accounting.services.interned": "accounting.ingest.interned",
+    "accounting.services.ledger": "accounting.summaries.tallies",
+    "accounting.services.lookup": "accounting.sql.lookup",
+    "accounting.services.outbox": "accounting.apel.transport.outbox",
+    "accounting.services.planning": "accounting.apel.planning",
+    "accounting.services.preview": "accounting.apel.preview",
+    "accounting.services.publishing": "accounting.apel.publishing",
+    "accounting.services.publishing_status": "accounting.apel.status",
+    "accounting.services.reconciliation": "accounting.apel.reconciliation",
+    "accounting.services.records": "accounting.summaries.records",
+    "accounting.services.retention": "accounting.corrections.retention",
+    "accounting.services.retry": "accounting.corrections.retry",
+    "accounting.services.search": "accounting.ingest.search",
+    "accounting.services.sending": "accounting.apel.sending",
+    "accounting.services.setup": "accounting.ingest.command_line",
+    "accounting.services.store": "accounting.ingest.store",
+    "accounting.services.summarise": "accounting.summaries.summarise",
+    "accounting.services.uploads": "accounting.sources.files.uploads",
+    "accounting.services.usage": "accounting.summaries.usage",
+    "cloudsched.domain.ads": "cloudsched.clients.ads",
+    "cloudsched.domain.booting": "cloudsched.scheduling.domain.booting",
+    "cloudsched.domain.clouds_yaml": "cloudsched.polling.domain.clouds_yaml",
+    "cloudsched.domain.explain": "cloudsched.scheduling.domain.explain",
+    "cloudsched.domain.plan": "cloudsched.scheduling.domain.plan",
+    "cloudsched.domain.replies": "cloudsched.clients.replies",
+    "cloudsched.domain.rows": "cloudsched.views.domain.rows",
+    "cloudsched.domain.snapshot_checks": "cloudsched.snapshots.domain.snapshot_checks",
+    "cloudsched.domain.snapshot_file": "cloudsched.snapshots.domain.snapshot_file",
+    "cloudsched.domain.snapshot_json": "cloudsched.snapshots.domain.snapshot_json",
+    "cloudsched.domain.timetable": "cloudsched.polling.domain.timetable",
+    "cloudsched.domain.usage": "cloudsched.views.domain.usage",
+    "cloudsched.domain.views": "cloudsched.views.domain.views",
+    "cloudsched.services.clouds_yaml": "cloudsched.polling.clouds_yaml",
+    "cloudsched.services.connections": "cloudsched.polling.connections",
+    "cloudsched.services.controls": "cloudsched.scheduling.controls",
+    "cloudsched.services.importing": "cloudsched.snapshots.importing",
+    "cloudsched.services.launching": "cloudsched.scheduling.launching",
+    "cloudsched.services.loading": "cloudsched.snapshots.loading",
+    "cloudsched.services.polls": "cloudsched.polling.polls",
+    "cloudsched.services.readings": "cloudsched.polling.readings",
+    "cloudsched.services.reporting": "cloudsched.scheduling.reporting",
+    "cloudsched.services.viewing": "cloudsched.views.viewing",
+    "portal.console.services.agreement": "portal.console.checks.agreement",
+    "portal.console.services.log_checks": "portal.console.checks.logs",
+    "portal.console.services.service_checks": "portal.console.checks.apel",
+}
+
+# For each released module, the names that left it: "module", or "module:name" if it is renamed.
+NAMES = {
+    "accounting.admin.policies": {"RetentionAdmin": "accounting.admin.retention"},
+    "accounting.admin.sources": {
+        "UploadForm": "accounting.admin.uploads",
+        "UploadPage": "accounting.admin.uploads",
+    },
+    "accounting.api.policies": {
+        "RetentionSerializer": "accounting.api.retention",
+        "RetentionViewSet": "accounting.api.retention",
+    },
+    "accounting.api.sources": {
+        "LogFileSerializer": "accounting.api.files",
+        "LogFileViewSet": "accounting.api.files",
+        "RejectedRecordSerializer": "accounting.api.files",
+        "RejectedRecordViewSet": "accounting.api.files",
+        "UploadSerializer": "accounting.api.uploads",
+        "MULTIPART_OVERHEAD": "accounting.api.uploads",
+    },
+    "accounting.domain.attribution": {"Owner": "accounting.domain.attribution:Credit"},
+    "accounting.domain.batches": {"Batch": "accounting.sources.readers.chunks:Parsed"},
+    "accounting.domain.readers.lsf": {
+        "LONGEST_CACHED_HOSTS": "accounting.sources.readers.fields:LONGEST_CACHED_TEXT"
+    },
+    "accounting.domain.readers.sge": {
+        "QUEUE": "accounting.sources.readers.sge_records",
+        "OWNER": "accounting.sources.readers.sge_records",
+        "SUBMISSION_TIME": "accounting.sources.readers.sge_records",
+        "START_TIME": "accounting.sources.readers.sge_records",
+        "END_TIME": "accounting.sources.readers.sge_records",
+        "WALLCLOCK": "accounting.sources.readers.sge_records",
+        "MAXRSS": "accounting.sources.readers.sge_records",
+        "SLOTS": "accounting.sources.readers.sge_records",
+        "TASK_NUMBER": "accounting.sources.readers.sge_records",
+        "CPU": "accounting.sources.readers.sge_records",
+        "JOB_NUMBER": "accounting.sources.readers.sge_records",
+        "CATEGORY": "accounting.sources.readers.sge_records",
+        "AFTER_CATEGORY": "accounting.sources.readers.sge_records",
+        "MILLISECONDS_FROM": "accounting.sources.readers.sge_records",
+    },
+    "accounting.domain.readers.slurm": {
+        "BARS": "accounting.sources.readers.sacct:APEL_LAYOUT.bars",
+        "RECORD_START": "accounting.sources.readers.sacct:APEL_LAYOUT.record_start",
+        "UP_TO_LAST_RECORD": "accounting.sources.readers.sacct:APEL_LAYOUT.up_to_last_record",
+        "UP_TO_LAST_JOB": "accounting.sources.readers.sacct:APEL_LAYOUT.up_to_last_job",
+        "JOB_ID": "accounting.sources.readers.sacct",
+        "STEP_SUFFIX": "accounting.sources.readers.sacct",
+        "TIME": "accounting.sources.readers.times",
+    },
+    "accounting.models.jobs": {"Tally": "accounting.models"},
+    "accounting.models.policies": {"Retention": "accounting.models"},
+    "accounting.models.sources": {
+        "LogFile": "accounting.models",
+        "RejectedRecord": "accounting.models",
+    },
+    "accounting.services.files": {"shown": "portal.moved:_shown"},
+    "accounting.services.ledger": {"Ledger": "accounting.summaries.tallies:TallyReader"},
+    "accounting.services.store": {"site_transaction": "accounting.sql.locks"},
+    "accounting.services.summarise": {"DELETES_AT_ONCE": "accounting.summaries.revisions"},
+    "cloudsched.clients.base": {"cloud_client": "cloudsched.clients.registry"},
+    "cloudsched.domain.replies": {"storable": "portal.core.text"},
+    "cloudsched.services.viewing": {
+        "QUESTION_KEYS": "cloudsched.scheduling.planning",
+        "missing_flavors": "cloudsched.scheduling.planning",
+        "plan_lines": "cloudsched.scheduling.planning",
+        "why_waiting": "cloudsched.scheduling.planning",
+    },
+    "portal.console.services.service_checks": {
+        "CERTIFICATE_NOTICE": "portal.console.checks.certificates",
+        "CERTIFICATE_URGENT": "portal.console.checks.certificates",
+        "SERIOUS_AFTER_FAILURES": "portal.console.checks.clouds",
+        "check_services": "portal.console.checks.registry",
+    },
+    "portal.core.background.reporting": {"storable": "portal.core.background.reporting:as_log"},
+}
+
+
+def _shown(path: object) -> str:
+    """Only the name of its argument differs."""
+    return storable(path)

@@ -1,0 +1,158 @@
+"""A source's time zone and cluster apply to all that it has stored."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from accounting.corrections.thawing import thaw
+from accounting.domain.zones import TIMES, rezoned
+from accounting.ingest import mover, moves
+from accounting.ingest.runs import read_source
+from accounting.models import Account, CeRecord, Job, LogSource, Month, Summary
+from accounting.sources.readers.chunks import Chunk, parse_chunk
+from accounting.sources.readers.slurm import SlurmReader
+from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
+from tests.accounting.corrections.helpers import (
+    Killed,
+    add_source,
+    command,
+    epoch,
+    everything,
+    kill_at,
+    sacct,
+)
+from tests.accounting.ingest.helpers import one_job, some_jobs, summarised_totals
+
+ZONES = st.sampled_from(["UTC", "Europe/Zurich", "America/Chicago", "Australia/Lord_Howe"])
+CLOCK_CHANGES = st.sampled_from(
+    ["2025-03-30", "2025-10-26", "2025-11-02", "2025-04-06", "2025-07-01"]
+)
+
+
+def change(source, **fields):
+    vars(source).update(fields)
+    source.save()
+
+
+def ends():
+    return sorted(Job.objects.values_list("job_id", "end_time"))
+
+
+@given(ZONES, ZONES, CLOCK_CHANGES, st.integers(0, 1500), st.integers(61, 600))
+def test_moved_times_are_those_that_reading_in_the_right_zone_gives(wrong, right, day, start, wall):
+    began = epoch(day) - 12 * 3600 + 60 * start
+    times = (datetime.fromtimestamp(t, ZoneInfo(right)) for t in (began + 60 * wall, began))
+    line = sacct(1, *(f"{time:%Y-%m-%dT%H:%M:%S}" for time in times), elapsed=f"{wall}:00")
+    misread, read = (
+        parse_chunk(SlurmReader(ZoneInfo(zone)), 2**31, Chunk(line.encode())).jobs
+        for zone in (wrong, right)
+    )
+    moved = rezoned(misread, ZoneInfo(wrong), ZoneInfo(right))
+    assert [moved[name].tolist() for name in TIMES] == [read[name].tolist() for name in TIMES]
+
+
+def test_a_zone_changed_through_the_api_moves_the_jobs_and_their_summaries(site, api, run_tasks):
+    source, folder = add_source(site, "farm", format="slurm", enabled=False)
+    (folder / "a").write_text(
+        sacct(1, "2025-10-01T01:00:00")
+        + sacct(2, "2025-10-09T12:00:00+00:00", "2025-10-09T11:00:00+00:00")
+    )
+    read_source(source)
+
+    api.patch(f"/api/v1/accounting/log-sources/{source.pk}/", {"time_zone": "Europe/Zurich"})
+
+    assert "Moved 1 job to the time zone Europe/Zurich" in run_tasks()[-1].result
+    assert ends() == [("1", epoch("2025-09-30T23:00")), ("2", epoch("2025-10-09T12:00"))]
+    assert set(summarised_totals()) == {"2025-09 local", "2025-10 local"}
+    assert sorted(Account.objects.values_list("time_zone", flat=True)) == ["", "Europe/Zurich"]
+
+
+def test_jobs_that_then_coincide_merge_but_two_runs_of_one_id_do_not(site, monkeypatch):
+    monkeypatch.setattr(mover, "ROWS_AT_ONCE", 1)
+    wrong, folder = add_source(site, "wrong", format="slurm")
+    right, other = add_source(site, "right", format="slurm", time_zone="Europe/Zurich")
+    runs = sacct(7, "2025-10-09T14:00:00") + sacct(7, "2025-10-09T12:00:00")
+    (folder / "a").write_text(runs + sacct(1, "2025-10-09T12:00:00"))
+    (other / "a").write_text(sacct(1, "2025-10-09T12:00:00"))
+    assert [read_source(source).counts.added for source in (wrong, right)] == [3, 1]
+
+    _, warned = command("accounting_ingest", "--source", "wrong", "--time-zone", "Europe/Zurich")
+
+    assert ends() == [
+        (n, epoch(f"2025-10-09T{h}:00")) for n, h in (("1", 10), ("7", 10), ("7", 12))
+    ]
+    assert all(
+        part in warned for part in ("Moved 3 jobs", "two zones need two sources", "Merged 1 job")
+    )
+
+
+def test_a_job_moves_into_a_frozen_month_only_once_that_is_thawed(site):
+    source, folder = add_source(site, "farm", format="slurm")
+    (folder / "a").write_text(sacct(1, "2025-10-01T01:00:00"))
+    read_source(source)
+    september = Month.objects.create(site=site, month="2025-09-01", frozen=True)
+    _, warned = command("accounting_ingest", "--source", "farm", "--time-zone", "Europe/Zurich")
+    assert "Kept the times of 1 job" in warned
+    assert (ends(), moves.is_settled(LogSource.objects.get())) == (
+        [("1", epoch("2025-10-01T01:00"))],
+        True,
+    )
+    thaw(september)
+    command("accounting_ingest", "--source", "farm")
+    assert ends() == [("1", epoch("2025-09-30T23:00"))]
+
+
+@pytest.mark.parametrize("step", [1, 4, 7, 10])
+@pytest.mark.parametrize("fields", [{"cluster": "b"}, {"time_zone": "Asia/Tokyo", "cluster": "b"}])
+def test_a_move_that_is_killed_and_then_undone_leaves_all_as_it_was(
+    site, monkeypatch, step, fields
+):
+    monkeypatch.setattr(mover, "ROWS_AT_ONCE", 2)
+    source, folder = add_source(site, "farm", format="slurm")
+    (folder / "a").write_text("".join(sacct(n, f"2025-10-02T0{n}:00:00") for n in range(1, 9)))
+    (folder / "ce").write_text("".join(ce_line(one_job(id=n)) for n in range(1, 9)))
+    read_source(source)
+    before = everything()
+    LogSource.objects.update(**fields)  # which no signal tells of
+    with pytest.raises(Killed):
+        read_source(source, kill_at(step))
+    assert not Job.objects.filter(identity=None).exists()
+    LogSource.objects.update(cluster="", time_zone="UTC")
+    read_source(source)
+    assert everything() == before
+
+
+def test_ce_records_match_only_in_their_cluster_and_follow_their_source(site, run_tasks):
+    (batch, batch_logs), (ce, ce_logs) = add_source(site, "batch"), add_source(site, "ce")
+    (batch_logs / "log").write_text(lsf_line(one_job()))
+    (ce_logs / "log").write_text(ce_line(one_job()))
+    seen = []
+    for source, cluster in ((ce, ""), (ce, "a"), (batch, "a"), (batch, "b")):
+        change(source, cluster=cluster)
+        run_tasks()
+        seen.append(Summary.objects.get().infrastructure)
+    assert seen == ["grid", "local", "grid", "local"]
+
+
+def test_parting_two_sources_finds_the_jobs_that_were_taken_for_duplicates(site, run_tasks):
+    for name in "ab":
+        source, folder = add_source(site, name)
+        write_logs(folder, some_jobs(5))
+    run_tasks()
+    assert Job.objects.count() == 5
+    change(source, cluster="b")
+    run_tasks()
+    assert Job.objects.count() == 10
+
+
+def test_ce_records_that_record_no_source_go_with_their_jobs(site, run_tasks):
+    source, folder = add_source(site, "farm", enabled=False)
+    write_logs(folder, [one_job()])
+    read_source(source)
+    CeRecord.objects.update(source=None)
+    change(source, cluster="a")
+    run_tasks()
+    assert [(job.cluster, job.record.vo) for job in Job.objects.all()] == [("a", "atlas")]

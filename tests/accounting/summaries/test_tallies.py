@@ -1,0 +1,167 @@
+from collections import Counter
+from datetime import date
+from importlib import import_module
+from random import Random
+
+import pytest
+from django.apps import apps
+from django.db.models import F, Sum
+
+from accounting.domain.periods import DAY
+from accounting.ingest.runs import read_source
+from accounting.models import Account, Benchmark, DailyUsage, Job, Month, Summary, Tally
+from accounting.sources.sample_logs import write_logs
+from accounting.summaries import summarise as summarising
+from accounting.summaries.records import job_records, summary_records
+from accounting.summaries.summarise import outdated_months, summarise, summarise_month
+from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
+
+ONE_DAY = range(OCTOBER + DAY, OCTOBER + 2 * DAY)
+
+
+@pytest.fixture
+def read(source, logs):
+    def read(*jobs):
+        write_logs(logs, jobs)
+        read_source(source)
+
+    return read
+
+
+def changed(site, *days):
+    Month.objects.update(stale_days=[OCTOBER // DAY + day for day in days or [1]])
+    summarise(site)
+
+
+@pytest.fixture
+def hundred_nodes(site, read):
+    Benchmark.objects.create(site=site, type="HEPscore23", level=10)
+    read(*(one_job(id=n) for n in range(100)))
+    for job in Job.objects.all():
+        Job.objects.filter(pk=job.pk).update(node=f"wn{int(job.job_id):03}")
+    changed(site)
+
+
+def levels():
+    """Jobs by level, once summaries, job records and usage are seen to agree."""
+    month, summarised = Month.objects.get(), Counter()
+    for record in summary_records(month):
+        summarised[record.key.service_level.level] += record.number_of_jobs
+    assert summarised == Counter(job.service_level.level for job in job_records(month))
+    work = sum(3600 * level * jobs for level, jobs in summarised.items())
+    assert DailyUsage.objects.aggregate(work=Sum("work"))["work"] == work
+    return summarised
+
+
+def test_jobs_are_tallied_by_the_benchmark_that_applies_and_not_by_node(site, hundred_nodes):
+    assert Tally.objects.count() == 1
+    new = Benchmark.objects.create(site=site, type="HEPscore23", level=19, nodes="wn[001-040]")
+    Benchmark.objects.create(site=site, type="HEPscore23", level=15, nodes="wn0?0")
+    summarise(site)
+    assert levels() == {10: 54, 15: 6, 19: 40}
+    assert Tally.objects.count() == 4
+
+    new.nodes = "wn[001-020]"
+    new.save()
+    summarise(site)
+    assert levels() == {10: 72, 15: 8, 19: 20}
+
+
+def test_a_corrected_level_reads_no_job_again(site, hundred_nodes):
+    new = Benchmark.objects.create(site=site, type="HEPscore23", level=19, nodes="wn00*")
+    summarise(site)
+    tallies = set(Tally.objects.values_list("pk", flat=True))
+    new.level = 21
+    new.save()
+    Job.objects.update(wall_duration=0)
+    summarise(site)
+    assert set(Tally.objects.values_list("pk", flat=True)) == tallies
+    assert levels() == {10: 90, 21: 10}
+
+
+def test_a_recorded_benchmark_gpus_and_the_cluster_reach_the_usage(site, read):
+    read(one_job())
+    Account.objects.update(benchmark_type="HEPscore23", benchmark_level=14.5)
+    Job.objects.update(gpus=2, cluster="north")
+    changed(site)
+    assert levels() == {14.5: 1}
+    columns = DailyUsage.objects.values_list("benchmark", "gpu_seconds", "cluster")
+    assert columns.get() == ("HEPscore23 14.5", 7200, "north")
+
+
+@pytest.mark.parametrize("days", [[1], range(9)])
+def test_a_month_whose_jobs_are_all_removed_summarises_to_nothing(site, read, days):
+    read(*some_jobs(30, span=ONE_DAY))
+    revision = Month.objects.get().revision
+    Job.objects.all().delete()
+    changed(site, *days)
+    assert [model.objects.count() for model in (Summary, DailyUsage, Tally)] == [0, 0, 0]
+    assert Month.objects.get().revision == revision + 1
+
+
+def test_small_changes_give_what_adding_everything_up_again_does(site, read):
+    read(*some_jobs(200, span=range(OCTOBER, OCTOBER + 3 * DAY)))
+    random = Random(1)
+    for job in random.sample(list(Job.objects.order_by("pk")), 12):
+        edit = random.choice([{"identity": None}, {"processors": 3}, {"cpu_duration": F("id")}])
+        Job.objects.filter(pk=job.pk).update(**edit)
+        changed(site, (job.end_time - OCTOBER) // DAY)
+    totals, revision = summarised_totals(), Month.objects.get().revision
+    Month.objects.update(basis="")
+    summarise(site)
+    assert (summarised_totals(), Month.objects.get().revision) == (totals, revision)
+
+
+def test_a_run_that_is_killed_between_its_steps_is_made_good(site, read, monkeypatch):
+    read(one_job(id=1))
+    with monkeypatch.context() as patch:
+        patch.setattr(summarising, "Revision", None)
+        with pytest.raises(TypeError):
+            read(one_job(id=2))
+    assert [month.month for month in outdated_months(site)] == [date(2025, 10, 1)]
+    summarise(site)
+    assert Summary.objects.get().number_of_jobs == 2
+
+
+def test_a_run_gives_way_to_one_that_overtakes_it(site, read, monkeypatch):
+    revise = summarising.Revision
+
+    def overtaken(*arguments):
+        revision = revise(*arguments)
+        monkeypatch.setattr(summarising, "Revision", revise)
+        summarise_month(Month.objects.get())
+        return revision
+
+    monkeypatch.setattr(summarising, "Revision", overtaken)
+    read(one_job())
+    assert Summary.objects.get().number_of_jobs == 1
+    assert not outdated_months(site)
+
+
+@pytest.mark.parametrize(
+    ("identity", "is_outdated"),
+    [
+        ({}, False),
+        ({"fqan": "/None/Role=NULL"}, True),
+        ({"ce_id": "arcrest:https://ce.example.org:8443/arex"}, True),
+    ],
+)
+def test_an_upgrade_summarises_only_sites_whose_jobs_were_misread(
+    site, read, identity, is_outdated
+):
+    site.benchmarks.create(submit_host="ce.example.org", type="HEPSPEC", level=10)
+    read(one_job())
+    site.identities.update(**identity)
+    migration = import_module("accounting.migrations.0003_fill_in_stored_rows")
+    migration.summarise_misread_sites(apps, None)
+    assert bool(outdated_months(site)) == is_outdated
+
+
+def test_a_benchmark_for_nodes_can_be_moved_to_start_earlier(site, hundred_nodes):
+    late = date(2025, 10, 20)
+    site.benchmarks.create(type="HEPscore23", level=19, nodes="wn00*", valid_from=late)
+    summarise(site)
+    assert levels() == {10: 100}
+    site.benchmarks.filter(valid_from=late).update(valid_from=date(2025, 10, 1))
+    summarise(site)
+    assert levels() == {10: 90, 19: 10}

@@ -1,0 +1,78 @@
+"""A source that was read under the wrong site is put right with no shell, by a real worker."""
+
+import time
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from tests.apel_server import ApelServer
+from tests.processes import Portal, wait_until
+
+pytestmark = pytest.mark.browser
+
+WORKLOAD = Workload({"atlas": 1}, {JobKind("short"): 1}, ("ce01.example.org",))
+
+
+def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_path):
+    logs, now, apel = tmp_path / "logs", int(time.time()), ApelServer()
+    write_logs(logs, draw_jobs(Random(1), 40, range(now - 86_400, now - 60), WORKLOAD))
+
+    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).serving() as portal:
+
+        def visit(path):
+            page.goto(f"{portal.url}/admin/{path}")
+
+        def press(name):
+            page.get_by_role("button", name=name, exact=True).click()
+
+        def add_source(site):
+            visit("accounting/logsource/add/")
+            page.locator("select[name=site]").select_option(label=site)
+            page.locator("select[name=format]").select_option("lsf")
+            page.locator("[name=name]").fill("farm")
+            page.locator("[name=paths]").fill(str(logs))
+            press("Save")
+            expect(page.get_by_text("successfully")).to_be_visible()
+            wait_until(lambda: portal.sql("SELECT sum(number_of_jobs) FROM accounting_summary"))
+
+        def publish_until(**jobs_by_site):
+            visit("accounting/month/")
+            page.get_by_role("link", name="Publish what is due").click()
+            press("Publish what is due")
+            page.wait_for_url("**/core/taskrun/**")
+
+            def apel_agrees():
+                apel.drain(portal.data_dir / "apel" / "outgoing")
+                held = {site: apel.totals(site)["NumberOfJobs"] for site in jobs_by_site}
+                return held == jobs_by_site
+
+            wait_until(apel_agrees, 120)
+
+        for name in ("WRONG", "RIGHT"):
+            site = portal.api("POST", "sites/", json={"name": name})
+            benchmark = {"site": site["id"], "type": "HEPscore23", "level": 10}
+            portal.api("POST", "accounting/benchmarks/", json=benchmark)
+        log_in(portal, portal.password)
+        add_source("WRONG")
+        publish_until(WRONG=40, RIGHT=0)
+
+        visit("accounting/logsource/")
+        page.get_by_role("link", name="farm").first.click()
+        page.get_by_role("link", name="Delete").click()
+        page.locator("select[name=jobs]").select_option("forget")
+        press("Preview")
+        expect(page.get_by_text("40 jobs and 40 CE records will be forgotten")).to_be_visible()
+        press("Delete")
+        expect(page.get_by_text("Forgot 40 jobs and 40 CE records")).to_be_visible()
+
+        add_source("RIGHT")
+        publish_until(WRONG=0, RIGHT=40)
+
+        visit("core/site/")
+        page.get_by_role("link", name="WRONG", exact=True).click()
+        page.get_by_role("link", name="Delete").click()
+        press("Delete")
+        expect(page.get_by_text("was deleted successfully")).to_be_visible()
+        assert portal.sql("SELECT count(*) FROM accounting_job") == 40

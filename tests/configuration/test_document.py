@@ -1,0 +1,52 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from portal.configuration import document
+from portal.configuration.document import read_document, write_document
+from portal.core.errors import Refusal
+
+ALIASES_OF_ALIASES = "a0: &a0 [x]\n" + "".join(
+    f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]\n" for n in range(1, 10)
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_file_reads_the_same_however_an_editor_saves_it(encoding, line_end):
+    text = "---\n# A comment\n\nname: Zürich\n".replace("\n", line_end)
+    assert read_document(text.encode(encoding)).content == {"name": (4, "Zürich")}
+
+
+def test_own_fields_beat_merged_ones_and_the_first_merge_beats_the_second():
+    text = b"a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc: {x: 3, <<: [*a, *b]}"
+    assert read_document(text).plain()["c"] == {"x": "3", "y": "1", "z": "2"}
+
+
+@pytest.mark.parametrize(
+    ("data", "fault"),
+    [
+        (b"# nothing", "The file is empty."),
+        (b"a: 1\nb: 2\na: 3", "line 3: a is there twice. See line 1."),
+        (b"a:\n\tb: 1", "line 2: This is not one YAML document"),
+        (b"a: 1\n---\nb: 2", "line 2: This is not one YAML document"),
+        (b"pattern: *prd", "put quotes around a value"),
+        (b"a: !vault text", "line 1: The tag !vault means nothing here."),
+        (b"[a]: 1", "line 1: A key must be a plain name."),
+        (b"<<: text", "Only fields can be merged"),
+        ("a: Zürich".encode("latin-1"), "Save the file as UTF-8."),
+        pytest.param(b"[" * 21 + b"]" * 21, "nested more than 20 levels", id="deep"),
+        (b"a: &a [*a]", "nested more than 20 levels"),
+        pytest.param(ALIASES_OF_ALIASES.encode(), "With its aliases written out", id="aliases"),
+        pytest.param(b"#" * (document.MAX_BYTES + 1), "larger than 4 MB", id="large"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(data, fault):
+    with pytest.raises(Refusal) as refusal:
+        read_document(data)
+    assert fault in str(refusal.value)
+
+
+@given(st.text() | st.text("a \n\t\r#:-~\x85\u2028") | st.sampled_from(["null", "no", "<<", "="]))
+def test_any_text_is_read_as_it_was_written(text):
+    assert read_document(write_document({"a": [text]}).encode()).plain() == {"a": [text]}

@@ -1,0 +1,100 @@
+"""What a release has stored opens whole: in place and from a backup, on both databases."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from tests.accounting.publishing.broker import make_identity
+from tests.processes import Portal
+from tests.system import examples
+from tests.system.conftest import postgres  # noqa: F401
+
+pytestmark = pytest.mark.system
+
+FILL = Path(__file__).with_name("fill.py")
+TABLES = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
+    "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
+}
+READ_AND_PUBLISH = """
+import io, json
+from django.core.management import call_command
+from accounting.services.ingest import read_source
+read = sum(read_source(source).counts.read for source in LogSource.objects.all())
+call_command("accounting_publish", stdout=(published := io.StringIO()))
+print(json.dumps({"read": read, "published": json.loads(published.getvalue())}))
+"""
+EXPORT = """
+from django.core.management import call_command
+for site in Site.objects.all():
+    for kind in ("jobs", "summaries", "normalised"):
+        call_command("accounting_export", kind, site=site.name)
+print([cloud.password.reveal() for cloud in Cloud.objects.all()])
+"""
+
+
+def rows_of(portal, database):
+    """Read with no code of the portal's, by table and then by row."""
+    tables = {}
+    with portal.connect() as connection:
+        cursor = connection.cursor()
+        cursor.execute(TABLES[database])
+        for name in {name for (name,) in cursor.fetchall()} - {"django_migrations"}:
+            cursor.execute(f'SELECT * FROM "{name}"')
+            columns = [column[0] for column in cursor.description]
+            tables[name] = [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+    return tables
+
+
+@pytest.fixture(scope="module", params=TABLES)
+def old(request, release, postgres, tmp_path_factory):  # noqa: F811
+    """A portal that the release's own code has filled and backed up."""
+    database, folder = request.param, tmp_path_factory.mktemp("old")
+    url = {"DATABASE_URL": postgres.new_database()} if database == "postgresql" else {}
+    portal = Portal(folder, command=[sys.executable, release / "manage.py"], **url)
+    make_identity(folder, "host")
+    portal.python(f"import runpy; runpy.run_path({str(FILL)!r})")
+    portal.run("backup", folder / "backup.zip")
+    return SimpleNamespace(
+        portal=portal,
+        database=database,
+        rows=rows_of(portal, database),
+        exported=portal.python(EXPORT),
+    )
+
+
+@pytest.mark.parametrize("way", ["in place", "from a backup"])
+def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgres, tmp_path):  # noqa: F811
+    settings = {
+        "PORTAL_ENCRYPTION_KEYS": (old.portal.data_dir / "keys/encryption").read_text(),
+        "PORTAL_LOG_FOLDERS": str(old.portal.data_dir / "logs"),
+    }
+    if old_url := old.portal.env.get("DATABASE_URL"):
+        copy_of = old_url if way == "in place" else "template1"
+        settings["DATABASE_URL"] = postgres.new_database(copy_of)
+    portal = Portal(tmp_path, **settings)
+    if way == "in place":
+        shutil.copytree(old.portal.data_dir, portal.data_dir)
+        portal.run("migrate")
+    else:
+        portal.run("restore", old.portal.folder / "backup.zip")
+
+    rows = rows_of(portal, old.database)
+    assert len(old.rows["accounting_job"]) > 1000
+    for table, old_rows in old.rows.items():
+        columns = list(old_rows[0]) if old_rows else []
+        kept = {repr([row[column] for column in columns]) for row in rows[table]}
+        assert [row for row in old_rows if repr(list(row.values())) not in kept] == [], table
+    assert examples.outbox(portal) == examples.outbox(old.portal) != []
+    # What corrections need to know of the stored rows has been filled in.
+    assert None not in {row["source_id"] for row in rows["accounting_cerecord"]}
+    zones = {(row["batch_system"], row["time_zone"]) for row in rows["accounting_account"]}
+    assert zones == {("lsf", ""), ("slurm", "Europe/Zurich")}
+
+    assert json.loads(portal.python(READ_AND_PUBLISH)) == {"read": 0, "published": []}
+    assert examples.outbox(portal) == examples.outbox(old.portal)
+    assert portal.python(EXPORT).splitlines() == old.exported.splitlines()
