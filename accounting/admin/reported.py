@@ -1,6 +1,5 @@
 """Reported summaries: their list, importing and removing them, and the comparison with ours."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django import forms
@@ -48,9 +47,6 @@ class ImportPage(PreviewPage):
     preview_template = "accounting/reported_import.html"
     confirm_label = "Import"
 
-    def hold(self, form: ImportForm) -> AbstractContextManager[Any]:
-        return nullcontext()  # the import takes its own lock, once it has read the files
-
     def plan(self, form: ImportForm) -> list[importing.SiteImport]:
         return importing.import_summaries(form.named_files(), dry_run=True)
 
@@ -92,9 +88,6 @@ class RemovalPage(PreviewPage):
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"user": self.request.user}
-
-    def hold(self, form: RemovalForm) -> AbstractContextManager[Any]:
-        return nullcontext()  # the removal looks once more, under its own lock
 
     def plan(self, form: RemovalForm) -> list[importing.ReportedMonth]:
         if not (months := importing.reported_months(**form.cleaned_data)):

@@ -1,6 +1,5 @@
 """Importing in two steps: the file is previewed, then stored if the preview still holds."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django import forms
@@ -67,9 +66,6 @@ class ImportPage(PreviewPage):
         if entries.data.pop("url", None) and not form.cleaned_data["file"]:
             entries.files["file"] = ContentFile(form.source().data, "the download")
         return entries
-
-    def hold(self, form: ImportForm) -> AbstractContextManager[Any]:
-        return nullcontext()  # the import looks once more, under its own locks
 
     def apply(self, form: ImportForm, preview: importing.Report) -> HttpResponse:
         importing.import_file(form.source(), prune=form.cleaned_data["prune"], expected=preview)

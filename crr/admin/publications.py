@@ -1,5 +1,4 @@
 import re
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django import forms
@@ -83,9 +82,6 @@ class RestorePage(PreviewPage):
         if FIELD in request.POST:
             return super().post(request, *args, **kwargs)
         return self.apply(None, None)  # for a program, which asked for no preview
-
-    def hold(self, form: Any) -> AbstractContextManager[Any]:
-        return nullcontext()  # the restore looks once more, under its own lock
 
     def apply(self, form: Any, preview: importing.Report | None) -> HttpResponse:
         report = importing.restore_revision(self.object, expected=preview)

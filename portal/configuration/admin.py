@@ -1,6 +1,5 @@
 """The configuration file's page, which sits among those of the sites."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django import forms
@@ -47,9 +46,6 @@ class ApplyPage(PreviewPage):
 
     def plan(self, form: ApplyForm) -> Report:
         return form.apply(dry_run=True)
-
-    def hold(self, form: ApplyForm) -> AbstractContextManager[Any]:
-        return nullcontext()  # the file is compared once more, under its own lock
 
     def apply(self, form: ApplyForm, preview: Report) -> HttpResponse:
         messages.success(self.request, f"The file is applied: {form.apply(expected=preview)}.")

@@ -4,13 +4,11 @@ import base64
 import hashlib
 import json
 import zlib
-from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.datastructures import MultiValueDict
@@ -47,16 +45,11 @@ class PreviewPage(AdminFormPage):
         raise NotImplementedError
 
     def apply(self, form: Any, preview: Any) -> HttpResponse:
-        """Do what `preview` says, and redirect. A `Conflict` has the preview shown again."""
+        """Do what `preview` says, and redirect. A `Conflict` has the preview shown again.
+
+        It takes its own locks and transactions, as planning can be too slow to hold one.
+        """
         raise NotImplementedError
-
-    def hold(self, form: Any) -> AbstractContextManager[Any]:
-        """Keep others out from the last look until `apply` ends. Long work takes a lock instead."""
-        return transaction.atomic()
-
-    def essence(self, preview: Any) -> object:
-        """The part of a preview that must not change. Its `repr` is compared."""
-        return preview
 
     def entries(self, form: Any) -> Entries:
         """What the preview's page carries to the confirmation."""
@@ -92,10 +85,9 @@ class PreviewPage(AdminFormPage):
             return self.form_invalid(form)
         if shown is not None:
             try:
-                with self.hold(form):
-                    preview = self.plan(form)
-                    if self._fingerprint(preview) == shown:
-                        return self.apply(form, preview)
+                preview = self.plan(form)
+                if self._fingerprint(preview) == shown:
+                    return self.apply(form, preview)
             except Conflict:
                 pass
             except Refusal as refusal:
@@ -107,7 +99,7 @@ class PreviewPage(AdminFormPage):
         return self.form_valid(form)
 
     def _fingerprint(self, preview: Any) -> str:
-        return hashlib.sha256(repr(self.essence(preview)).encode()).hexdigest()
+        return hashlib.sha256(repr(preview).encode()).hexdigest()
 
 
 # The page carries the entries, so that any web host can take the confirmation. They are encrypted,
