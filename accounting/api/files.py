@@ -6,13 +6,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounting.api.plans import ReplaceOptions, ReplacePlanSerializer, started
+from accounting.api.plans import ReplaceOptions, ReplacePlanSerializer
 from accounting.corrections.replacing import plan_replacing_file
 from accounting.corrections.retry import forget, refuse_if_not_kept, retry_rejected
 from accounting.models import LogFile, RejectedRecord
 from accounting.tasks.ingest import read_logs, update_summaries
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 
 class LogFileSerializer(PortalSerializer[LogFile]):

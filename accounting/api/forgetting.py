@@ -10,14 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounting.api.jobs import MONTH_PATTERN
-from accounting.api.plans import Options, SentencesSerializer, sentences_field, started
+from accounting.api.plans import Options, SentencesSerializer, sentences_field
 from accounting.corrections.reading_back import plan_reading_back
 from accounting.corrections.scope import Scope, plan_forgetting
 from accounting.models import LogSource
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 from portal.core.models import Site
 
 

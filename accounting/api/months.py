@@ -21,7 +21,7 @@ from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import publish, republish
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
 
 
@@ -106,7 +106,7 @@ class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
         """Publish all of this month, whether or not it has changed."""
         month = self.get_object()
         month_plan(month)  # refuses now what the task would refuse later
-        return Response(TaskRunSerializer(republish.request(month)).data, 202)
+        return started(republish.request(month))
 
     @extend_schema(request=None, responses={202: TaskRunSerializer(many=True)}, filters=False)
     @action(
@@ -134,7 +134,7 @@ class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
         """APEL has cleared this held month: forget what was sent of it, and publish it afresh."""
         month = self.get_object()
         release(month)
-        return Response(TaskRunSerializer(publish.request(month.site)).data, 202)
+        return started(publish.request(month.site))
 
     @extend_schema(request=ResumeSerializer, responses={202: TaskRunSerializer}, filters=False)
     @action(detail=False, methods=["post"], permission=PUBLISH_MONTH)
@@ -143,4 +143,4 @@ class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
         asked = ResumeSerializer(data=request.data, context=self.get_serializer_context())
         asked.is_valid(raise_exception=True)
         pause.resume(site := asked.validated_data["site"])
-        return Response(TaskRunSerializer(publish.request(site)).data, 202)
+        return started(publish.request(site))

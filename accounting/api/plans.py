@@ -4,15 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from portal.core.api.tasks import TaskRunSerializer
 from portal.core.errors import Refusal
-from portal.core.models import TaskRun, visible_to
-
-
-def started(run: TaskRun) -> Response:
-    return Response(TaskRunSerializer(run).data, 202)
+from portal.core.models import visible_to
 
 
 def sentences_field() -> serializers.ListField:

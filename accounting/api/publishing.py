@@ -22,7 +22,7 @@ from accounting.models import (
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 from portal.core.models import Site
 
 MONTH_FORMATS = ["iso-8601", "%Y-%m"]
@@ -123,7 +123,7 @@ class BrokerViewSet(EditableViewSet[Broker]):
     def send(self, request: Request, **_: Any) -> Response:
         """Send what waits in the outbox to the enabled broker now."""
         self.get_object()
-        return Response(TaskRunSerializer(send.request()).data, 202)
+        return started(send.request())
 
 
 class PublicationSerializer(PortalSerializer[Publication]):

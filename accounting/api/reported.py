@@ -11,7 +11,12 @@ from rest_framework.response import Response
 from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
-from portal.core.api.base import PortalGenericViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.api.base import (
+    PortalGenericViewSet,
+    PortalSerializer,
+    ReadOnlyViewSet,
+    valid_query,
+)
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 
@@ -113,13 +118,12 @@ class ReportedSummaryViewSet(ReadOnlyViewSet[ReportedSummary]):
     def import_files(self, request: Request, **_: Any) -> Response:
         """Store all of some summary messages or tables, or none of them."""
         form = SummaryFilesSerializer(data=request.data)
-        options = SummaryOptionsSerializer(data=request.query_params)
         form.is_valid(raise_exception=True)
-        options.is_valid(raise_exception=True)
+        options = valid_query(SummaryOptionsSerializer, request)
         if len(request.data) > 1:
             raise Refusal('Name each part "file". Options go in the query string.')
         files = [(str(file), file) for file in form.validated_data["file"]]
-        sites = importing.import_summaries(files, **options.validated_data)
+        sites = importing.import_summaries(files, **options)
         return Response(SummaryImportSerializer({"sites": sites}).data)
 
     @extend_schema(request=SummaryRemovalSerializer, responses=SummaryRemovalSerializer)
@@ -162,9 +166,8 @@ class ComparisonViewSet(PortalGenericViewSet[ReportedSummary]):
     @extend_schema(parameters=[ComparisonQuery])
     def list(self, request: Request, **_: Any) -> Response:
         """The portal's figures beside reported ones, wherever both have a CE and month."""
-        query = ComparisonQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        ids, months = query.validated_data["site"], query.validated_data["month"]
+        query = valid_query(ComparisonQuery, request)
+        ids, months = query["site"], query["month"]
         sites = visible_to(request.user, Site.objects.all())
         chosen = [site for site in sites if site.pk in ids or not ids]
         rows = compare(chosen, min(months, default=None), max(months, default=None))

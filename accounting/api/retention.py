@@ -5,12 +5,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounting.api.plans import Options, SentencesSerializer, started
+from accounting.api.plans import Options, SentencesSerializer
 from accounting.corrections.retention import plan_retention
 from accounting.models import Retention
 from accounting.tasks.ingest import prune
 from portal.core.api.base import EditableViewSet, PortalSerializer
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 
 class RetentionSerializer(PortalSerializer[Retention]):

@@ -10,13 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounting.api.forgetting import FORGET_RESPONSES, ForgetOptions, forget_or_plan
-from accounting.api.plans import Options, SentencesSerializer, started
+from accounting.api.plans import Options, SentencesSerializer
 from accounting.api.uploads import Uploading
 from accounting.corrections.moving import plan_change
 from accounting.corrections.scope import Scope
 from accounting.models.corrections import MAY_FORGET
 from accounting.tasks.corrections import request_forgetting, request_move
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 
 class MoveOptions(Options):

@@ -5,12 +5,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounting.api.plans import started
 from accounting.api.source_corrections import SourceCorrections
 from accounting.models import LogSource
 from accounting.tasks.ingest import read_logs
 from portal.core.api.base import EditableViewSet, PortalSerializer
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 
 def reading_requested(source: LogSource) -> Response:

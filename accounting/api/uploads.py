@@ -10,14 +10,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounting.api.plans import ReplaceOptions, ReplacePlanSerializer, started
+from accounting.api.plans import ReplaceOptions, ReplacePlanSerializer
 from accounting.corrections.replacing import plan_replacing
 from accounting.models import LogSource
 from accounting.models.corrections import MAY_REPLACE
 from accounting.sources.files import uploads
 from accounting.tasks.ingest import read_logs
 from portal.core.api.errors import TooLarge
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 if TYPE_CHECKING:
     from portal.core.api.base import EditableViewSet

@@ -12,7 +12,12 @@ from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES
 from accounting.reported.usage import usage_report
 from accounting.summaries.usage import DIMENSIONS, usage_csv
-from portal.core.api.base import PortalGenericViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.api.base import (
+    PortalGenericViewSet,
+    PortalSerializer,
+    ReadOnlyViewSet,
+    valid_query,
+)
 from portal.core.models import Site, visible_to
 
 
@@ -125,9 +130,7 @@ class UsageViewSet(PortalGenericViewSet[DailyUsage]):
 
 
 def _report(request: Request) -> tuple[list[str], Any]:
-    query = UsageQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    filters = dict(query.validated_data)
+    filters = valid_query(UsageQuery, request)
     by = list(dict.fromkeys(filters.pop("by")))
     sites = visible_to(request.user, Site.objects.all())
     if ids := filters.pop("site", None):

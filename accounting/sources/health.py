@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from accounting.models import LogSource
-from portal.core.locks import exclusive
+from portal.core.locks import is_held
 
 SILENT_AFTER = timedelta(hours=24)
 
@@ -43,7 +43,7 @@ def last_heard(source: Any) -> datetime | None:
 def state_of(source: Any, now: datetime) -> State:
     shippers, heard_at = source.shippers.all(), last_heard(source)
     facts = {
-        State.READING: source.unfinished and _is_being_read(source),
+        State.READING: source.unfinished and is_held(source.lock_name),
         State.ERROR: source.last_error or any(shipper.last_error for shipper in shippers),
         State.INTERRUPTED: source.unfinished,
         State.OFF: not source.enabled,
@@ -54,8 +54,3 @@ def state_of(source: Any, now: datetime) -> State:
         State.REJECTING: source.records_rejected,
     }
     return next((state for state, holds in facts.items() if holds), State.OK)
-
-
-def _is_being_read(source: LogSource) -> bool:
-    with exclusive(source.lock_name, wait=False) as is_free:
-        return not is_free

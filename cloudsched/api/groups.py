@@ -14,7 +14,7 @@ from cloudsched.domain.snapshot import Job
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
 from cloudsched.scheduling import orders, planning
 from cloudsched.views.domain.rows import Explanation
-from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet, valid_query
 
 
 class GroupSerializer(PortalSerializer[Group]):
@@ -77,9 +77,8 @@ class GroupViewSet(PolledViewSet[Group]):
     @action(detail=True, pagination_class=None, filter_backends=[])
     def why(self, request: Request, pk: str) -> Response:
         """Why no VM is starting for a job of this size: each of the group's clouds answers."""
-        question = QuestionSerializer(data=request.query_params)
-        question.is_valid(raise_exception=True)
-        return Response(planning.why_waiting(self.get_object(), Job(**question.validated_data)))
+        question = valid_query(QuestionSerializer, request)
+        return Response(planning.why_waiting(self.get_object(), Job(**question)))
 
 
 class AliasSerializer(PortalSerializer[Alias]):

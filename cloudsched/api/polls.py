@@ -12,7 +12,7 @@ from cloudsched.models import Cloud, Group, Poll
 from cloudsched.polling.connections import try_connection
 from cloudsched.tasks import request_poll
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 
 Source = TypeVar("Source", Cloud, Group)
 
@@ -63,4 +63,4 @@ class PolledViewSet(EditableViewSet[Source]):
     @action(["post"], detail=True, permission="cloudsched.run_poll")
     def poll(self, request: Request, pk: str) -> Response:
         """Have a worker read everything from the cloud or the group's pool now."""
-        return Response(TaskRunSerializer(request_poll(self.get_object())).data, 202)
+        return started(request_poll(self.get_object()))

@@ -15,7 +15,8 @@ from cloudsched.models import Cloud
 from cloudsched.scheduling import launching, planning, reporting
 from cloudsched.tasks import run_cycle
 from cloudsched.views.domain.rows import Launch, PlanLine
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.base import valid_query
+from portal.core.api.tasks import TaskRunSerializer, started
 from portal.core.models import User, visible_to
 
 MAX_REPORTED = 1000
@@ -47,9 +48,8 @@ class PlanView(APIView):
     @extend_schema(parameters=[TurnSerializer], responses=row_serializer(PlanLine)(many=True))
     def get(self, request: Request) -> Response:
         """What one cycle would boot and retire, and why. It comes whole, and changes nothing."""
-        options = TurnSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)
-        return Response(planning.plan_lines(cast(User, request.user), **options.validated_data))
+        options = valid_query(TurnSerializer, request)
+        return Response(planning.plan_lines(cast(User, request.user), **options))
 
 
 class CycleView(APIView):
@@ -58,7 +58,7 @@ class CycleView(APIView):
     @extend_schema(request=None, responses={202: TaskRunSerializer})
     def post(self, request: Request) -> Response:
         """Have a worker carry out one cycle now, for the groups that are scheduled."""
-        return Response(TaskRunSerializer(run_cycle.request()).data, 202)
+        return started(run_cycle.request())
 
 
 class OnCloudSerializer(serializers.Serializer[Any]):

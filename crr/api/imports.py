@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from crr.api.publications import DifferenceSerializer
 from crr.services import importing, sources
+from portal.core.api.base import valid_query
 from portal.core.errors import Refusal
 
 
@@ -54,11 +55,10 @@ class ImportView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Store all of a CRR file or none of it. Send it as the body, as `file`, or by `url`."""
-        options = ImportOptionsSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)
-        url = options.validated_data.pop("url", None)
+        options = valid_query(ImportOptionsSerializer, request)
+        url = options.pop("url", None)
         source = sources.from_url(url) if url else _sent_file(request)
-        report = importing.import_file(source, **options.validated_data)
+        report = importing.import_file(source, **options)
         return Response(ImportReportSerializer(report).data)
 
 

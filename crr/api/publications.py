@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from crr import tasks
 from crr.models import Publication, Revision
 from crr.services import editing, importing
-from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.base import PortalSerializer, ReadOnlyViewSet, valid_query
+from portal.core.api.tasks import TaskRunSerializer, started
 
 
 class DifferenceSerializer(serializers.Serializer[Any]):
@@ -70,7 +70,7 @@ class PublicationViewSet(ReadOnlyViewSet[Publication]):
     @action(detail=True, methods=["post"], permission="crr.change_resource")
     def publish(self, request: Request, **_: Any) -> Response:
         """Write the document anew, without waiting for the hour."""
-        return Response(TaskRunSerializer(tasks.publish.request(self.get_object().site)).data, 202)
+        return started(tasks.publish.request(self.get_object().site))
 
     @extend_schema(request=TopLevelKeysSerializer, responses=CrrPublicationSerializer)
     @action(detail=True, methods=["put"], url_path="own-keys", permission="crr.change_resource")
@@ -114,9 +114,8 @@ class RevisionViewSet(ReadOnlyViewSet[Revision]):
     @action(detail=True, methods=["post"], permission="crr.import_resource")
     def restore(self, request: Request, **_: Any) -> Response:
         """Publish this revision's content again. Resources that it lacks become drafts."""
-        options = RestoreOptionsSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)
-        report = importing.restore_revision(self.get_object(), **options.validated_data)
+        options = valid_query(RestoreOptionsSerializer, request)
+        report = importing.restore_revision(self.get_object(), **options)
         reply = {"changes": report.sites[0].changes, "warnings": report.warnings}
         return Response(RestoreReportSerializer(reply).data)
 
@@ -124,10 +123,6 @@ class RevisionViewSet(ReadOnlyViewSet[Revision]):
     @action(detail=True)
     def compare(self, request: Request, **_: Any) -> Response:
         """What differs from another revision of the same site to this one."""
-        revision, options = (
-            self.get_object(),
-            ComparisonOptionsSerializer(data=request.query_params),
-        )
-        options.is_valid(raise_exception=True)
-        changes = revision.changes_since(options.validated_data["since"])
+        revision, options = self.get_object(), valid_query(ComparisonOptionsSerializer, request)
+        changes = revision.changes_since(options["since"])
         return Response(RevisionComparisonSerializer({"changes": changes}).data)

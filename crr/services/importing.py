@@ -19,9 +19,8 @@ from crr.services.planning import Plan
 from crr.services.sources import Source
 from crr.services.state import state_of
 from crr.services.storing import MAX_LOGGED_ROWS
-from portal.core.actor import current_user
 from portal.core.errors import Conflict, Refusal
-from portal.core.models import Site, visible_to
+from portal.core.models import Site, visible_to_actor
 from portal.core.services.sites import default_site, find_or_add_site, find_or_draft_site
 
 MAX_SITES = 200
@@ -147,9 +146,7 @@ def _read_site_name(value: Any) -> str:
 
 
 def _near_namesakes(new: Site) -> list[str]:
-    user = current_user()
-    sites = visible_to(user, Site.objects.all()) if user else Site.objects.all()
-    names = sites.values_list("name", flat=True)
+    names = visible_to_actor(Site.objects.all()).values_list("name", flat=True)
     return [
         f'site "{new.name}" is new, but "{name}" exists; is one of them misspelt?'
         for name in get_close_matches(new.name, list(names), n=1, cutoff=0.9)

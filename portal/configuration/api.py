@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from portal.configuration.applying import apply_configuration
 from portal.configuration.document import MAX_BYTES, MEDIA_TYPE
 from portal.configuration.exporting import export_configuration
+from portal.core.api.base import valid_query
 
 
 class ApplyOptionsSerializer(serializers.Serializer[Any]):
@@ -58,10 +59,9 @@ class ConfigurationView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Apply all of the configuration file in the body, or none of it. It can set no secret."""
-        options = ApplyOptionsSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)
+        options = valid_query(ApplyOptionsSerializer, request)
         data = request.stream.read(MAX_BYTES + 1) if request.stream else b""
-        report = apply_configuration("request body", data, **options.validated_data)
+        report = apply_configuration("request body", data, **options)
         return Response(report.as_json())
 
 

@@ -11,7 +11,7 @@ from rest_framework.fields import Field
 
 from portal.core.actor import current_user
 from portal.core.api.base import PortalSerializer
-from portal.core.models import visible_to
+from portal.core.models import visible_to_actor
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,8 @@ class Kind:
         return {name: fields[name] for name in (*self.key, *writable)}
 
     def rows(self, parent: Model | None) -> QuerySet[Any]:
-        return rows_in_sight(self.model).filter(**{self.parent: parent} if parent else {})
+        rows = visible_to_actor(self.model._default_manager.all())
+        return rows.filter(**{self.parent: parent} if parent else {})
 
     def missing_permission(self, action: str) -> str:
         """The permission that the acting user lacks for this, if any. A command needs none."""
@@ -57,9 +58,3 @@ class Kind:
         permission = f"{options.app_label}.{get_permission_codename(action, options)}"
         user = current_user()
         return permission if user and not user.has_perm(permission) else ""
-
-
-def rows_in_sight(model: type[Model]) -> QuerySet[Any]:
-    user = current_user()
-    rows = model._default_manager.all()
-    return visible_to(user, rows) if user else rows

@@ -8,9 +8,8 @@ from django.db.models import Model, QuerySet
 from rest_framework import serializers
 from rest_framework.fields import Field
 
-from portal.configuration.kind import rows_in_sight
 from portal.core.errors import Refusal
-from portal.core.models import VO, Site
+from portal.core.models import VO, Site, visible_to_actor
 from portal.core.secrets import Secret
 from portal.federations.models import CollectedSite, Federation
 
@@ -27,7 +26,7 @@ def related_model(field: AnyField) -> type[Model] | None:
 def rows_named(model: type[Model], name: object, within: Sequence[Model]) -> QuerySet[Any]:
     """Those of this name that belong to the objects `within` which the name is written."""
     name = serializers.CharField().run_validation(name)
-    rows = rows_in_sight(model)
+    rows = visible_to_actor(model._default_manager.all())
     for owner in within:
         for column in model._meta.fields:
             if column.related_model is type(owner):

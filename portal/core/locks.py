@@ -23,6 +23,12 @@ def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
     return _advisory_lock(key, wait) if connection.vendor == "postgresql" else _file_lock(key, wait)
 
 
+def is_held(name: str) -> bool:
+    """Whether another process or thread holds the lock at this moment."""
+    with exclusive(name, wait=False) as is_free:
+        return not is_free
+
+
 @contextmanager
 def _advisory_lock(key: int, wait: bool) -> Iterator[bool]:
     query = "SELECT true FROM pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)"

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from portal.core.api.base import EditableViewSet, PortalSerializer
-from portal.core.api.tasks import TaskRunSerializer
+from portal.core.api.tasks import TaskRunSerializer, started
 from portal.federations.models import (
     CollectedCrr,
     CollectedSite,
@@ -101,7 +101,7 @@ class CollectedSiteViewSet(EditableViewSet[CollectedSite]):
     @action(detail=True, methods=["post"], permission="federations.change_collectedsite")
     def collect(self, request: Request, **_: Any) -> Response:
         """Download the site's CRR file and usage now."""
-        return Response(TaskRunSerializer(collect_site.request(self.get_object())).data, 202)
+        return started(collect_site.request(self.get_object()))
 
 
 router = SimpleRouter()

@@ -6,9 +6,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from portal.console.api.pledges import PledgeYearQuery, require, valid_query
+from portal.console.api.pledges import PledgeYearQuery, require
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
-from portal.core.api.base import PortalGenericViewSet
+from portal.core.api.base import PortalGenericViewSet, valid_query
 from portal.federations.models import Federation
 from portal.federations.services.report import federation_report
 

@@ -20,7 +20,7 @@ from portal.console.services.pledges import (
     pledge_report,
     report_csv,
 )
-from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.api.base import EditableViewSet, PortalSerializer, valid_query
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
@@ -130,12 +130,6 @@ def require(request: Request, *permissions: str) -> None:
     for permission in permissions:
         if not request.user.has_perm(permission):
             raise PermissionDenied(f"You need the permission {permission}.")
-
-
-def valid_query(query: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    given = query(data=request.query_params)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 def _report(request: Request) -> PledgeReport:

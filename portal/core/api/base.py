@@ -129,3 +129,10 @@ class EditableViewSet(
     @transaction.atomic
     def destroy(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         return super().destroy(request, *args, **kwargs)
+
+
+def valid_query(query: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    """The values of the request's query string. One that is not valid gives a 400."""
+    given = query(data=request.query_params)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)

@@ -22,6 +22,10 @@ class TaskRunSerializer(PortalSerializer[TaskRun]):
         ]
 
 
+def started(run: TaskRun) -> Response:
+    return Response(TaskRunSerializer(run).data, 202)
+
+
 class TaskRunViewSet(ReadOnlyViewSet[TaskRun]):
     queryset = TaskRun.objects.select_related("requested_by")
     serializer_class = TaskRunSerializer

@@ -1,4 +1,11 @@
-from portal.core.models.base import Owner, PortalModel, ScopedRecord, hold_row, visible_to
+from portal.core.models.base import (
+    Owner,
+    PortalModel,
+    ScopedRecord,
+    hold_row,
+    visible_to,
+    visible_to_actor,
+)
 from portal.core.models.changes import Change, track_changes
 from portal.core.models.sites import VO, Site
 from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
@@ -22,4 +29,5 @@ __all__ = [
     "hold_row",
     "track_changes",
     "visible_to",
+    "visible_to_actor",
 ]

@@ -10,6 +10,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import models
 from django.db.models import Q
 
+from portal.core.actor import current_user
+
 if TYPE_CHECKING:
     from portal.core.models.users import User
 
@@ -107,6 +109,12 @@ def visible_to(user: "User | AnonymousUser", queryset: QuerySetT) -> QuerySetT:
     if issubclass(queryset.model, PortalModel):
         return queryset.filter(queryset.model.visible_rows(user))
     return queryset.none() if user.is_limited else queryset
+
+
+def visible_to_actor(queryset: QuerySetT) -> QuerySetT:
+    """As `visible_to`, for whoever is acting. Commands and scheduled tasks see every row."""
+    user = current_user()
+    return visible_to(user, queryset) if user else queryset
 
 
 def hold_row(row: models.Model) -> bool:

@@ -2,7 +2,7 @@
 
 from portal.core.actor import current_user
 from portal.core.errors import Refusal
-from portal.core.models import Site, visible_to
+from portal.core.models import Site, visible_to_actor
 from portal.core.validation import validate
 
 
@@ -28,8 +28,7 @@ def find_or_draft_site(name: str) -> Site:
     """The site of this name, or an unsaved one, as far as the acting user may have either."""
     validate(Site(name=name), f'Site "{name}"', constraints=False)
     user = current_user()
-    sites = visible_to(user, Site.objects.all()) if user else Site.objects.all()
-    site = sites.filter(name__iexact=name).first()
+    site = visible_to_actor(Site.objects.all()).filter(name__iexact=name).first()
     if not site and user and not user.has_perm("core.add_site"):
         raise Refusal(f'Site "{name}" is not one of your sites, and you may not add one.')
     return site or Site(name=name)

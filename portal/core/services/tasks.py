@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from portal.core.actor import current_user
 from portal.core.background import Task, tasks
 from portal.core.errors import Refusal
-from portal.core.models import Schedule, TaskRun, visible_to
+from portal.core.models import Schedule, TaskRun, visible_to_actor
 
 
 def run_now(schedule: Schedule) -> list[TaskRun]:
@@ -18,7 +18,7 @@ def run_now(schedule: Schedule) -> list[TaskRun]:
         if user and user.is_limited:
             raise Refusal(f"{task.name} works on every site, so a limited user cannot start it.")
         return [task.request()]
-    return [task.request(row) for row in (visible_to(user, subjects) if user else subjects)]
+    return [task.request(row) for row in visible_to_actor(subjects)]
 
 
 def run_again(run: TaskRun) -> TaskRun:
