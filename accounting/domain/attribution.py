@@ -10,7 +10,7 @@ from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
-from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity
+from accounting.domain.entries import NO_FQAN, BatchAccount, GridIdentity, OwnIdentity
 from accounting.domain.nodes import node_set
 from accounting.domain.records import BenchmarkType, Infrastructure, ServiceLevel
 
@@ -19,8 +19,6 @@ LEVEL_DECIMALS = 6
 HTCONDOR = "htcondor"
 ANSWERS_KEPT = 20_000
 ATTRIBUTE = re.compile(r"(role|capability)=", re.IGNORECASE)
-# ARC's blahp logger writes this for a job with no VOMS attributes.
-_NO_FQAN = re.compile(r"/None/Role=NULL(/Capability=NULL)?")
 _MACHINE = re.compile(r"\s*(?:(?:[a-z][a-z0-9+.-]*:)+//)?(\[[^\]]*\]|[^:/\s]*)")
 
 
@@ -178,7 +176,7 @@ def rule_for(
 
 
 def _logged_fqan(identity: GridIdentity | OwnIdentity) -> str:
-    return "" if _NO_FQAN.fullmatch(identity.fqan) else identity.fqan
+    return "" if identity.fqan in NO_FQAN else identity.fqan
 
 
 def split_fqan(fqan: str) -> tuple[str, str, str]:

@@ -18,6 +18,10 @@ class BenchmarkType(StrEnum):
     HEPSCORE23 = "HEPscore23"
 
 
+# Each type as it is stored, by its name in lower case.
+BENCHMARK_SPELLINGS = {kind.lower(): kind.value for kind in BenchmarkType}
+
+
 class Infrastructure(StrEnum):
     GRID = "grid"
     LOCAL = "local"

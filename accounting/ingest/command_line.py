@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounting.domain.attribution import HTCONDOR
-from accounting.domain.records import BenchmarkType
+from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType
 from accounting.models import Benchmark, LogSource
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
@@ -64,15 +64,14 @@ def find_source(site: Site, name: str) -> LogSource:
 def _store_benchmark(site: Site, text: str, log_format: str) -> None:
     """Set the site's benchmark for all jobs at all times, from TYPE[=LEVEL]."""
     name, has_level, level = (part.strip() for part in text.partition("="))
-    types = {kind.lower(): kind.value for kind in BenchmarkType}
-    if name.lower() not in types or (has_level and not level):
+    if name.lower() not in BENCHMARK_SPELLINGS or (has_level and not level):
         raise Refusal(
             f"--benchmark {text}: give TYPE or TYPE=LEVEL, with one of {', '.join(BenchmarkType)}."
         )
     benchmark = site.benchmarks.filter(submit_host="", nodes="", queue="", valid_from=None).first()
     benchmark = benchmark or Benchmark(site=site)
     before = benchmark.type, benchmark.level, benchmark.scale_by_htcondor_factor
-    benchmark.type, benchmark.level = types[name.lower()], level or None
+    benchmark.type, benchmark.level = BENCHMARK_SPELLINGS[name.lower()], level or None
     benchmark.scale_by_host_factor &= bool(level)
     benchmark.scale_by_htcondor_factor |= log_format == HTCONDOR
     validate(benchmark, f"--benchmark {text}")

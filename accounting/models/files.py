@@ -78,10 +78,6 @@ class LogFile(PortalModel):
     def is_upload(self) -> bool:
         return self.path.startswith(UPLOAD_PREFIX)
 
-    def replaces_at(self, offset: int) -> bool:
-        """Whether the records from this offset on are being read again to replace stored jobs."""
-        return self.replaces and offset < self.reread_bytes
-
     def start_over(self) -> None:
         """Drop the position, the counts and the rejected records. Call it in a transaction."""
         self.reread_bytes = max(self.reread_bytes, self.bytes_read)

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
 
@@ -24,7 +25,6 @@ LOCK = "accounting.reported"
 MAX_BYTES = 100_000_000
 MAX_SUMMARIES = 100_000
 MAX_SITES = 500
-DELETES_AT_ONCE = 900
 COLUMNS = Reported._fields[1:]  # all but the site's name
 # Beside its messages, a dirq folder may hold locks, unfinished files and notes of their senders.
 NOT_MESSAGES = ("*.lck", "*.tmp", ".*", "signer", "empaid", "error")
@@ -161,8 +161,7 @@ def _plan(summaries: list[Reported]) -> _Plan:
 def _store(plan: _Plan) -> None:
     result, new, outdated = plan
     site = find_or_add_site(result.name)
-    for start in range(0, len(outdated), DELETES_AT_ONCE):
-        ReportedSummary.objects.filter(pk__in=outdated[start : start + DELETES_AT_ONCE]).delete()
+    bulk.delete_each(ReportedSummary, np.array(outdated))
     bulk.insert_rows(ReportedSummary, ("site_id", *COLUMNS), [(site.pk, *row) for row in new])
     counts = f"{result.added:,} added, {result.replaced:,} replaced"
     Change.record(site, {"reported summaries": (None, counts)})

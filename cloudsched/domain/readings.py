@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from cloudsched.domain.snapshot import Flavor, Job, Quota
+from portal.core.text import counted
 
 Item = TypeVar("Item")
 
@@ -58,9 +59,9 @@ class CloudReading:
 
     def __str__(self) -> str:
         listings = {"flavor": self.flavors, "VM": self.vms}
-        found = [_counted(len(part.items), noun) for noun, part in listings.items() if part]
+        found = [counted(len(part.items), noun) for noun, part in listings.items() if part]
         kinds = self.catalogue.names if self.catalogue else {}
-        found += [_counted(len(names), kind) for kind, names in kinds.items()]
+        found += [counted(len(names), kind) for kind, names in kinds.items()]
         return ", ".join([*(["the quota"] if self.quota else []), *found])
 
     @property
@@ -83,9 +84,5 @@ class PoolReading:
     hosts: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        jobs = _counted(sum(job.count for job in self.jobs), "job")
-        return f"{jobs}, {_counted(len(self.machines), 'registered VM')}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        jobs = counted(sum(job.count for job in self.jobs), "job")
+        return f"{jobs}, {counted(len(self.machines), 'registered VM')}"

@@ -28,7 +28,7 @@ from cloudsched.scheduling.domain.plan import Batch
 from cloudsched.scheduling.errands import Deed, Errand, call_in_turn, noted
 from portal.core.errors import Refusal
 
-_SHARED_WITH_VM = ("vmid", "name", "flavor", "target_alias", "keep_alive")
+SHARED_WITH_VM = ("vmid", "name", "flavor", "target_alias", "keep_alive")
 
 
 def new_life(cloud: Cloud, **values: object) -> VMLife:
@@ -110,7 +110,7 @@ def _boot(cloud: Cloud, capacity: Capacity, flavor: Flavor, lives: list[VMLife])
     with transaction.atomic():
         lock_clouds([cloud.pk])
         vms = VM.objects.bulk_create(
-            VM(reported_at=now, **facts, **{key: getattr(life, key) for key in _SHARED_WITH_VM})
+            VM(reported_at=now, **facts, **{key: getattr(life, key) for key in SHARED_WITH_VM})
             for life in lives
         )
         for life, vm in zip(lives, vms, strict=True):

@@ -9,22 +9,19 @@ from django.utils import timezone
 from cloudsched.domain.snapshot import VmState
 from cloudsched.domain.vm_states import vm_state
 from cloudsched.models import VM, Cloud, Group, VMLife
-from cloudsched.scheduling.boots import flavor_with_room, new_life
+from cloudsched.scheduling.boots import SHARED_WITH_VM, flavor_with_room, new_life
 from cloudsched.scheduling.controls import afresh, operator
 from cloudsched.scheduling.domain.booting import MAX_BATCH
 from cloudsched.scheduling.retiring import mark
 from cloudsched.snapshots.loading import load_survey
-from portal.core.actor import current_user
 from portal.core.errors import Refusal
-from portal.core.models import Change, visible_to
+from portal.core.models import Change, visible_to_actor
 
 
 @transaction.atomic
 def stop_all() -> list[Group]:
     """Switch off every scheduled group that the user may see, and give them. Their VMs run on."""
-    groups = Group.objects.filter(is_scheduled=True)
-    user = current_user()
-    stopped = list(visible_to(user, groups) if user else groups)
+    stopped = list(visible_to_actor(Group.objects.filter(is_scheduled=True)))
     for group in stopped:
         group.is_scheduled = False
         group.save(update_fields=["is_scheduled"])
@@ -95,7 +92,7 @@ def adopt(vms: Iterable[VM]) -> int:
             vm.save(update_fields=["foreign", "state", "since"])
         now = timezone.now()
         life = VMLife(cloud=vm.cloud, vm=vm, origin=VMLife.Origin.ADOPTED, began_at=now, up_at=now)
-        for key in ("vmid", "name", "flavor", "target_alias", "keep_alive"):
+        for key in SHARED_WITH_VM:
             setattr(life, key, getattr(vm, key))
         life.is_manual = vm.state == VmState.MANUAL
         life.note(f"{operator()} adopted it.")

@@ -24,7 +24,7 @@ from accounting.domain.entries import (
     node_of,
     own_identity,
 )
-from accounting.domain.records import BenchmarkType
+from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType
 from accounting.sources.readers.chunks import MAX_RECORD_LENGTH, MAX_REJECTIONS_KEPT, Parsed
 from accounting.sources.readers.plausibility import job_faults, submission_faults
 from accounting.sources.shipper.script import ARC_COLUMNS, arc_line
@@ -35,7 +35,6 @@ Table = dict[str, Sequence[Any]]
 
 # ARC's publisher names these by their URL alone, and puts the interface before any other.
 BARE_INTERFACES = ("org.ogf.glue.emies.activitycreation", "org.nordugrid.gridftpjob")
-BENCHMARK_TYPES = {kind.lower(): kind.value for kind in BenchmarkType}
 FILLER_BENCHMARK = (BenchmarkType.HEPSPEC, 1.0)
 NO_BENCHMARK = ("", 0.0)
 
@@ -205,7 +204,7 @@ def _account(local_user: bytes, queue: bytes, benchmark: bytes) -> BatchAccount:
 def _benchmark(text: str) -> tuple[str, float]:
     name, _, figure = text.partition(":")
     try:
-        kind, level = BENCHMARK_TYPES[name.strip().lower()], float(figure)
+        kind, level = BENCHMARK_SPELLINGS[name.strip().lower()], float(figure)
     except (KeyError, ValueError):
         return NO_BENCHMARK
     return (kind, level) if 0 < level < 1e6 and (kind, level) != FILLER_BENCHMARK else NO_BENCHMARK

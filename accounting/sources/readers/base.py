@@ -68,7 +68,10 @@ class Reader(ABC):
     def records(self, lines: Iterable[Line]) -> Iterable[Line | Rejection]:
         """From consecutive lines, give each record with the index of its first line."""
         for index, line in lines:
-            yield from untangled(index, line, self.inner_starts(line), self.is_whole)
+            yield from self.untangled(index, line)
+
+    def untangled(self, index: int, text: str) -> Iterator[Line | Rejection]:
+        return untangled(index, text, self.inner_starts(text), self.is_whole)
 
     def inner_starts(self, line: str) -> Iterable[int]:
         """Where records begin within a line, after its first character."""

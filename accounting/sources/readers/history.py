@@ -21,7 +21,6 @@ from accounting.sources.readers.base import (
     memory,
     number,
     rounded,
-    untangled,
     whole_number,
 )
 from accounting.sources.readers.classads import defined, text_of
@@ -138,13 +137,10 @@ class HistoryReader(Reader):
             first = first if ad else index
             ad.append(line)
             if line.startswith(BANNER) or not line.strip():
-                yield from self._untangled(first, "\n".join(ad))
+                yield from self.untangled(first, "\n".join(ad))
                 ad = []
         if ad:
-            yield from self._untangled(first, "\n".join(ad))
-
-    def _untangled(self, index: int, record: str) -> Iterator[Line | Rejection]:
-        return untangled(index, record, self.inner_starts(record), self.is_whole)
+            yield from self.untangled(first, "\n".join(ad))
 
     def inner_starts(self, line: str) -> Iterable[int]:
         """An ad that follows a torn one is taken to begin with the same attribute."""

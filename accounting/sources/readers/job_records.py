@@ -15,7 +15,7 @@ from accounting.domain.entries import (
     node_of,
     own_identity,
 )
-from accounting.domain.records import BenchmarkType, Infrastructure
+from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType, Infrastructure
 from accounting.sources.readers import json_lines
 from accounting.sources.readers.base import Reader, duration, memory, number, unreadable
 from accounting.sources.readers.json_lines import required, text_at
@@ -26,7 +26,6 @@ Record = dict[str, Any]
 
 ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([1-9][0-9]{0,8})\]")
 ARRAY_ON_ONE_LINE = re.compile(r"\s*\[.*\}, ?\{")
-BENCHMARK_TYPES = {kind.lower(): str(kind) for kind in BenchmarkType}
 UNNAMED_SUBMIT_HOST = "grid-batch"
 
 
@@ -125,10 +124,8 @@ def _fqan(values: Record) -> str:
 
 def _account(values: Record, is_local: bool, time_zone: str) -> BatchAccount:
     kind, level = text_at(values, "ServiceLevelType"), text_at(values, "ServiceLevel")
-    if level and kind.lower() not in BENCHMARK_TYPES:
-        raise Malformed(
-            f"A ServiceLevel needs a ServiceLevelType of {', '.join(BENCHMARK_TYPES.values())}."
-        )
+    if level and kind.lower() not in BENCHMARK_SPELLINGS:
+        raise Malformed(f"A ServiceLevel needs a ServiceLevelType of {', '.join(BenchmarkType)}.")
     power = number("ServiceLevel", level or "0")
     user = text_at(values, "LocalUserId") or (text_at(values, "GlobalUserName") if is_local else "")
     return batch_account(
@@ -136,6 +133,6 @@ def _account(values: Record, is_local: bool, time_zone: str) -> BatchAccount:
         text_at(values, "Queue"),
         charged_group=_fqan(values) if is_local else "",
         time_zone=time_zone,
-        benchmark_type=BENCHMARK_TYPES[kind.lower()] if power else "",
+        benchmark_type=BENCHMARK_SPELLINGS[kind.lower()] if power else "",
         benchmark_level=power,
     )

@@ -20,7 +20,7 @@ from accounting.domain.entries import (
     node_of,
 )
 from accounting.sources.readers import sacct
-from accounting.sources.readers.base import Line, Reader, duration, memory, rounded, size, untangled
+from accounting.sources.readers.base import Line, Reader, duration, memory, rounded, size
 from accounting.sources.readers.fields import Fields
 from accounting.sources.readers.times import in_zone, instant, moment_of, start_and_end
 from portal.core.errors import Refusal
@@ -180,7 +180,7 @@ class SlurmReader(Reader):
         for index, line in lines:
             starts_record = self._layout.record_start.match(line)
             if parts and (starts_record or bars >= self._layout.bars or sacct.HEADER.match(line)):
-                yield from self._untangled(first, "\n".join(parts))
+                yield from self.untangled(first, "\n".join(parts))
                 parts = []
             if parts:
                 parts.append(line)
@@ -190,10 +190,7 @@ class SlurmReader(Reader):
             else:
                 yield index, line
         if parts:
-            yield from self._untangled(first, "\n".join(parts))
-
-    def _untangled(self, index: int, record: str) -> Iterator[Line | Rejection]:
-        return untangled(index, record, self.inner_starts(record), self.is_whole)
+            yield from self.untangled(first, "\n".join(parts))
 
     def inner_starts(self, line: str) -> Iterable[int]:
         """Anywhere but after a state, a torn cell's digits could pass for part of the next id."""
