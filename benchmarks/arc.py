@@ -7,9 +7,7 @@ baseline is a bare `csv` pass over the same jobs' LSF and CE logs.
 """
 
 import argparse
-import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,7 +19,8 @@ from random import Random
 from accounting.domain.periods import DAY
 from accounting.sources.arc.samples import write_database
 from accounting.sources.sample_logs import SampleJob, draw_jobs, write_logs
-from benchmarks.ingest import MANAGE, Environment, csv_pass, empty_portal, seconds
+from benchmarks.commands import run_command
+from benchmarks.ingest import csv_pass, empty_portal, seconds
 
 INGEST = ["accounting_ingest", "--site", "EXAMPLE-SITE", "--format", "arc"]
 SPAN = range(int(time.time()) - 61 * DAY, int(time.time()) - DAY)
@@ -32,18 +31,6 @@ def grid_jobs(count: int) -> Iterator[SampleJob]:
     ran = (job for job in draw_jobs(Random(1), count, SPAN) if job.started)
     for number, job in enumerate(ran, 100_000):
         yield replace(job, id=number, ce=job.ce or "ce01.example.org")
-
-
-def ingest(environment: Environment, database: Path) -> tuple[int, float, float, float]:
-    """Give the jobs added, the seconds on the clock and of CPU, and the peak memory in MB."""
-    began = time.perf_counter()
-    run = subprocess.Popen([*MANAGE, *INGEST, database], env=environment, stdout=subprocess.PIPE)
-    _, run.returncode, usage = os.wait4(run.pid, 0)
-    taken = time.perf_counter() - began
-    if run.returncode:
-        sys.exit("accounting_ingest failed")
-    added = json.loads(run.communicate()[0])["added"]
-    return added, taken, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def main() -> None:
@@ -58,11 +45,11 @@ def main() -> None:
             write_database(database, grid_jobs(jobs), version)
             with empty_portal(os.environ.get("DATABASE_URL", "")) as environment:
                 before = seconds(lambda: csv_pass(logs))
-                added, taken, cpu, memory = ingest(environment, database)
+                result, taken, cpu, memory = run_command(environment, *INGEST, database)
                 baseline = (before + seconds(lambda: csv_pass(logs))) / 2
-                again = ingest(environment, database)[1]
+                again = run_command(environment, *INGEST, database).seconds
             database.unlink()
-            if added != jobs:
+            if (added := result["added"]) != jobs:
                 sys.exit(f"{added:,} of the {jobs:,} jobs were stored.")
             print(
                 f"Schema {version}: {taken / baseline:.2f} x the csv pass ({taken:.1f} s, "

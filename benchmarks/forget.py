@@ -8,10 +8,8 @@ and must give every job.
 """
 
 import argparse
-import json
 import os
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,31 +18,13 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 from threading import Event
-from typing import Any, NamedTuple
 
 from accounting.domain.periods import DAY
 from accounting.sources.sample_logs import draw_jobs, write_logs
-from benchmarks.ingest import DAYS, MANAGE, Environment, Figures, empty_portal, seconds
+from benchmarks.commands import Environment, run_command
+from benchmarks.ingest import DAYS, Figures, empty_portal, seconds
 
 SOURCE = ["--site", "EXAMPLE-SITE", "--source", "farm"]
-
-
-class Run(NamedTuple):
-    result: dict[str, Any]
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-
-
-def run(environment: Environment, *words: str | Path) -> Run:
-    began = time.perf_counter()
-    with subprocess.Popen([*MANAGE, *words], env=environment, stdout=subprocess.PIPE) as command:
-        output = command.stdout.read() if command.stdout else b""
-        _, command.returncode, usage = os.wait4(command.pid, 0)
-    if command.returncode:
-        sys.exit(f"{words[0]} failed")
-    taken, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
-    return Run(json.loads(output), taken, cpu, usage.ru_maxrss / 1024)
 
 
 def longest_wait(database: Path, is_over: Event) -> float:
@@ -56,16 +36,16 @@ def longest_wait(database: Path, is_over: Event) -> float:
 
 
 def measure(environment: Environment, logs: Path, jobs: int) -> Figures:
-    reading, is_over = run(environment, "accounting_ingest", *SOURCE, logs), Event()
+    reading, is_over = run_command(environment, "accounting_ingest", *SOURCE, logs), Event()
     database = Path(environment["PORTAL_DATA_DIR"]) / "portal.sqlite3"
     with ThreadPoolExecutor(1) as thread:
         wait = database.exists() and thread.submit(longest_wait, database, is_over)
         try:
-            forgetting = run(environment, "accounting_forget", *SOURCE)
+            forgetting = run_command(environment, "accounting_forget", *SOURCE)
         finally:
             is_over.set()
     copy = Path(forgetting.result["saved_to"])
-    reading_back = run(environment, "accounting_ingest", *SOURCE, copy)
+    reading_back = run_command(environment, "accounting_ingest", *SOURCE, copy)
     if {forgetting.result["jobs"], reading_back.result["added"]} != {jobs}:
         sys.exit("The jobs that were forgotten or read back are not those that the logs hold.")
     return {

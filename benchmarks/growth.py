@@ -12,12 +12,11 @@ import subprocess
 import sys
 
 from accounting.domain.periods import DAY, month_of
+from benchmarks.commands import MANAGE, Environment
 from benchmarks.ingest import (
-    MANAGE,
     NEW_JOBS,
     PAGES,
     REPEATS,
-    Environment,
     Figures,
     Logs,
     empty_portal,

@@ -31,8 +31,8 @@ import psycopg2
 from accounting.domain.periods import DAY
 from accounting.sources.sample_formats import SAMPLE_LOGS
 from accounting.sources.sample_logs import Totals, draw_jobs, write_logs
+from benchmarks.commands import MANAGE, Environment, run_command
 
-MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 SITE = "EXAMPLE-SITE"
 INGEST = ["accounting_ingest", "--site", SITE, "--benchmark", "HEPSPEC"]
 DATABASE = "site_portal_ingest_benchmark"
@@ -44,7 +44,6 @@ PAGES = {
     "API page": "/api/v1/accounting/jobs/",
 }
 
-Environment = dict[str, str]
 Figures = dict[str, float]
 
 
@@ -76,13 +75,8 @@ def ingest(
     environment: Environment, logs: Path, format_: str = "lsf", site: str = SITE
 ) -> tuple[float, float]:
     """The seconds taken, and the peak memory in MB of the largest process."""
-    began = time.perf_counter()
-    command = [*MANAGE, *INGEST, "--site", site, "--format", format_, logs]
-    run = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    _, run.returncode, usage = os.wait4(run.pid, 0)
-    if run.returncode:
-        sys.exit("accounting_ingest failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    run = run_command(environment, *INGEST, "--site", site, "--format", format_, logs)
+    return run.seconds, run.megabytes
 
 
 def inspect() -> None:
