@@ -11,8 +11,9 @@ from cloudsched.models.groups import Group
 from portal.core.models import PortalModel
 
 
-def _stale_before() -> datetime:
-    return timezone.now() - timedelta(seconds=settings.POLL_STALE_SECONDS)
+def stale_before(now: datetime) -> datetime:
+    """What was last polled before this is too old to act on."""
+    return now - timedelta(seconds=settings.POLL_STALE_SECONDS)
 
 
 class PollQuerySet(models.QuerySet["Poll"]):
@@ -26,7 +27,8 @@ class PollQuerySet(models.QuerySet["Poll"]):
 
     def doubtful(self) -> "PollQuerySet":
         """Those that fail, and those whose last success is too old for its data to count."""
-        return self.active().filter(Q(failures__gt=0) | Q(succeeded_at__lt=_stale_before()))
+        too_old = Q(succeeded_at__lt=stale_before(timezone.now()))
+        return self.active().filter(Q(failures__gt=0) | too_old)
 
     def start_over(self) -> None:
         """Forget what has been read, and discard the reply of any poll that is under way."""
@@ -94,7 +96,7 @@ class Poll(PortalModel):
     @property
     def is_stale(self) -> bool:
         """Whether the last success is too old for its data to count."""
-        return bool(self.succeeded_at and self.succeeded_at < _stale_before())
+        return bool(self.succeeded_at and self.succeeded_at < stale_before(timezone.now()))
 
     @property
     def state(self) -> str:

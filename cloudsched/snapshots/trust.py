@@ -2,9 +2,8 @@
 
 from datetime import UTC, datetime
 
-from django.conf import settings
-
 from cloudsched import models
+from cloudsched.models.polls import stale_before
 
 
 def outage(cloud: models.Cloud, now: int) -> str:
@@ -16,13 +15,9 @@ def outage(cloud: models.Cloud, now: int) -> str:
         return ""
     if cloud.polled_at is None:
         return "The cloud has not been polled yet."
-    if cloud.polled_at < _stale_before(now):
+    if cloud.polled_at < stale_before(datetime.fromtimestamp(now, UTC)):
         return f"The cloud has had no good poll since {cloud.polled_at:%Y-%m-%d %H:%M} UTC."
     return ""
-
-
-def _stale_before(now: int) -> datetime:
-    return datetime.fromtimestamp(now - settings.POLL_STALE_SECONDS, UTC)
 
 
 def boot_hold(cloud: models.Cloud, poll: models.Poll | None, now: int) -> str:
@@ -46,7 +41,7 @@ def pool_fault(group: models.Group, poll: models.Poll | None, now: int) -> tuple
     if not group.has_polled_pool or not (poll or group.is_scheduled):
         return "", False
     read_at = poll.succeeded_at if poll else None
-    is_silent = read_at is None or read_at < _stale_before(now)
+    is_silent = read_at is None or read_at < stale_before(datetime.fromtimestamp(now, UTC))
     age = f"It was last read at {read_at:%Y-%m-%d %H:%M} UTC." if read_at else ""
     if poll and poll.failures:
         return f"The HTCondor pool is down. {poll.error} {age}".strip(), is_silent

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal, get_args
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -14,6 +13,7 @@ from accounting.apel.status import publishing_status
 from accounting.models import LogSource
 from accounting.sources import health
 from cloudsched.models import Cloud, Poll
+from cloudsched.models.polls import stale_before
 from crr.services.publishing import freshness
 from portal.console.domain.observations import Severity, counted
 from portal.console.models import Finding
@@ -146,7 +146,7 @@ def _cloud_state(cloud: Cloud, *, is_partly_read: bool) -> tuple[str, State]:
     if not cloud.is_polled:
         return f"Imported {_ago(cloud.polled_at)}", "fine"
     text = f"Polled {_ago(cloud.polled_at)}"
-    if not _is_within(timedelta(seconds=settings.POLL_STALE_SECONDS), cloud.polled_at):
+    if cloud.polled_at < stale_before(timezone.now()):
         return f"{text}, which is too old to plan on", "problem"
     return (f"{text}, but only partly read", "problem") if is_partly_read else (text, "fine")
 
