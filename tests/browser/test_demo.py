@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from portal.console.navigation import ENTRIES
+from tests.browser.pages import follow, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
@@ -25,15 +26,16 @@ def logged_in(demo, log_in):
     log_in(demo, re.search(r"password (\S+)", demo.log.read_text())[1])
 
 
-def follow(page, *names):
+def go_to(page, *names):
+    """The name of a link in the menu starts with its icon's."""
     for name in names:
-        page.get_by_role("link", name=re.compile(rf"(^|\s){name}\s*$")).first.click()
+        follow(page, re.compile(rf"(^|\s){name}\s*$"))
 
 
 def test_a_changed_share_reaches_the_download(page, demo):
-    follow(page, "Resources", "example-lsf")
+    go_to(page, "Resources", "example-lsf")
     page.locator("[name=shares-0-max_walltime_minutes]").fill("4321")
-    page.get_by_role("button", name="Save", exact=True).click()
+    save(page)
 
     def walltime():
         resource = demo.get("/crr.json").json()["computingresources"]["example-lsf"]
@@ -43,9 +45,9 @@ def test_a_changed_share_reaches_the_download(page, demo):
 
 
 def test_the_summaries_and_the_available_flavors_are_full(page):
-    follow(page, "Usage", "Summaries")
+    go_to(page, "Usage", "Summaries")
     expect(page.get_by_role("cell", name="atlas", exact=True).first).to_be_visible()
-    follow(page, "Available flavors")
+    go_to(page, "Available flavors")
     expect(page.get_by_text("partner:").first).to_be_visible()
 
 
@@ -62,7 +64,7 @@ def test_a_finding_is_found_and_silenced_by_keyboard(page):
     page.keyboard.type("example-lsf\n")
     expect(page.get_by_role("link", name="example-lsf")).to_be_visible()
 
-    follow(page, "Findings")
+    go_to(page, "Findings")
     row = page.get_by_role("row").filter(has_text="VO alice")
     row.get_by_role("button").focus()
     page.keyboard.press("Enter")
@@ -92,7 +94,7 @@ def test_no_page_is_wider_than_a_phone_in_the_dark(page, demo):
 def test_a_jobs_long_values_stay_in_their_fields(page, demo):
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(f"{demo.url}/admin/accounting/job/")
-    page.get_by_role("link", name="ce01.example.org#").first.click()
+    follow(page, "ce01.example.org#")
     expect(page.locator(".field-line").first).to_be_visible()
     spilling = "lines => lines.filter(x => x.scrollWidth > x.clientWidth).map(x => x.innerText)"
     assert page.locator(".field-line").evaluate_all(spilling) == []

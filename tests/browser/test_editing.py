@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import follow, press, save
 from tests.crr.files import file_of
 from tests.processes import Portal
 
@@ -34,14 +35,10 @@ def on_a_laptop(page, portal, log_in):
 def open_resource(portal):
     def open_in(page, name):
         page.goto(f"{portal.url}/admin/crr/resource/")
-        page.get_by_role("link", name=name, exact=True).click()
+        follow(page, name, exact=True)
         expect(page.locator("[name=name]")).to_have_value(name)
 
     return open_in
-
-
-def save(page):
-    page.locator("[name=_save]").click()
 
 
 def test_a_roles_permissions_fit(page, portal):
@@ -61,7 +58,6 @@ def test_a_share_is_deleted_by_keyboard_with_its_icon_in_sight(page, open_resour
     page.locator("[name=shares-0-own_keys]").press("Tab")
     page.keyboard.press("Space")
     save(page)
-    expect(page.get_by_text("successfully")).to_be_visible()
     open_resource(page, "keyboard")
     expect(page.locator("[name=shares-0-name]")).to_have_value("second")
 
@@ -72,11 +68,9 @@ def test_back_after_a_stale_save_puts_no_entry_on_another_share(page, context, o
     open_resource(theirs, "stale")
     theirs.locator("[name=shares-0-DELETE]").evaluate("box => box.click()")
     save(theirs)
-    expect(theirs.get_by_text("successfully")).to_be_visible()
 
     page.locator("[name=shares-1-max_main_memory_gb]").fill("7")
-    with page.expect_navigation():
-        save(page)
+    press(page, "Save")
     refusal = page.locator("#content").inner_text()
     page.go_back()
     expect(page.locator("[name=shares-1-name]")).to_have_value("third")
@@ -91,7 +85,7 @@ def test_a_mistyped_number_is_kept_and_refused(page, open_resource, field, typed
     open_resource(page, "untouched")
     page.locator(f"[name={field}]").press_sequentially(typed)
     expect(page.locator(f"[name={field}]")).to_have_value(typed)
-    save(page)
+    press(page, "Save")
     expect(page.locator(".errorlist")).to_contain_text("number")
 
 

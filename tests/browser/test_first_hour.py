@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from tests.browser.pages import follow, press, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
@@ -21,11 +22,6 @@ RESOURCE = {
 WORKLOAD = Workload({"atlas": 1}, {JobKind("short"): 1, JobKind("long"): 1}, ("ce01.example.org",))
 
 
-def save(page):
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("successfully")).to_be_visible()
-
-
 def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
     crr_file, logs, now = tmp_path / "crr.json", tmp_path / "logs", int(time.time())
     crr_file.write_text(json.dumps({"computingresources": {"farm": RESOURCE}}))
@@ -37,31 +33,27 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
             reply = portal.get("/crr/FIRST-SITE.json")
             return reply.ok and list(reply.json()["computingresources"]["farm"]["shares"])
 
-        def open_dashboard():
-            page.get_by_role("link", name="Dashboard").first.click()
-
         log_in(portal, portal.password)
-        page.get_by_role("link", name="Import a CRR file").click()
+        follow(page, "Import a CRR file")
         page.locator("input[type=file]").set_input_files(crr_file)
-        page.get_by_role("button", name="Preview").click()
+        press(page, "Preview")
         expect(page.get_by_text("What crr.json would change")).to_be_visible()
-        page.get_by_role("button", name="Import").click()
+        press(page, "Import")
         assert wait_until(published_shares) == ["short"]
 
-        open_dashboard()
-        page.get_by_role("link", name="Add a log source").click()
+        follow(page, "Dashboard")
+        follow(page, "Add a log source")
         page.locator("select[name=site]").select_option(label="FIRST-SITE")
         page.locator("[name=name]").fill("LSF farm")
         page.locator("[name=paths]").fill(str(logs))
         save(page)
 
         finding = page.get_by_text("Queue long ran grid jobs but is no share.")
-        open_dashboard()
-        wait_until(lambda: page.reload() and finding.is_visible())
-        page.get_by_role("link", name="Add the share to farm").click()
+        wait_until(lambda: page.goto(f"{portal.url}/admin/").ok and finding.count())
+        follow(page, "Add the share to farm")
         save(page)
 
-        open_dashboard()
+        follow(page, "Dashboard")
         expect(page.get_by_text("have no benchmark")).to_be_visible()
         expect(finding).to_have_count(0)
         wait_until(lambda: published_shares() == ["short", "long"])

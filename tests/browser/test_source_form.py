@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from accounting.sources.arc.samples import write_database
 from tests.accounting.ingest.helpers import some_jobs
+from tests.browser.pages import follow, press
 from tests.processes import Portal
 
 pytestmark = pytest.mark.browser
@@ -31,8 +32,8 @@ def test_the_form_leads_from_a_kind_to_a_preview_and_a_shipper(page, log_in, tmp
 
         page.get_by_label("Paths").fill("")
         page.locator("[name=name]").fill("ARC")
-        page.get_by_role("button", name="Save", exact=True).click()
-        page.get_by_role("link", name="Connect a host").click()
+        press(page, "Save")
+        follow(page, "Connect a host")
         page.locator("[name=host]").fill("ce01.example.org")
-        page.get_by_role("button", name="Save", exact=True).click()
+        press(page, "Save")
         expect(page.locator("#install-lines")).to_contain_text("/var/spool/arc/jobstatus")

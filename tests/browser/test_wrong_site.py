@@ -8,11 +8,13 @@ from playwright.sync_api import expect
 
 from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from tests.apel_server import ApelServer
+from tests.browser.pages import follow, press, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
 
 WORKLOAD = Workload({"atlas": 1}, {JobKind("short"): 1}, ("ce01.example.org",))
+GRID_JOBS = "SELECT sum(number_of_jobs) FROM accounting_summary WHERE infrastructure = 'grid'"
 
 
 def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_path):
@@ -24,23 +26,19 @@ def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_
         def visit(path):
             page.goto(f"{portal.url}/admin/{path}")
 
-        def press(name):
-            page.get_by_role("button", name=name, exact=True).click()
-
         def add_source(site):
             visit("accounting/logsource/add/")
             page.locator("select[name=site]").select_option(label=site)
             page.locator("select[name=format]").select_option("lsf")
             page.locator("[name=name]").fill("farm")
             page.locator("[name=paths]").fill(str(logs))
-            press("Save")
-            expect(page.get_by_text("successfully")).to_be_visible()
-            wait_until(lambda: portal.sql("SELECT sum(number_of_jobs) FROM accounting_summary"))
+            save(page)
+            wait_until(lambda: portal.sql(GRID_JOBS) == 40)
 
         def publish_until(**jobs_by_site):
             visit("accounting/month/")
             page.get_by_role("link", name="Publish what is due").click()
-            press("Publish what is due")
+            press(page, "Publish what is due")
             page.wait_for_url("**/core/taskrun/**")
 
             def apel_agrees():
@@ -59,20 +57,20 @@ def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_
         publish_until(WRONG=40, RIGHT=0)
 
         visit("accounting/logsource/")
-        page.get_by_role("link", name="farm").first.click()
-        page.get_by_role("link", name="Delete").click()
+        follow(page, "farm")
+        follow(page, "Delete")
         page.locator("select[name=jobs]").select_option("forget")
-        press("Preview")
+        press(page, "Preview")
         expect(page.get_by_text("40 jobs and 40 CE records will be forgotten")).to_be_visible()
-        press("Delete")
+        press(page, "Delete")
         expect(page.get_by_text("Forgot 40 jobs and 40 CE records")).to_be_visible()
 
         add_source("RIGHT")
         publish_until(WRONG=0, RIGHT=40)
 
         visit("core/site/")
-        page.get_by_role("link", name="WRONG", exact=True).click()
-        page.get_by_role("link", name="Delete").click()
-        press("Delete")
+        follow(page, "WRONG", exact=True)
+        follow(page, "Delete")
+        press(page, "Delete")
         expect(page.get_by_text("was deleted successfully")).to_be_visible()
         assert portal.sql("SELECT count(*) FROM accounting_job") == 40
