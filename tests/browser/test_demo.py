@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from portal.console.navigation import ENTRIES
-from tests.browser.pages import follow, save
+from tests.browser.pages import click_through, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
@@ -29,7 +29,7 @@ def logged_in(demo, log_in):
 def go_to(page, *names):
     """The name of a link in the menu starts with its icon's."""
     for name in names:
-        follow(page, re.compile(rf"(^|\s){name}\s*$"))
+        click_through(page.get_by_role("link", name=re.compile(rf"(^|\s){name}\s*$")).first)
 
 
 def test_a_changed_share_reaches_the_download(page, demo):
@@ -94,7 +94,7 @@ def test_no_page_is_wider_than_a_phone_in_the_dark(page, demo):
 def test_a_jobs_long_values_stay_in_their_fields(page, demo):
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(f"{demo.url}/admin/accounting/job/")
-    follow(page, "ce01.example.org#")
+    click_through(page.get_by_role("link", name="ce01.example.org#").first)
     expect(page.locator(".field-line").first).to_be_visible()
     spilling = "lines => lines.filter(x => x.scrollWidth > x.clientWidth).map(x => x.innerText)"
     assert page.locator(".field-line").evaluate_all(spilling) == []

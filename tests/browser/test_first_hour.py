@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
-from tests.browser.pages import follow, press, save
+from tests.browser.pages import click_through, follow, press, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
@@ -33,6 +33,7 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
             reply = portal.get("/crr/FIRST-SITE.json")
             return reply.ok and list(reply.json()["computingresources"]["farm"]["shares"])
 
+        dashboard = page.get_by_role("link", name="Dashboard").first
         log_in(portal, portal.password)
         follow(page, "Import a CRR file")
         page.locator("input[type=file]").set_input_files(crr_file)
@@ -41,7 +42,7 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
         press(page, "Import")
         assert wait_until(published_shares) == ["short"]
 
-        follow(page, "Dashboard")
+        click_through(dashboard)
         follow(page, "Add a log source")
         page.locator("select[name=site]").select_option(label="FIRST-SITE")
         page.locator("[name=name]").fill("LSF farm")
@@ -49,11 +50,11 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
         save(page)
 
         finding = page.get_by_text("Queue long ran grid jobs but is no share.")
-        wait_until(lambda: page.goto(f"{portal.url}/admin/").ok and finding.count())
+        wait_until(lambda: page.goto(f"{portal.url}/admin/").ok and finding.is_visible())
         follow(page, "Add the share to farm")
         save(page)
 
-        follow(page, "Dashboard")
+        click_through(dashboard)
         expect(page.get_by_text("have no benchmark")).to_be_visible()
         expect(finding).to_have_count(0)
         wait_until(lambda: published_shares() == ["short", "long"])

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from tests.apel_server import ApelServer
-from tests.browser.pages import follow, press, save
+from tests.browser.pages import click_through, follow, press, save
 from tests.processes import Portal, wait_until
 
 pytestmark = pytest.mark.browser
@@ -57,7 +57,7 @@ def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_
         publish_until(WRONG=40, RIGHT=0)
 
         visit("accounting/logsource/")
-        follow(page, "farm")
+        click_through(page.get_by_role("link", name="farm").first)
         follow(page, "Delete")
         page.locator("select[name=jobs]").select_option("forget")
         press(page, "Preview")
