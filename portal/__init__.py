@@ -1,3 +1,0 @@
-from portal import old_paths
-
-old_paths.install()

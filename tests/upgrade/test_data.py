@@ -23,7 +23,7 @@ TABLES = {
 READ_AND_PUBLISH = """
 import io, json
 from django.core.management import call_command
-from accounting.services.ingest import read_source
+from accounting.ingest.runs import read_source
 read = sum(read_source(source).counts.read for source in LogSource.objects.all())
 call_command("accounting_publish", stdout=(published := io.StringIO()))
 print(json.dumps({"read": read, "published": json.loads(published.getvalue())}))

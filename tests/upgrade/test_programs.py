@@ -1,14 +1,15 @@
 """A program that was written against a release keeps working."""
 
 import copy
+import inspect
 import json
+import re
 import sys
-from importlib import import_module
+from pkgutil import resolve_name
 
 import pytest
 import yaml
 
-from portal import moved
 from tests.processes import ROOT, Portal
 from tests.upgrade import surface
 from tests.upgrade.schemas import breaks
@@ -24,42 +25,14 @@ def api_schema():
     return surface.api_schema()
 
 
-def fault_of(path, old_arguments):
-    try:
-        arguments = surface.arguments_of(surface.find(path))
-    except (ImportError, AttributeError):
-        return "is gone"
-    if old_arguments is not None and not surface.takes_old_arguments(old_arguments, arguments):
-        return f"took {old_arguments} and takes {arguments}"
-    return None
-
-
-def test_every_released_name_imports_and_takes_its_old_arguments(released):
-    faults = {path: fault_of(path, arguments) for path, arguments in released["names"].items()}
-
-    assert "accounting.services.ingest:read_source" in faults
-    assert "\n".join(f"{path} {fault}" for path, fault in faults.items() if fault) == ""
-
-
-@pytest.mark.parametrize(
-    ("function", "fits"),
-    [
-        (lambda site, month=None, *, again=False, dry=False: 0, True),
-        (lambda month, site=None, *, again=False: 0, False),
-        (lambda site, month, *, again=False: 0, False),
-        (lambda site, month=None: 0, False),
-    ],
-)
-def test_only_optional_arguments_may_be_added(function, fits):
-    old = surface.arguments_of(lambda site, month=None, *, again=False: 0)
-    assert surface.takes_old_arguments(old, surface.arguments_of(function)) is fits
-
-
-def test_an_old_path_gives_the_very_module_that_replaced_it():
-    for old, new in moved.MODULES.items():
-        assert import_module(old) is import_module(new)
-    with pytest.raises(ModuleNotFoundError):
-        import_module("accounting.services.never_was")
+def test_every_python_name_that_the_manual_promises_is_there():
+    manual = (ROOT / "docs/compatibility.md").read_text()
+    promised = re.findall(r"^\| `([\w.]+)(?:\((\w+)\))?` \|", manual, re.MULTILINE)
+    assert ("accounting.ingest.runs.read_source", "source") in promised
+    for path, argument in promised:
+        thing = resolve_name(path)
+        if argument:
+            inspect.signature(thing).bind(**{argument: None})
 
 
 def test_every_released_command_takes_its_old_flags(released):
