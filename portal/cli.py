@@ -9,8 +9,15 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from portal import version
+
 
 def main() -> None:
+    if sys.argv[-1] == "--version" or sys.argv[1:] == [
+        "version"
+    ]:  # Django would answer with its own
+        sys.stdout.write(f"{version.running()}\n")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
     # Searching Django's modules for garbage, as they load and at exit, is a quarter of a short run.
     gc.set_threshold(50_000)

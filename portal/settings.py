@@ -9,6 +9,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from portal import environment as parse
+from portal import version
 from portal.first_start import make_data_folder, private_file, stored_key
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
@@ -274,6 +275,7 @@ AUDITLOG_MASK_CALLABLE = "portal.core.secrets.mask"
 UNFOLD = {
     "SITE_TITLE": "Site Portal",
     "SITE_HEADER": "Site Portal",
+    "SITE_SUBHEADER": lambda request: version.running(),
     "SITE_SYMBOL": "hub",
     "COLORS": {
         "primary": {  # one blue, from light to dark

@@ -18,6 +18,7 @@ from accounting.apel.status import publishing_status
 from accounting.models import LogSource
 from cloudsched.models import VM, Cloud, Poll
 from crr.services.publishing import freshness
+from portal import version
 from portal.console.models import Finding
 from portal.core.background import Queue, broker, tasks
 from portal.core.models import Heartbeat, Site, TaskRun, User, visible_to
@@ -64,6 +65,9 @@ class Collector:
             if self.user.has_perm(permission):
                 yield from metrics()
         yield from self.workers()
+        yield gauge(
+            "build_info", "The version that is running.", ["version"], {version.running(): 1}
+        )
 
     def visible(self, model: type[Model]) -> QuerySet[Any]:
         return visible_to(self.user, model._default_manager.all())

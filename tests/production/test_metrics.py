@@ -8,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from cloudsched.models import Group, Poll
 from crr.tasks import publish
+from portal import version
 from portal.console.models import Finding
 from portal.core.models import Heartbeat, Site, TaskRun
 from tests.processes import ROOT
@@ -26,6 +27,12 @@ def scrape(client):
 def test_metrics_need_a_token_with_a_permission(client, api_as, make_user):
     assert client.get("/metrics").status_code == 401
     assert api_as(make_user()).get("/metrics").status_code == 403
+
+
+def test_the_metrics_and_the_admin_show_the_version_but_not_to_strangers(api, admin_client, client):
+    assert scrape(api)["build_info", version.running()] == 1
+    assert version.running() in admin_client.get("/admin/").text
+    assert version.running() not in client.get("/admin/login/").text
 
 
 def test_an_owed_publication_shows_in_the_queue_and_then_as_fresh(api, site, run_tasks):
