@@ -4,11 +4,20 @@ import re
 import signal
 import socket
 import stat
+import sys
 
 import pytest
 import requests
 
-from tests.processes import Portal, children_of, free_port, is_running, process_tree, wait_until
+from tests.processes import (
+    ROOT,
+    Portal,
+    children_of,
+    free_port,
+    is_running,
+    process_tree,
+    wait_until,
+)
 
 pytestmark = pytest.mark.system
 
@@ -75,3 +84,43 @@ def test_a_port_in_use_is_refused_by_name(tmp_path):
     assert result.returncode == 1
     assert f"Cannot listen on 127.0.0.1:{portal.port}: Address already in use" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def refusal_of_serve(portal, *arguments):
+    result = portal.attempt("serve", f"--bind=127.0.0.1:{portal.port}", *arguments)
+    assert (result.returncode, "Site Portal is at" in result.stdout) == (1, False)
+    return result.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("part", "needed"),
+    [
+        ("poll", "celery.worker.loops"),
+        ("ingest", "celery.concurrency.asynpool"),
+        ("beat", "celery.apps.beat"),
+        ("web", "gunicorn.workers.gthread"),
+    ],
+)
+def test_a_part_that_cannot_start_ends_serve_with_the_cause(tmp_path, part, needed):
+    without = f"import sys; sys.modules[{needed!r}] = None; from portal.cli import main; main()"
+    portal = Portal(tmp_path, command=[sys.executable, "-c", without], PYTHONPATH=str(ROOT))
+    refusal = refusal_of_serve(portal, "--only=web", f"--only={part}")
+    assert f"The part {part} cannot start." in refusal
+    assert needed.rpartition(".")[2] in refusal
+
+
+def test_a_redis_that_refuses_the_workers_ends_serve_with_its_words(tmp_path, redis):
+    portal = Portal(tmp_path, REDIS_URL=redis.url.replace("//", "//nobody:hunter2@"))
+    refusal = refusal_of_serve(portal)
+    assert "cannot use Redis at REDIS_URL" in refusal
+    assert "invalid username-password pair" in refusal
+    assert "hunter2" not in refusal
+
+
+def test_serve_waits_for_a_redis_that_starts_with_it(portal, redis):
+    redis.stop()
+    portal.start()
+    wait_until(lambda: socket.socket().connect_ex(("127.0.0.1", portal.port)) == 0)
+    redis.start()
+    wait_until(lambda: "Site Portal is at" in portal.log.read_text())
+    assert "runs web, publish, ingest, poll, beat" in portal.log.read_text()

@@ -17,11 +17,16 @@ def send(task_name: str, queue: str, *args: object) -> bool:
 
 
 def is_up() -> bool:
+    return not fault()
+
+
+def fault() -> str:
+    """Say why the broker cannot be used. Empty if it can."""
     from portal.celery import app
 
     try:
         with app.connection_for_write() as connection:
             connection.default_channel.queue_declare(app.conf.task_default_queue)
-    except Exception:
-        return False
-    return True
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return ""

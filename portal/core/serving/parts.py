@@ -1,22 +1,26 @@
-"""The processes of a running portal. Each `run_` function returns when its part has stopped."""
+"""The processes of a running portal. Each `run_` function is a supervisor's `Part`."""
 
 import os
 import re
 import socket
+import time
 import warnings
 from typing import Any
 
 from celery.exceptions import SecurityWarning
+from celery.signals import beat_init, worker_ready
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from gunicorn.app.base import BaseApplication
 
 from portal.celery import app
-from portal.core.background import Queue
+from portal.core.background import Queue, broker
 from portal.core.errors import Refusal
-from portal.core.serving.supervisor import GRACE_SECONDS
+from portal.core.serving.supervisor import GRACE_SECONDS, StartReport
 
 THREADS_PER_WEB_PROCESS = 4
+# Redis may have been started at the same moment as the portal.
+BROKER_WAIT_SECONDS = 10
 
 
 def listen(address: str) -> socket.socket:
@@ -37,6 +41,16 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
+def wait_for_broker() -> None:
+    """A worker would wait for good, and so never start, if the broker's settings are wrong."""
+    deadline = time.monotonic() + BROKER_WAIT_SECONDS
+    while fault := broker.fault():
+        if time.monotonic() > deadline:
+            which = "Redis at REDIS_URL" if settings.REDIS_URL else "the embedded queue"
+            raise Refusal(f"The workers cannot start, as they cannot use {which}. {fault}")
+        time.sleep(0.5)
+
+
 class WebServer(BaseApplication):
     def __init__(self, **options: object) -> None:
         self.options = options
@@ -50,7 +64,9 @@ class WebServer(BaseApplication):
         return get_wsgi_application()
 
 
-def run_web(listener: socket.socket) -> None:
+def run_web(listener: socket.socket, report: StartReport) -> None:
+    os.environ.pop("NOTIFY_SOCKET", None)  # or gunicorn tells systemd that the portal is up
+    report.listen_to("gunicorn.error")
     WebServer(
         bind=f"fd://{os.dup(listener.fileno())}",
         workers=settings.PROCESSES["web"],
@@ -62,10 +78,13 @@ def run_web(listener: socket.socket) -> None:
         secure_scheme_headers={},  # the settings say when a proxy is believed
         control_socket_disable=True,
         loglevel="warning",
+        post_worker_init=lambda _worker: report.started(),
     ).run()
 
 
-def run_worker(queue: Queue) -> None:
+def run_worker(queue: Queue, report: StartReport) -> None:
+    report.listen_to("celery")
+    worker_ready.connect(lambda **_: report.started(), weak=False)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
     warnings.simplefilter("ignore", SecurityWarning)  # about root, of which `serve` has warned
     app.Worker(
@@ -79,6 +98,7 @@ def run_worker(queue: Queue) -> None:
     ).start()
 
 
-def run_beat() -> None:
+def run_beat(report: StartReport) -> None:
+    beat_init.connect(lambda **_: report.started(), weak=False)
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     app.Beat(quiet=True).run()

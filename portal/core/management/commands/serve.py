@@ -1,17 +1,21 @@
+import logging
 import os
 from argparse import ArgumentParser
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from django.db import connections
+from gunicorn.systemd import sd_notify
 
+from portal import version
 from portal.core.background import Queue
 from portal.core.files import data_folder, write_atomically
 from portal.core.management.base import PortalCommand
 from portal.core.services import setup
 from portal.core.serving import parts
-from portal.core.serving.supervisor import supervise
+from portal.core.serving.supervisor import Part, supervise
+
+logger = logging.getLogger(__name__)
 
 PARTS = ["web", *(queue.value for queue in Queue), "beat"]
 
@@ -29,7 +33,7 @@ class Command(PortalCommand):
 
     def handle(self, *, bind: str, only: list[str] | None, **_: Any) -> None:
         wanted = only or PARTS
-        runners: dict[str, Callable[[], None]] = {
+        runners: dict[str, Part] = {
             **{queue.value: partial(parts.run_worker, queue) for queue in Queue},
             "beat": parts.run_beat,
         }
@@ -37,16 +41,25 @@ class Command(PortalCommand):
         if os.geteuid() == 0:
             self.warn("Running as root. On a real host, give the portal a user of its own.")
         self.check()
+        # Read now, so that the parts go on showing it if another is installed while they run.
+        news = f"Version {version.running()} runs {', '.join(wanted)}."
+        if set(wanted) != {"web"}:
+            parts.wait_for_broker()
         setup.migrate()
         if listener:
             runners["web"] = partial(parts.run_web, listener)
             if password := setup.create_first_administrator():
                 self.hand_over(password)
             url = parts.url_of(listener)
-            self.stdout.write(f"Site Portal is at {url} and its admin at {url}admin/")
+            news += f"\nSite Portal is at {url} and its admin at {url}admin/"
         self.stdout.flush()
         connections.close_all()  # a connection cannot be shared with a child
-        supervise({name: runners[name] for name in wanted})
+        supervise({name: runners[name] for name in wanted}, partial(self.announce, news))
+
+    def announce(self, news: str) -> None:
+        self.stdout.write(news)
+        self.stdout.flush()
+        sd_notify("READY=1", logger)
 
     def hand_over(self, password: str) -> None:
         login = f"Log in as {setup.FIRST_USERNAME} with the password"
