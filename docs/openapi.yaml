@@ -28387,6 +28387,11 @@ components:
           type: string
           readOnly: true
           description: What the last run could not send.
+        is_out_of_date:
+          type: boolean
+          readOnly: true
+          description: The host last ran another shipper than the portal now hands
+            out.
         install:
           type: string
           readOnly: true
@@ -28396,6 +28401,7 @@ components:
       - host
       - id
       - install
+      - is_out_of_date
       - last_error
       - last_report_at
       - paths
@@ -32544,6 +32550,12 @@ components:
             minLength: 1
             maxLength: 1000
           maxItems: 20
+        checksum:
+          type: string
+          minLength: 1
+          default: ''
+          description: The SHA-256 of the shipper's own file.
+          pattern: ^[0-9a-f]{64}$
       required:
       - faults
     Schedule:
@@ -32790,10 +32802,16 @@ components:
           type: string
           readOnly: true
           description: What the last run could not send.
+        is_out_of_date:
+          type: boolean
+          readOnly: true
+          description: The host last ran another shipper than the portal now hands
+            out.
       required:
       - created_at
       - host
       - id
+      - is_out_of_date
       - last_error
       - last_report_at
       - paths

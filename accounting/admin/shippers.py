@@ -9,7 +9,7 @@ from django.utils import timezone
 from unfold.decorators import display
 
 from accounting.models.shippers import Shipper
-from accounting.sources.shipper.installing import issue_token
+from accounting.sources.shipper.installing import is_out_of_date, issue_token
 from portal.core.admin.base import PortalAdmin
 from portal.core.admin.buttons import link
 from portal.core.admin.pages import AdminFormPage
@@ -82,7 +82,9 @@ class ShipperAdmin(PortalAdmin):
     def response_add(self, request: HttpRequest, obj: Any, *_: Any) -> HttpResponse:
         return installation_page(self.admin_site, request, obj, obj.lines)
 
-    @display(label={"OK": "success", "silent": "danger", "error": "danger"})
+    @display(
+        label={"OK": "success", "out of date": "warning", "silent": "danger", "error": "danger"}
+    )
     def state(self, shipper: Shipper) -> str:
         if not shipper.source.enabled:
             return "source not enabled"
@@ -90,4 +92,6 @@ class ShipperAdmin(PortalAdmin):
             return "silent"
         if shipper.last_error:
             return "error"
+        if is_out_of_date(shipper):
+            return "out of date"
         return "OK" if shipper.last_report_at else "not heard from yet"

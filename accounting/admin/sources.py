@@ -18,6 +18,7 @@ from accounting.models import LogSource
 from accounting.models.sources import log_folders
 from accounting.sources.guides import GUIDES
 from accounting.sources.health import State, state_of, with_facts
+from accounting.sources.shipper.installing import is_out_of_date
 from accounting.tasks.ingest import read_logs
 from portal.core.admin.base import PortalAdmin
 from portal.core.admin.buttons import button
@@ -127,7 +128,8 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
 
     @display(description="hosts that send logs")
     def hosts(self, source: LogSource) -> str:
-        return render_to_string("accounting/source_hosts.html", {"shippers": source.shippers.all()})
+        shippers = [(shipper, is_out_of_date(shipper)) for shipper in source.shippers.all()]
+        return render_to_string("accounting/source_hosts.html", {"shippers": shippers})
 
     @display(description="records read")
     def records(self, source: Any) -> str:

@@ -7,14 +7,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounting.models.shippers import Shipper
-from accounting.sources.shipper.installing import issue_token
+from accounting.sources.shipper.installing import is_out_of_date, issue_token
 from portal.core.api.base import EditableViewSet, PortalSerializer
 
 
 class ShipperSerializer(PortalSerializer[Shipper]):
+    is_out_of_date = serializers.SerializerMethodField(
+        help_text="The host last ran another shipper than the portal now hands out."
+    )
+
     class Meta:
         model = Shipper
-        fields = ["id", "source", "host", "paths", "created_at", "last_report_at", "last_error"]
+        fields = [
+            "id",
+            "source",
+            "host",
+            "paths",
+            "created_at",
+            "last_report_at",
+            "last_error",
+            "is_out_of_date",
+        ]
+
+    def get_is_out_of_date(self, shipper: Shipper) -> bool:
+        return is_out_of_date(shipper)
 
 
 class NewShipperSerializer(ShipperSerializer):

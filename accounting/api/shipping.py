@@ -99,6 +99,9 @@ class PositionsSerializer(serializers.Serializer[Any]):
 
 class RunReportSerializer(serializers.Serializer[Any]):
     faults = serializers.ListField(child=serializers.CharField(max_length=1000), max_length=20)
+    checksum = serializers.RegexField(
+        r"^[0-9a-f]{64}$", default="", help_text="The SHA-256 of the shipper's own file."
+    )
 
 
 class ShippingViewSet(viewsets.ViewSet):
@@ -141,7 +144,8 @@ class ShippingViewSet(viewsets.ViewSet):
         """End a run: say what could not be sent, and have the summaries updated."""
         report = RunReportSerializer(data=request.data)
         report.is_valid(raise_exception=True)
-        shipments.note_report(request.auth, report.validated_data["faults"])
+        told = report.validated_data
+        shipments.note_report(request.auth, told["faults"], told["checksum"])
         read_logs.request(request.auth.source)
         return Response({}, 202)
 

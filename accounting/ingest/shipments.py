@@ -67,9 +67,10 @@ def receive_records(shipper: Shipper, piece: RecordsPiece) -> Receipt:
     return Receipt(_store(shipper, RecordsFeed(shipper, piece)))
 
 
-def note_report(shipper: Shipper, errors: Sequence[str]) -> None:
+def note_report(shipper: Shipper, errors: Sequence[str], checksum: str) -> None:
     shipper.last_report_at, shipper.last_error = timezone.now(), "\n".join(map(storable, errors))
-    shipper.save(update_fields=["last_report_at", "last_error"])
+    shipper.checksum = checksum
+    shipper.save(update_fields=["last_report_at", "last_error", "checksum"])
 
 
 def _store(shipper: Shipper, feed: Feed) -> Counts:

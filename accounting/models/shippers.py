@@ -17,7 +17,7 @@ SACCT = "sacct"
 SILENT_AFTER = timedelta(hours=1)
 
 
-@track_changes(exclude=["digest", "last_report_at", "last_error"])
+@track_changes(exclude=["digest", "last_report_at", "last_error", "checksum"])
 class Shipper(PortalModel):
     """The shipper on one host. Its token lets it add to one source, and do nothing else."""
 
@@ -43,6 +43,8 @@ class Shipper(PortalModel):
     last_error = models.TextField(
         blank=True, editable=False, help_text="What the last run could not send."
     )
+    # Of the script that made the last run. Empty if that was too old to say.
+    checksum = models.CharField(max_length=64, blank=True, default="", editable=False)
 
     class Meta:
         ordering = ["source_id", "host"]

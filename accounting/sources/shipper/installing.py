@@ -1,6 +1,5 @@
 """The lines that an operator pastes on a host to install the shipper."""
 
-import hashlib
 import json
 from pathlib import Path
 from urllib.parse import urljoin
@@ -21,6 +20,11 @@ GRID_AUTHORITIES = "/etc/grid-security/certificates"
 
 def script_source() -> bytes:
     return Path(script.__file__).read_bytes()
+
+
+def is_out_of_date(shipper: Shipper) -> bool:
+    """Whether the host's last run was of another shipper than the portal now hands out."""
+    return shipper.last_report_at is not None and shipper.checksum != script.checksum()
 
 
 def issue_token(shipper: Shipper, request: HttpRequest) -> str:
@@ -46,7 +50,7 @@ def issue_token(shipper: Shipper, request: HttpRequest) -> str:
     context = {
         "name": f"source-{shipper.source_id}",
         "script_url": script_url,
-        "checksum": hashlib.sha256(script_source()).hexdigest(),
+        "checksum": script.checksum(),
         "settings": json.dumps(its_settings),  # one line, which cannot end a here-document
         "authorities": GRID_AUTHORITIES,
     }

@@ -36,7 +36,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from http.client import HTTPException
 from itertools import chain
 from pathlib import Path
@@ -524,6 +524,11 @@ def _as_lines(path: Path, batch: Batch) -> Batch:
     return batch._replace(records="".join(lines).encode())
 
 
+def checksum() -> str:
+    """Of this file, by which the portal knows whether a host has its present shipper."""
+    return sha256(Path(__file__).read_bytes()).hexdigest()
+
+
 def main(arguments: Sequence[str] | None = None) -> str | None:
     """Give what went wrong, if anything did."""
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
@@ -540,7 +545,7 @@ def main(arguments: Sequence[str] | None = None) -> str | None:
     try:
         run = Run(portal)
         run.ship(patterns, first_days)
-        report = {"faults": [error[:1000] for error in run.errors[:20]]}
+        report = {"faults": [error[:1000] for error in run.errors[:20]], "checksum": checksum()}
         portal.ask("reports/", json.dumps(report).encode())
     except (Stopped, Unreadable) as error:
         return str(error)

@@ -8,6 +8,7 @@ from django.db.models import Count, Max
 from accounting.models import Account, DailyUsage, LogSource, RejectedRecord
 from accounting.sources.arc.doubles import counted_twice
 from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
+from accounting.sources.shipper.installing import is_out_of_date
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
 from portal.core.models import Site
@@ -24,6 +25,7 @@ def check_logs(period: Period, now: datetime) -> Found:
     yield from _sites_without_jobs(sources, period, now)
     yield from _rejections(sources, period)
     yield from _shippers(sources, now)
+    yield from _old_shippers(sources)
     yield from _counted_twice(sources, period)
 
 
@@ -102,6 +104,22 @@ def _shippers(sources: list[LogSource], now: datetime) -> Found:
                 evidence,
                 f"On that host, run: journalctl -u site-portal-shipper@source-{source.pk}. "
                 "Nothing is lost while the logs last.",
+                Fix("Open the shipper", "accounting_shipper_change", shipper.pk),
+                within=shipper.host,
+            )
+            yield source.site, seen
+
+
+def _old_shippers(sources: list[LogSource]) -> Found:
+    for source in filter(lambda source: source.enabled, sources):
+        for shipper in filter(is_out_of_date, source.shippers.all()):
+            seen = Observation(
+                "shipper_out_of_date",
+                Severity.WARNING,
+                source.name,
+                f"The shipper of log source {source.name} on {shipper.host} is out of date.",
+                "It is not the one that this version of the portal hands out.",
+                "Choose Install again, and paste the lines on that host. Nothing is sent twice.",
                 Fix("Open the shipper", "accounting_shipper_change", shipper.pk),
                 within=shipper.host,
             )

@@ -187,6 +187,26 @@ def test_a_host_that_stops_reporting_is_named(host):
     assert "on batch.example.org is silent" in findings(hours=2)["shipper_silent"]
 
 
+def test_a_host_that_runs_another_shipper_is_out_of_date_until_it_is_updated(
+    host, api, admin_client
+):
+    def said():
+        page = admin_client.get(f"/admin/accounting/logsource/{host.source.pk}/change/")
+        return {
+            "Its shipper is out of date" in page.text,
+            "out of date" in admin_client.get("/admin/accounting/shipper/").text,
+            api.get(SHIPPERS).json()["results"][0]["is_out_of_date"],
+            "shipper_out_of_date" in findings(),
+        }
+
+    assert said() == {False}  # it has not reported yet
+    for report in ({"faults": []}, {"faults": [], "checksum": "0" * 64}):
+        assert host.client.post(f"{ROUTES}reports/", report).status_code == 202
+        assert said() == {True}
+        host.ship()
+        assert said() == {False}
+
+
 def test_wrong_settings_and_a_disabled_source_are_explained(host, api):
     (host.folder / "lsb.acct").write_text(lsf_line(one_job()))
     assert "401: This is not the token of a shipper" in host.ship(token="wrong")
