@@ -9,6 +9,8 @@ from django.dispatch import receiver
 from crr import tasks
 from crr.models import AccessPoint, Publication, Resource, Share
 from crr.models.base import EntryModel
+from crr.services import public_files
+from portal.core.backup.signals import restored
 from portal.core.models import Site
 
 
@@ -37,3 +39,10 @@ def note_site_change(instance: Site, raw: bool, **_: Any) -> None:
 @receiver(post_delete, sender=Site)
 def withdraw_document(**_: Any) -> None:
     tasks.tidy.request()
+
+
+@receiver(restored)
+def withdraw_all_documents(**_: Any) -> None:
+    """They were made from the data that has been replaced. Each is written when next asked for."""
+    public_files.remove_all_but([])
+    public_files.link_default(None)

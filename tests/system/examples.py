@@ -32,9 +32,9 @@ def write_sample_logs(folder, count, *, first_id=100_000):
     return Logs(folder, whole, grid_jobs)
 
 
-def summarised(portal):
+def summarised(portal, *options):
     """The totals of the summaries, to compare with those of the logs."""
-    rows = json.loads(portal.run("accounting_export", "summaries", "--format=json"))
+    rows = json.loads(portal.run("accounting_export", "summaries", "--format=json", *options))
     fields = {"jobs": "NumberOfJobs", "wall": "WallDuration", "cpu": "CpuDuration"}
     return Counter({key: sum(row[field] for row in rows) for key, field in fields.items()})
 

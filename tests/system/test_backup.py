@@ -1,77 +1,97 @@
-import json
 import shutil
 import stat
 import sys
 import zipfile
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 
+from tests.accounting.publishing.broker import make_identity
+from tests.console.world import SECRET
 from tests.processes import ROOT, Portal, wait_until
 from tests.system import examples
+from tests.system.contents import contents
 from tests.system.examples import SITE, stored_jobs
 
 pytestmark = pytest.mark.system
 
 
-def contents(portal):
-    """Every row of every table, less those that a start or a login adds."""
-    code = """
-import json
-from django.apps import apps
-tables = {
-    model._meta.label: list(model._base_manager.order_by("pk").values_list())
-    for model in apps.get_models(include_auto_created=True)
-    if not model._meta.label_lower.startswith(("sessions", "axes", "core.heartbeat"))
-}
-print(json.dumps(tables, default=repr))
-"""
-    return json.loads(portal.python(code))
+DATABASES = ["sqlite", "postgresql"]
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, few_logs):
-    """A portal on SQLite with something of everything, and its backup."""
-    portal = Portal(tmp_path_factory.mktemp("original"))
-    examples.set_up_site(portal)
-    examples.ingest(portal, few_logs)
-    portal.run("accounting_publish")
-    portal.run("cloud_import", examples.CLOUD_FILE)
-    portal.python("""
-from cloudsched.models import Cloud
-Cloud.objects.update(password="hunter2")
-user = User.objects.create_user("pilot", password="correct horse", is_limited=True)
-user.groups.set(user.groups.model.objects.filter(name="accountant"))
-Site.objects.get().operators.add(user)
-Site.objects.update(description="tab\\t, 'quote', \\\\N, 100%s, Genève 🙂")
-from accounting.models import Job
-Job.objects.filter(pk=Job.objects.earliest("pk").pk).update(job_id="\\t\\r\\n\\\\N 🙂")
-""")
-    (portal.data_dir / "uploads").mkdir(exist_ok=True)
-    (portal.data_dir / "uploads" / "1-1.0-lsb.acct").write_text("waiting")
-    file = portal.folder / "backup.zip"
-    portal.run("backup", file)
-    key = (portal.data_dir / "keys" / "encryption").read_text()
-    return SimpleNamespace(portal=portal, file=file, key=key)
+def new_portal(postgres, tmp_path_factory):
+    def make(database, **settings):
+        url = postgres.new_database() if database == "postgresql" else ""
+        return Portal(tmp_path_factory.mktemp("portal"), DATABASE_URL=url, **settings)
+
+    return make
 
 
-def test_a_site_moves_from_sqlite_to_postgresql_and_back(original, postgres, tmp_path):
-    keys = {"PORTAL_ENCRYPTION_KEYS": original.key}
-    moved = Portal(tmp_path / "moved", DATABASE_URL=postgres.new_database(), **keys)
-    back = Portal(tmp_path / "back", **keys)
-    for empty in (moved, back):
-        empty.run("migrate")
-    moved.run("restore", original.file)
-    moved.run("backup", tmp_path / "again.zip")
-    back.run("restore", tmp_path / "again.zip")
-    expected = contents(original.portal)
-    for portal in (moved, back):
-        assert contents(portal) == expected
-        assert examples.outbox(portal) == examples.outbox(original.portal) != []
-        assert (portal.data_dir / "uploads" / "1-1.0-lsb.acct").read_text() == "waiting"
-        check = "print(Cloud.objects.get().password.reveal(), Site.objects.create(name='NEW').pk)"
-        assert portal.python(check) == "hunter2 2"
-    assert "publishing_paused" in back.run("findings", "--format", "json")
+@pytest.fixture(scope="module")
+def originals(new_portal):
+    """By the kind of database, a portal with a row in every table, and its backup."""
+
+    @cache
+    def fill(database):
+        portal = new_portal(database)
+        make_identity(portal.folder, "host")
+        portal.run("migrate")
+        portal.python("import tests.system.every_table")
+        file = portal.folder / "backup.zip"
+        portal.run("backup", file)
+        key = (portal.data_dir / "keys" / "encryption").read_text()
+        return SimpleNamespace(portal=portal, file=file, key=key, contents=contents(portal))
+
+    return fill
+
+
+@pytest.fixture
+def original(originals):
+    return originals("sqlite")
+
+
+def test_every_table_has_a_row_to_restore(original):
+    assert [table for table, rows in original.contents.items() if not rows] == []
+    folders = {name.partition("/")[0] for name in original.contents["files"]}
+    assert folders == {"apel", "uploads", "forgotten"}
+
+
+@pytest.mark.parametrize("target", DATABASES)
+@pytest.mark.parametrize("source", DATABASES)
+def test_everything_is_restored_from_either_database_into_either(
+    originals, new_portal, source, target
+):
+    original = originals(source)
+    portal = new_portal(target, PORTAL_ENCRYPTION_KEYS=original.key)
+    if source == target:  # as `serve` would have left it
+        portal.run("migrate")
+    portal.run("restore", original.file)
+    assert contents(portal) == original.contents
+    check = "print(Cloud.objects.get().password.reveal(), Site.objects.create(name='NEW').pk)"
+    assert portal.python(check) == f"{SECRET} 2"
+    assert "publishing_paused" in portal.run("findings", "--format", "json")
+
+
+def test_what_the_data_folder_gained_after_the_backup_is_set_aside(original, tmp_path):
+    portal = Portal(tmp_path)
+    shutil.copytree(original.portal.data_dir, portal.data_dir, symlinks=True)
+    portal.python("Resource.objects.update(number_logical_cpus=7); Site.objects.get().save()")
+    assert '"number_logical_cpus": 7' in portal.run("crr_export")
+    (portal.data_dir / "uploads" / "2-1.0-later").write_text("later")
+    portal.python("from accounting.apel.transport.outbox import Outbox; Outbox().add('later')")
+    for path in portal.data_dir.glob("portal.sqlite3*"):
+        path.unlink()
+
+    result = portal.attempt("restore", original.file)
+
+    assert contents(portal) == original.contents
+    (set_aside,) = portal.data_dir.glob("set-aside-*")
+    assert str(set_aside) in result.stderr
+    assert [path.read_text() for path in set_aside.rglob("*") if path.is_file()] == ["later"] * 2
+    assert list((portal.data_dir / "public").rglob("crr*.json*")) == []
+    assert "number_logical_cpus" not in portal.run("crr_export")
 
 
 def test_a_backup_is_private_and_holds_no_key_or_clear_secret(original):
@@ -79,7 +99,7 @@ def test_a_backup_is_private_and_holds_no_key_or_clear_secret(original):
         everything = b"".join(map(archive.read, archive.namelist())).decode()
     secret_key = (original.portal.data_dir / "keys" / "secret").read_text()
     assert SITE in everything
-    for secret in ("hunter2", "correct horse", original.key, secret_key):
+    for secret in (SECRET, "correct horse", original.key, secret_key):
         assert secret not in everything
     assert stat.S_IMODE(original.file.stat().st_mode) == 0o600
 
@@ -88,8 +108,8 @@ def test_without_the_key_the_rest_is_restored_and_the_secret_is_named(original, 
     with Portal(tmp_path) as portal:
         result = portal.attempt("restore", original.file)
         assert result.returncode == 0
-        assert "north, password" in result.stderr
-        assert examples.published_cpus(portal.serving("web")) == 2048
+        assert ", password: " in result.stderr
+        assert SITE in portal.serving("web").get("/crr.json").text
 
 
 def test_a_portal_with_data_is_left_alone(original):
@@ -106,10 +126,9 @@ def rewritten(source, target, name, change):
     return target
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_bad_backup_is_refused_and_changes_nothing(original, postgres, tmp_path, database):
-    url = postgres.new_database() if database == "postgresql" else ""
-    portal = Portal(tmp_path, DATABASE_URL=url)
+@pytest.mark.parametrize("database", DATABASES)
+def test_a_bad_backup_is_refused_and_changes_nothing(original, new_portal, tmp_path, database):
+    portal = new_portal(database)
     portal.run("migrate")
     before = contents(portal)
     (tmp_path / "cut").write_bytes(original.file.read_bytes()[:-100])
@@ -120,6 +139,12 @@ def test_a_bad_backup_is_refused_and_changes_nothing(original, postgres, tmp_pat
         rewritten(
             original.file, tmp_path / "rows", "tables/core.user.jsonl", lambda _: b""
         ): "has 0 of 1 rows",
+        rewritten(
+            original.file,
+            tmp_path / "orphan",
+            "tables/accounting.reportedsummary.jsonl",
+            lambda rows: rows.replace(b",1]]", b",99]]"),
+        ): "accounting_reportedsummary",
     }
     for path, cause in bad.items():
         result = portal.attempt("restore", path)
@@ -130,41 +155,61 @@ def test_a_bad_backup_is_refused_and_changes_nothing(original, postgres, tmp_pat
     assert examples.outbox(portal) == []
 
 
-LATER_MIGRATION = """
-from django.db import migrations, models
+def test_a_number_too_large_for_postgresql_is_named_with_the_way_out(original, new_portal):
+    portal = new_portal("postgresql")
+    table = "tables/accounting.mappingrule.jsonl"
+    enlarge = lambda rows: rows.replace(b",100,", b",100000,")  # noqa: E731
+    result = portal.attempt(
+        "restore", rewritten(original.file, portal.folder / "b", table, enlarge)
+    )
+    assert "accounting.mappingrule has a value that this database cannot hold" in result.stderr
+    assert "migrate" not in result.stderr
 
-def describe(apps, schema_editor):
-    apps.get_model("core", "Site").objects.update(description="migrated")
+
+@pytest.mark.parametrize("database", DATABASES)
+def test_only_a_missing_table_is_blamed_on_the_migrations(new_portal, database):
+    portal = new_portal(database)
+    assert "Run the migrate command first" in portal.attempt("token_create", "admin").stderr
+    portal.sql("CREATE TABLE core_site (id integer)")
+    stderr = portal.attempt("serve", "--only=beat").stderr
+    assert "core_site" in stderr
+    assert "migrate command" not in stderr
+
+
+# On PostgreSQL, the second can alter the table only once the first one's checks have been run.
+LATER_MIGRATIONS = {
+    "9998_later": "migrations.RunSQL('DELETE FROM core_site_operators; "
+    "INSERT INTO core_site_operators (id, site_id, user_id) VALUES (7, 1, 1)')",
+    "9999_latest": "migrations.RunSQL('ALTER TABLE core_site_operators ADD since int DEFAULT 5')",
+}
+MIGRATION = """
+from django.db import migrations
 
 class Migration(migrations.Migration):
     dependencies = [("core", "{last}")]
-    operations = [
-        migrations.AddField("site", "region", models.TextField(default="", db_default="north")),
-        migrations.RunPython(describe),
-    ]
+    operations = [{operation}]
 """
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_later_release_restores_it_and_migrates_the_data(original, postgres, tmp_path, database):
-    release = tmp_path / "release"
+@pytest.mark.parametrize("database", DATABASES)
+def test_a_later_release_restores_it_and_migrates_the_data(
+    original, new_portal, tmp_path, database
+):
     for package in ("portal", "crr", "accounting", "cloudsched", "templates"):
-        shutil.copytree(ROOT / package, release / package)
-    migrations = release / "portal" / "core" / "migrations"
-    last = max(migrations.glob("0*.py")).stem
-    (migrations / "9999_later.py").write_text(LATER_MIGRATION.format(last=last))
-    command = (sys.executable, shutil.copy(ROOT / "manage.py", release))
-    url = postgres.new_database() if database == "postgresql" else ""
-    portal = Portal(tmp_path, command=command, DATABASE_URL=url)
-    portal.run("migrate")
+        shutil.copytree(ROOT / package, tmp_path / package)
+    migrations = tmp_path / "portal" / "core" / "migrations"
+    for name, operation in LATER_MIGRATIONS.items():
+        last = max(migrations.glob("[0-9]*.py")).stem
+        (migrations / f"{name}.py").write_text(MIGRATION.format(last=last, operation=operation))
+    command = (sys.executable, shutil.copy(ROOT / "manage.py", tmp_path))
+    portal = new_portal(database, command=command)
     portal.run("restore", original.file)
-    assert portal.sql("SELECT description || ' ' || region FROM core_site") == "migrated north"
+    assert portal.sql("SELECT since FROM core_site_operators WHERE id = 7") == 5
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_backup_taken_during_an_ingest_is_of_one_moment(postgres, tmp_path, many_logs, database):
-    url = postgres.new_database() if database == "postgresql" else ""
-    busy, restored = Portal(tmp_path / "busy", DATABASE_URL=url), Portal(tmp_path / "restored")
+@pytest.mark.parametrize("database", DATABASES)
+def test_a_backup_taken_during_an_ingest_is_of_one_moment(new_portal, many_logs, database):
+    busy, restored = new_portal(database), new_portal("sqlite")
     examples.set_up_site(busy)
     # It is ready before the ingest begins, and goes at the first sight of a job.
     backup = busy.spawn(

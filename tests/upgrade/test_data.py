@@ -3,7 +3,6 @@
 import json
 import shutil
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -12,10 +11,10 @@ from tests.accounting.publishing.broker import make_identity
 from tests.processes import Portal
 from tests.system import examples
 from tests.system.conftest import postgres  # noqa: F401
+from tests.upgrade.releases import fill_script
 
 pytestmark = pytest.mark.system
 
-FILL = Path(__file__).with_name("fill.py")
 TABLES = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
     "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
@@ -24,7 +23,9 @@ READ_AND_PUBLISH = """
 import io, json
 from django.core.management import call_command
 from accounting.ingest.runs import read_source
-read = sum(read_source(source).counts.read for source in LogSource.objects.all())
+runs = [(source, read_source(source).counts) for source in LogSource.objects.filter(enabled=True)]
+# Each run on ARC's database may go over its last hour again.
+read = sum(c.read - (c.duplicates if s.format.startswith("arc") else 0) for s, c in runs)
 call_command("accounting_publish", stdout=(published := io.StringIO()))
 print(json.dumps({"read": read, "published": json.loads(published.getvalue())}))
 """
@@ -46,7 +47,8 @@ def rows_of(portal, database):
         for name in {name for (name,) in cursor.fetchall()} - {"django_migrations"}:
             cursor.execute(f'SELECT * FROM "{name}"')
             columns = [column[0] for column in cursor.description]
-            tables[name] = [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+            rows = ([bytes(v) if isinstance(v, memoryview) else v for v in row] for row in cursor)
+            tables[name] = [dict(zip(columns, row, strict=True)) for row in rows]
     return tables
 
 
@@ -55,9 +57,9 @@ def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     """A portal that the release's own code has filled and backed up."""
     database, folder = request.param, tmp_path_factory.mktemp("old")
     url = {"DATABASE_URL": postgres.new_database()} if database == "postgresql" else {}
-    portal = Portal(folder, command=[sys.executable, release / "manage.py"], **url)
+    portal = Portal(folder, command=[sys.executable, release.folder / "manage.py"], **url)
     make_identity(folder, "host")
-    portal.python(f"import runpy; runpy.run_path({str(FILL)!r})")
+    portal.python(fill_script(release.commit))
     portal.run("backup", folder / "backup.zip")
     return SimpleNamespace(
         portal=portal,
@@ -67,14 +69,15 @@ def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     )
 
 
-@pytest.mark.parametrize("way", ["in place", "from a backup"])
+@pytest.mark.parametrize("way", ["in place", "from a backup", "into the other kind"])
 def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgres, tmp_path):  # noqa: F811
     settings = {
         "PORTAL_ENCRYPTION_KEYS": (old.portal.data_dir / "keys/encryption").read_text(),
         "PORTAL_LOG_FOLDERS": str(old.portal.data_dir / "logs"),
     }
-    if old_url := old.portal.env.get("DATABASE_URL"):
-        copy_of = old_url if way == "in place" else "template1"
+    (database,) = set(TABLES) - {old.database} if way == "into the other kind" else {old.database}
+    if database == "postgresql":
+        copy_of = old.portal.env["DATABASE_URL"] if way == "in place" else "template1"
         settings["DATABASE_URL"] = postgres.new_database(copy_of)
     portal = Portal(tmp_path, **settings)
     if way == "in place":
@@ -83,17 +86,22 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
     else:
         portal.run("restore", old.portal.folder / "backup.zip")
 
-    rows = rows_of(portal, old.database)
+    rows = rows_of(portal, database)
     assert len(old.rows["accounting_job"]) > 1000
     for table, old_rows in old.rows.items():
         columns = list(old_rows[0]) if old_rows else []
+        if database != old.database:  # each has its own way to hold times, truth values and JSON
+            columns = [
+                c for c in columns if all(type(row[c]) is int for row in old_rows + rows[table])
+            ]
         kept = {repr([row[column] for column in columns]) for row in rows[table]}
-        assert [row for row in old_rows if repr(list(row.values())) not in kept] == [], table
+        assert [r for r in old_rows if repr([r[c] for c in columns]) not in kept] == [], table
     assert examples.outbox(portal) == examples.outbox(old.portal) != []
     # What corrections need to know of the stored rows has been filled in.
     assert None not in {row["source_id"] for row in rows["accounting_cerecord"]}
     zones = {(row["batch_system"], row["time_zone"]) for row in rows["accounting_account"]}
-    assert zones == {("lsf", ""), ("slurm", "Europe/Zurich")}
+    assert {("lsf", ""), ("slurm", "Europe/Zurich")} <= zones
+    assert ("slurm", "") not in zones
 
     assert json.loads(portal.python(READ_AND_PUBLISH)) == {"read": 0, "published": []}
     assert examples.outbox(portal) == examples.outbox(old.portal)

@@ -17,7 +17,7 @@ from tests.upgrade.schemas import breaks
 
 @pytest.fixture(scope="module")
 def released(release):
-    return json.loads(Portal(release, command=[sys.executable, surface.__file__]).run())
+    return json.loads(Portal(release.folder, command=[sys.executable, surface.__file__]).run())
 
 
 @pytest.fixture(scope="module")

@@ -1,67 +1,87 @@
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
-from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.core.management.commands import migrate
+from django.db import DatabaseError, DataError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from portal.core.backup import files
 from portal.core.backup.manifest import Manifest
 from portal.core.backup.signals import restored
 from portal.core.backup.tables import Table, tables_at
 from portal.core.errors import Refusal
-from portal.core.files import data_folder
 from portal.core.locks import exclusive
 from portal.core.models import VO, Owner, User
 from portal.core.services import setup
 
 
-def restore(path: Path) -> Manifest:
+class Restored(NamedTuple):
+    manifest: Manifest
+    set_aside: Path | None  # the folder of what was in the data folder, and not in the backup
+
+
+def restore(path: Path) -> Restored:
     """Make the tables as the backup's release had them, fill them, and migrate: all or nothing."""
     try:
         with ZipFile(path) as archive:
             manifest = Manifest.read(archive)
             if not set(manifest.migrations.items()) <= set(MigrationLoader(None).disk_migrations):
                 raise Refusal("It was made by a later release. Upgrade the portal first.")
-            _restore(archive, manifest)
+            return _restore(archive, manifest)
     except (BadZipFile, EOFError, zlib.error) as error:
         raise Refusal(
             f"{path} is not restored. It is cut short, damaged or not a backup ({error})."
         ) from error
+    except DatabaseError as error:
+        raise Refusal(
+            f"{path} is not restored. The database failed: {str(error).strip()}"
+        ) from error
     except Refusal as refusal:
         raise Refusal(f"{path} is not restored. {refusal}") from refusal
-    return manifest
 
 
-def _restore(archive: ZipFile, manifest: Manifest) -> None:
+def _restore(archive: ZipFile, manifest: Manifest) -> Restored:
     if MigrationRecorder(connection).has_table():
         setup.migrate()  # so that today's models can say what is there
     # SQLite can change tables inside a transaction only if its checks were turned off before.
     with (
         exclusive(setup.MIGRATION_LOCK),
-        _files_of(archive) as files,
+        files.unpacked(archive) as unpacked,
         connection.constraint_checks_disabled(),
         transaction.atomic(),
     ):
         if MigrationRecorder(connection).has_table():
             _refuse_unless_empty()
             _drop_tables()
-        MigrationExecutor(connection).migrate(list(manifest.migrations.items()))
+        MigrationExecutor(connection, _end_migration).migrate(list(manifest.migrations.items()))
         _fill(tables_at(manifest.migrations), archive, manifest)
-        call_command("migrate", interactive=False, verbosity=0)
-        for source, target in files.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            source.replace(target)
+        call_command(_Migrate(), interactive=False, verbosity=0)
+        set_aside = files.put_in_place(unpacked)
         restored.send(None, made_at=manifest.made_at)
+    return Restored(manifest, set_aside)
+
+
+def _end_migration(action: str, *_: object) -> None:
+    """Leave things after each migration as a commit would, though all share one transaction.
+
+    Until then, PostgreSQL checks a new foreign key row by row, and it will not alter a table that
+    has checks outstanding. This runs the checks, and defers them all again.
+    """
+    if action == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
+
+
+class _Migrate(migrate.Command):
+    def migration_progress_callback(self, action: str, *_: object, **__: object) -> None:
+        _end_migration(action)
 
 
 def _refuse_unless_empty() -> None:
@@ -71,7 +91,7 @@ def _refuse_unless_empty() -> None:
         if row := rows.first():
             raise Refusal(
                 f'This portal is not empty: it has the {row._meta.verbose_name} "{row}". '
-                "Restore into a new PORTAL_DATA_DIR or DATABASE_URL."
+                "Move its database aside, and restore into an empty one."
             )
 
 
@@ -104,18 +124,10 @@ def _load(table: Table, archive: ZipFile, manifest: Manifest) -> None:
                 count += len(batch)
     except (KeyError, ValueError) as error:
         raise Refusal(f"Its table {table.label} is damaged ({error}).") from error
+    except DataError as error:  # SQLite holds larger numbers than PostgreSQL's columns do
+        raise Refusal(
+            f"Its table {table.label} has a value that this database cannot hold: "
+            f"{str(error).strip()}. Correct it in a portal on SQLite, and back that up."
+        ) from error
     if count != manifest.rows[table.label]:
         raise Refusal(f"Its table {table.label} has {count} of {manifest.rows[table.label]} rows.")
-
-
-@contextmanager
-def _files_of(archive: ZipFile) -> Iterator[dict[Path, Path]]:
-    """Unpack the files beside their places, and yield where each is and where it belongs."""
-    with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as staging:
-        archive.extractall(staging, [n for n in archive.namelist() if n.startswith("files/")])
-        root = Path(staging, "files")
-        files: dict[Path, Path] = {}
-        for pattern in settings.BACKED_UP_FILES:  # so that no backup can put a key in place
-            data_folder(Path(pattern).parts[0])
-            files |= {p: settings.DATA_DIR / p.relative_to(root) for p in root.glob(pattern)}
-        yield files

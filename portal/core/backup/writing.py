@@ -1,14 +1,14 @@
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from portal.core.backup import files
 from portal.core.backup.manifest import Manifest
 from portal.core.backup.tables import Table, tables_at
 from portal.core.errors import Refusal
@@ -32,10 +32,10 @@ def back_up(path: Path) -> Manifest:
 def _write(archive: ZipFile) -> Manifest:
     # Before and after the snapshot begins: an upload goes once the database has its jobs, and a
     # message is there before the database knows of it.
-    _add_files(archive)
+    files.add_to(archive)
     with _snapshot():
         manifest = Manifest(f"{timezone.now():%Y-%m-%d %H:%M:%S} UTC", _last_migrations())
-        _add_files(archive)
+        files.add_to(archive)
         manifest.files = len(archive.namelist())
         for table in tables_at(manifest.migrations):
             if not table.label.startswith(_LEFT_OUT):
@@ -73,16 +73,6 @@ def _last_migrations() -> dict[str, str]:
         for app, name in loader.graph.forwards_plan(leaf)
         if app == leaf[0] and (app, name) in applied
     }
-
-
-def _add_files(archive: ZipFile) -> None:
-    added = set(archive.namelist())
-    for pattern in settings.BACKED_UP_FILES:
-        for path in sorted(settings.DATA_DIR.glob(pattern)):
-            name = f"files/{path.relative_to(settings.DATA_DIR)}"
-            if name not in added:
-                with suppress(FileNotFoundError):  # sent or read since it was listed
-                    archive.write(path, name)
 
 
 def _add_table(archive: ZipFile, table: Table) -> int:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Generator, Iterable
 from typing import Any
 
@@ -41,10 +42,24 @@ class PortalCommand(BaseCommand):
 
 
 def _explain(error: DatabaseError) -> str:
+    cause = str(error).strip()
+    if _is_missing_table_or_column(error) and _lacks_migrations():
+        return (
+            f"The database is not set up for this version ({cause.splitlines()[0]}). "
+            "Run the migrate command first."
+        )
+    return f"The database failed: {cause}"
+
+
+def _is_missing_table_or_column(error: DatabaseError) -> bool:
+    # PostgreSQL gives a code, and SQLite only words.
+    has_code = getattr(error.__cause__, "pgcode", None) in ("42P01", "42703")
+    return has_code or bool(re.search("no such (table|column)|has no column named", str(error)))
+
+
+def _lacks_migrations() -> bool:
     try:
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return "The database is not set up for this version. Run the migrate command first."
+        return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
     except DatabaseError:
-        pass
-    return f"The database failed: {str(error).strip()}"
+        return False

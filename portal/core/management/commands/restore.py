@@ -14,7 +14,12 @@ class Command(PortalCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **_: Any) -> str:
-        manifest = restore(file)
+        manifest, set_aside = restore(file)
+        if set_aside:
+            self.warn(
+                f"The messages, uploads and saved copies that the backup lacks are now in "
+                f"{set_aside}. They hold personal data, so delete them once all is well."
+            )
         for fault in unreadable_secrets():
             self.warn(fault)
         return f"Restored {manifest}."
