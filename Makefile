@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 # With the tests' settings, which touch no portal's data.
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
 
-.PHONY: demo run test test-database test-browser test-system lint schema install pins
+.PHONY: demo run test test-database test-browser test-system test-manual lint schema install pins
 
 demo: $(INSTALLED)
 	env -u DATABASE_URL -u REDIS_URL PORTAL_DATA_DIR=demo-data $(BIN)/python manage.py demo --bind $(BIND)
@@ -18,13 +18,16 @@ test: $(INSTALLED)
 
 # For a second run, with DATABASE_URL and REDIS_URL set.
 test-database: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'database and not (browser or system or live)'
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'database and not (browser or system or manual or live)'
 
 test-browser: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m browser
 
 test-system: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 3 --dist loadfile -m system
+
+test-manual: $(INSTALLED)
+	$(BIN)/pytest -m manual
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
