@@ -21,11 +21,13 @@ DURATIONS = 3  # the figures before the start
 MOST_CORES = 256  # in a line that leaves it open which figure they are
 TIMESTAMP = "[1-9][0-9]{8,9}+"
 AFTER_HOST = r"#[0-9.]++#[0-9]++\|"
+# Before HTCondor-CE 4.5.1, an id was such as 7340.0_HOST, so only the columns tell the format.
+FIRST_COLUMNS = rf"(?:[^|]++\|){{2}}(?:(?:{NUMBER})\|){{3}}(?:{TIMESTAMP}\|){{2}}"
 
 
 class HTCondorReader(Reader):
     title = "HTCondor"
-    signature = re.compile(f"[^|# ]+{AFTER_HOST}|{HistoryReader.signature.pattern}")
+    signature = re.compile(f"[^|# ]+{AFTER_HOST}|{FIRST_COLUMNS}|{HistoryReader.signature.pattern}")
     advice = "Give it the schedd's history, or the batch-* files of HTCondor-CE's APEL script."
     usual_line = r"\|".join(
         [
