@@ -13,9 +13,8 @@ from portal import version
 
 
 def main() -> None:
-    if sys.argv[-1] == "--version" or sys.argv[1:] == [
-        "version"
-    ]:  # Django would answer with its own
+    # Django would answer with its own version.
+    if sys.argv[-1] == "--version" or sys.argv[1:] == ["version"]:
         sys.stdout.write(f"{version.running()}\n")
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")

@@ -16,9 +16,8 @@ from rest_framework.response import Response
 
 from accounting.ingest import shipments
 from accounting.models.shippers import Shipper
-from accounting.sources.shipper.installing import script_source
 from accounting.sources.shipper.pieces import LogPiece, RecordsPiece
-from accounting.sources.shipper.script import SAMPLE_BYTES
+from accounting.sources.shipper.script import SAMPLE_BYTES, own_source
 from accounting.tasks.ingest import read_logs
 from portal.core.api.errors import TooLarge
 from portal.core.models import Token
@@ -112,7 +111,7 @@ class ShippingViewSet(viewsets.ViewSet):
     @action(detail=False, authentication_classes=[])
     def script(self, request: Request) -> HttpResponse:
         """The shipper itself."""
-        return HttpResponse(script_source(), "text/x-python; charset=utf-8")
+        return HttpResponse(own_source(), "text/x-python; charset=utf-8")
 
     @extend_schema(responses=PositionsSerializer)
     @action(detail=False)

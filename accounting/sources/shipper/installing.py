@@ -1,7 +1,6 @@
 """The lines that an operator pastes on a host to install the shipper."""
 
 import json
-from pathlib import Path
 from urllib.parse import urljoin
 
 from django.conf import settings
@@ -16,10 +15,6 @@ from portal.core.models import Change
 
 # Where a grid host keeps the certificates of the IGTF's authorities.
 GRID_AUTHORITIES = "/etc/grid-security/certificates"
-
-
-def script_source() -> bytes:
-    return Path(script.__file__).read_bytes()
 
 
 def is_out_of_date(shipper: Shipper) -> bool:

@@ -36,6 +36,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from hashlib import blake2b, sha256
 from http.client import HTTPException
 from itertools import chain
@@ -524,9 +525,15 @@ def _as_lines(path: Path, batch: Batch) -> Batch:
     return batch._replace(records="".join(lines).encode())
 
 
+@cache
+def own_source() -> bytes:
+    return Path(__file__).read_bytes()
+
+
+@cache
 def checksum() -> str:
     """Of this file, by which the portal knows whether a host has its present shipper."""
-    return sha256(Path(__file__).read_bytes()).hexdigest()
+    return sha256(own_source()).hexdigest()
 
 
 def main(arguments: Sequence[str] | None = None) -> str | None:
