@@ -10,16 +10,21 @@ from django.core.management import call_command
 
 from accounting.models import Broker, Job
 from accounting.models.sent_jobs import HeldMonth
+from crr.services.importing import import_file
+from crr.services.sources import Source
 from portal.console.services.findings import refresh_findings
 from portal.core.files import data_folder
 from portal.core.models import Role, Site, User
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage
 from tests.console import world
+from tests.system.examples import CRR_FILE
 
 AWKWARD = "tab\t, 'quote', \\N, 100%s, Genève 🙂"
 
 site, group = world.build("EXAMPLE-SITE")
 Site.objects.update(description=AWKWARD)
+group.clouds.update(name="north")
+import_file(Source("crr.json", CRR_FILE.read_bytes()))
 Job.objects.filter(pk=Job.objects.earliest("pk").pk).update(job_id="\t\r\n\\N 🙂")
 
 user = User.objects.create_user("pilot", password="correct horse", is_limited=True)

@@ -65,8 +65,7 @@ def test_everything_is_restored_from_either_database_into_either(
 ):
     original = originals(source)
     portal = new_portal(target, PORTAL_ENCRYPTION_KEYS=original.key)
-    if source == target:  # as `serve` would have left it
-        portal.run("migrate")
+    portal.run("migrate")  # as `serve` would have left it
     portal.run("restore", original.file)
     assert contents(portal) == original.contents
     check = "print(Cloud.objects.get().password.reveal(), Site.objects.create(name='NEW').pk)"
@@ -91,7 +90,8 @@ def test_what_the_data_folder_gained_after_the_backup_is_set_aside(original, tmp
     assert str(set_aside) in result.stderr
     assert [path.read_text() for path in set_aside.rglob("*") if path.is_file()] == ["later"] * 2
     assert list((portal.data_dir / "public").rglob("crr*.json*")) == []
-    assert "number_logical_cpus" not in portal.run("crr_export")
+    assert portal.run("crr_export").count('"number_logical_cpus": 2048,') == 1
+    assert '"number_logical_cpus": 7,' not in portal.run("crr_export")
 
 
 def test_a_backup_is_private_and_holds_no_key_or_clear_secret(original):
@@ -99,7 +99,7 @@ def test_a_backup_is_private_and_holds_no_key_or_clear_secret(original):
         everything = b"".join(map(archive.read, archive.namelist())).decode()
     secret_key = (original.portal.data_dir / "keys" / "secret").read_text()
     assert SITE in everything
-    for secret in (SECRET, "correct horse", original.key, secret_key):
+    for secret in ("hunter2", "correct horse", original.key, secret_key):
         assert secret not in everything
     assert stat.S_IMODE(original.file.stat().st_mode) == 0o600
 
@@ -108,8 +108,8 @@ def test_without_the_key_the_rest_is_restored_and_the_secret_is_named(original, 
     with Portal(tmp_path) as portal:
         result = portal.attempt("restore", original.file)
         assert result.returncode == 0
-        assert ", password: " in result.stderr
-        assert SITE in portal.serving("web").get("/crr.json").text
+        assert "north, password" in result.stderr
+        assert examples.published_cpus(portal.serving("web")) == 2048
 
 
 def test_a_portal_with_data_is_left_alone(original):
@@ -176,14 +176,19 @@ def test_only_a_missing_table_is_blamed_on_the_migrations(new_portal, database):
     assert "migrate command" not in stderr
 
 
-# On PostgreSQL, the second can alter the table only once the first one's checks have been run.
 LATER_MIGRATIONS = {
+    "9997_region": "migrations.AddField('site', 'region', "
+    "models.TextField(default='', db_default='north')), migrations.RunPython(describe)",
+    # On PostgreSQL, the last can alter the table only once this one's checks have been run.
     "9998_later": "migrations.RunSQL('DELETE FROM core_site_operators; "
-    "INSERT INTO core_site_operators (id, site_id, user_id) VALUES (7, 1, 1)')",
+    "INSERT INTO core_site_operators (id, site_id, user_id) SELECT 7, id, 1 FROM core_site')",
     "9999_latest": "migrations.RunSQL('ALTER TABLE core_site_operators ADD since int DEFAULT 5')",
 }
 MIGRATION = """
-from django.db import migrations
+from django.db import migrations, models
+
+def describe(apps, schema_editor):
+    apps.get_model("core", "Site").objects.update(description="migrated")
 
 class Migration(migrations.Migration):
     dependencies = [("core", "{last}")]
@@ -203,7 +208,9 @@ def test_a_later_release_restores_it_and_migrates_the_data(
         (migrations / f"{name}.py").write_text(MIGRATION.format(last=last, operation=operation))
     command = (sys.executable, shutil.copy(ROOT / "manage.py", tmp_path))
     portal = new_portal(database, command=command)
+    portal.run("migrate")
     portal.run("restore", original.file)
+    assert portal.sql("SELECT description || ' ' || region FROM core_site") == "migrated north"
     assert portal.sql("SELECT since FROM core_site_operators WHERE id = 7") == 5
 
 

@@ -19,6 +19,10 @@ TABLES = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
     "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
 }
+ZONES = {
+    "8460cba": {("lsf", ""), ("slurm", "Europe/Zurich")},
+    "50e75c6": {("lsf", ""), ("htcondor", ""), ("slurm", "UTC"), ("slurm", "Europe/Zurich")},
+}
 READ_AND_PUBLISH = """
 import io, json
 from django.core.management import call_command
@@ -62,6 +66,7 @@ def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     portal.python(fill_script(release.commit))
     portal.run("backup", folder / "backup.zip")
     return SimpleNamespace(
+        commit=release.commit,
         portal=portal,
         database=database,
         rows=rows_of(portal, database),
@@ -100,8 +105,7 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
     # What corrections need to know of the stored rows has been filled in.
     assert None not in {row["source_id"] for row in rows["accounting_cerecord"]}
     zones = {(row["batch_system"], row["time_zone"]) for row in rows["accounting_account"]}
-    assert {("lsf", ""), ("slurm", "Europe/Zurich")} <= zones
-    assert ("slurm", "") not in zones
+    assert zones == ZONES[old.commit]
 
     assert json.loads(portal.python(READ_AND_PUBLISH)) == {"read": 0, "published": []}
     assert examples.outbox(portal) == examples.outbox(old.portal)
