@@ -9,6 +9,7 @@ from cloudsched.snapshots.loading import load_snapshot, load_survey
 from cloudsched.views.domain.views import VIEWS
 from portal.core.errors import Refusal
 from portal.core.models import Change
+from tests.cases import expected_of
 from tests.cloudsched.examples import (
     CASES,
     LARGE,
@@ -26,7 +27,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_each_case_gives_its_rows_from_the_database(case):
-    expected = json.loads((case / "expected.json").read_text())
+    expected = expected_of(case, "view", "rows")
     data = (case / "input.json").read_bytes()
 
     import_snapshot(io.BytesIO(data), case.name)

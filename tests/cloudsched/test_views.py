@@ -1,11 +1,10 @@
-import json
-
 import pytest
 
 from cloudsched.domain.capacity import core_ceiling
 from cloudsched.domain.survey import Survey
 from cloudsched.snapshots.domain.snapshot_file import read_snapshot
 from cloudsched.views.domain import views
+from tests.cases import expected_of
 from tests.cloudsched.examples import (
     CASES,
     NOW,
@@ -21,7 +20,7 @@ from tests.cloudsched.examples import (
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_each_case_gives_its_rows_with_the_declared_columns(case):
-    expected = json.loads((case / "expected.json").read_text())
+    expected = expected_of(case, "view", "rows")
     snapshot = read_snapshot((case / "input.json").read_bytes(), case.name, NOW)
     view = views.VIEWS[expected["view"]]
 

@@ -3,13 +3,15 @@
 import json
 from pathlib import Path
 
+from tests.cases import expected_of
+
 CASES = Path(__file__).parent / "cases"
 CLEAN = (CASES / "clean" / "input.json").read_bytes()
 CONDOR, GPU = "EXAMPLE-SITE-condor-arc", "EXAMPLE-SITE-lsf-gpu"
 
 
 def cases_with(key):
-    expected = {path.parent: json.loads(path.read_text()) for path in CASES.glob("*/expected.json")}
+    expected = {case: expected_of(case, "document", "refused_naming") for case in CASES.iterdir()}
     return {case.name: value[key] for case, value in sorted(expected.items()) if key in value}
 
 

@@ -1,6 +1,5 @@
 """The cases are model-written logs, each with the job records that it must give."""
 
-import json
 import re
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pytest
 from accounting.models import LogFile
 from tests.accounting.ingest.helpers import all_job_records, ingest
 from tests.accounting.readers.samples import CASES
+from tests.cases import expected_of
 from tests.steps import cases_in, run_case
 
 SPELT_OTHERWISE = {
@@ -26,7 +26,7 @@ def value(record, apel_name):
 
 @pytest.mark.parametrize("case", sorted(CASES.iterdir()), ids=lambda case: case.name)
 def test_a_case_gives_its_jobs_once(db, case):
-    expected = json.loads((case / "expected.json").read_text())
+    expected = expected_of(case, "format", "jobs", "rejected")
     arguments = ["--benchmark", "HEPSPEC", "--format", expected["format"], case / "logs"]
 
     counts = ingest(*arguments)
