@@ -1,11 +1,11 @@
 from datetime import timedelta
 
-from portal.console.domain.observations import counted
 from portal.console.models import Finding
 from portal.console.services.alerts import send_alerts
 from portal.console.services.findings import refresh_findings
 from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue, task
+from portal.core.text import counted
 
 
 # Not on the poll queue, where clouds that hang would delay the alert about them.

@@ -10,8 +10,10 @@ from accounting.apel.status import enabled_broker, publishing_status
 from accounting.models import HeldMonth
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.console.domain.observations import Fix, Observation, moment
+from portal.console.domain.rules import Rule
 from portal.core.models import Owner, Site
+from portal.core.text import counted
 
 BROKER_PATIENCE = timedelta(hours=1)
 SSM_PATIENCE = timedelta(hours=24)  # it is commonly run once a day
@@ -31,8 +33,7 @@ def _pauses() -> Found:
     made_at = pause.pauses()
     for site in Site.objects.filter(pk__in=made_at):
         seen = Observation(
-            "publishing_paused",
-            Severity.SERIOUS,
+            Rule.PUBLISHING_PAUSED,
             site.name,
             f"Scheduled publishing of {site} waits, since the portal was restored from a backup.",
             f"The backup was made on {made_at[site.pk]}. APEL keeps what was sent after that, and "
@@ -47,8 +48,7 @@ def _held_months() -> Found:
     for held in HeldMonth.objects.select_related("month__site"):
         month = held.month
         seen = Observation(
-            "month_held",
-            Severity.SERIOUS,
+            Rule.MONTH_HELD,
             month.site.name,
             f"{month} went to APEL as job records and has changed, so it is held.",
             f"{held.reason} Held since {moment(held.since)}.",
@@ -64,8 +64,7 @@ def _held_months() -> Found:
 def _overwritten_jobs() -> Found:
     for month, ids in months_with_overwritten_jobs():
         seen = Observation(
-            "jobs_overwritten",
-            Severity.SERIOUS,
+            Rule.JOBS_OVERWRITTEN,
             month.site.name,
             f"Jobs of two clusters of {month} overwrite each other as job records at APEL.",
             "APEL knows a job by its site, id and end time. Two jobs share all three under ids "
@@ -99,8 +98,7 @@ def _waiting_messages(now: datetime) -> Found:
         refused = f" {status.stuck:,} were refused or are held." if status.stuck else ""
         error = f" {status.error}" if status.error else ""
         seen = Observation(
-            "outbox_waiting",
-            Severity.SERIOUS if is_late else Severity.NOTICE,
+            Rule.OUTBOX_WAITING,
             site.name,
             f"APEL messages of {site} wait in the outbox.",
             f"{counted(status.waiting, 'message')}, since {moment(status.waiting_since)}."
@@ -111,5 +109,6 @@ def _waiting_messages(now: datetime) -> Found:
             Fix("See the messages", "accounting_outboxmessage_changelist")
             if broker
             else Fix("Set a broker", "accounting_broker_add"),
+            is_mild=not is_late,
         )
         yield site, seen

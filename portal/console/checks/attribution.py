@@ -5,15 +5,16 @@ from datetime import datetime
 
 from accounting.summaries.matches import ignored_htcondor_factors
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted
+from portal.console.domain.observations import Fix, Observation
+from portal.console.domain.rules import Rule
 from portal.core.models import Site
+from portal.core.text import counted
 
 
 def check_attribution(period: Period, now: datetime) -> Iterator[tuple[Site, Observation]]:
     for benchmark, jobs in ignored_htcondor_factors(period.first, period.end):
         seen = Observation(
-            "htcondor_factor_ignored",
-            Severity.SERIOUS,
+            Rule.HTCONDOR_FACTOR_IGNORED,
             str(benchmark),
             f"The benchmark {benchmark} ignores HTCondor's scaling factor.",
             f"It applied to {counted(jobs, 'HTCondor job')} with a factor other than 1 in "

@@ -11,8 +11,10 @@ from cloudsched.scheduling.setbacks import PAUSE_AFTER
 from cloudsched.snapshots.loading import load_survey
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.console.domain.observations import Fix, Observation, moment
+from portal.console.domain.rules import Rule
 from portal.core.errors import Refusal
+from portal.core.text import counted
 
 SERIOUS_AFTER_FAILURES = 3  # one dropped connection should not wake anybody
 SERIOUS_AFTER_FAILED_BOOTS = 3
@@ -46,14 +48,14 @@ def _failing_polls() -> Found:
         source = poll.source
         age = f"Its data is from {moment(poll.succeeded_at)}." if poll.succeeded_at else ""
         seen = Observation(
-            "poll_failing",
-            Severity.SERIOUS if poll.failures >= SERIOUS_AFTER_FAILURES else Severity.WARNING,
+            Rule.POLL_FAILING,
             source.name,
             f"Polling {'cloud' if poll.cloud else 'the'} {poll} fails.",
             f"{poll.error} {age}".strip(),
             "Check its address and credentials, then test the connection.",
             Fix(f"Open {source.name}", f"cloudsched_{source._meta.model_name}_change", source.pk),
             "cloud" if poll.cloud else "pool",
+            is_mild=poll.failures < SERIOUS_AFTER_FAILURES,
         )
         yield poll.group, seen
 
@@ -64,8 +66,7 @@ def _doubtful_data() -> Found:
         fix = Fix("See the poll", "cloudsched_poll_change", poll.pk)
         if poll.is_stale and poll.succeeded_at:
             seen = Observation(
-                "poll_stale",
-                Severity.SERIOUS,
+                Rule.POLL_STALE,
                 poll.source.name,
                 f"The data of {'cloud' if poll.cloud else 'the'} {poll} is stale.",
                 f"It is from {moment(poll.succeeded_at)}, and no poll has finished since.",
@@ -76,8 +77,7 @@ def _doubtful_data() -> Found:
             yield poll.group, seen
         if poll.set_aside:
             seen = Observation(
-                "poll_set_aside",
-                Severity.WARNING,
+                Rule.POLL_SET_ASIDE,
                 poll.source.name,
                 f"Polls of {'cloud' if poll.cloud else 'the'} {poll} set some items aside.",
                 "; ".join(poll.set_aside[:3]),
@@ -96,8 +96,7 @@ def _suspect_quotas() -> Found:
             group__name=capacity.group.name, name=capacity.cloud.name
         ):
             seen = Observation(
-                "quota_zero",
-                Severity.SERIOUS,
+                Rule.QUOTA_ZERO,
                 cloud.name,
                 f"Cloud {cloud} has a quota of 0, though VMs are running there.",
                 f"Read as 0: {', '.join(limits)}. No VM is booted, and none retired for it.",
@@ -118,8 +117,7 @@ def _boots(cloud: Cloud, now: datetime) -> Iterator[Observation]:
     fix = Fix(f"Open {cloud.name}", "cloudsched_cloud_change", cloud.pk)
     if cloud.paused_at:
         yield Observation(
-            "cloud_paused",
-            Severity.SERIOUS,
+            Rule.CLOUD_PAUSED,
             cloud.name,
             f"Cloud {cloud} is paused: {PAUSE_AFTER} VMs in a row never joined the pool.",
             f"Nothing has been booted there since {moment(cloud.paused_at)}.",
@@ -127,15 +125,14 @@ def _boots(cloud: Cloud, now: datetime) -> Iterator[Observation]:
             fix,
         )
     if cloud.boot_failed_at and now - cloud.boot_failed_at < FAILED_BOOT_MEMORY:
-        is_serious = cloud.boot_failures >= SERIOUS_AFTER_FAILED_BOOTS
         yield Observation(
-            "boot_failing",
-            Severity.SERIOUS if is_serious else Severity.WARNING,
+            Rule.BOOT_FAILING,
             cloud.name,
             f"Boots on cloud {cloud} fail.",
             f"The last failed at {moment(cloud.boot_failed_at)}. {cloud.boot_error}",
             "Mend the cause. The portal tries again by itself, or at once if you resume.",
             fix,
+            is_mild=cloud.boot_failures < SERIOUS_AFTER_FAILED_BOOTS,
         )
 
 
@@ -149,8 +146,7 @@ def _stuck_vms(now: datetime) -> Found:
     for row in stuck.order_by().values("cloud").annotate(vms=Count("pk"), why=Max("error")):
         cloud = Cloud.objects.get(pk=row["cloud"])
         seen = Observation(
-            "vms_not_leaving",
-            Severity.WARNING,
+            Rule.VMS_NOT_LEAVING,
             cloud.name,
             f"VMs on cloud {cloud} are marked to retire, but do not go.",
             f"{counted(row['vms'], 'VM')}, marked over 30 minutes ago. {row['why']}".strip(),
@@ -166,8 +162,7 @@ def _unattended_vms() -> Found:
         vms=Count("clouds__lives")
     ):
         seen = Observation(
-            "vms_unattended",
-            Severity.WARNING,
+            Rule.VMS_UNATTENDED,
             group.name,
             f"Nothing will delete the portal's VMs of {group}, since the group is switched off.",
             f"It has {counted(group.vms, 'VM')}.",

@@ -11,8 +11,10 @@ from accounting.models import LogFile, Month, Retention
 from accounting.models.corrections import Forgetting
 from accounting.models.files import UPLOAD_PREFIX
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.console.domain.observations import Fix, Observation, moment
+from portal.console.domain.rules import Rule
 from portal.core.models import Site
+from portal.core.text import counted
 
 PATIENCE = timedelta(hours=1)
 
@@ -32,8 +34,7 @@ def check_corrections(period: Period, now: datetime) -> Found:
 def _sources_that_share_ids(period: Period) -> Found:
     for first, second, job_ids in shared_ids(period.first, period.end):
         seen = Observation(
-            "job_ids_shared",
-            Severity.SERIOUS,
+            Rule.JOB_IDS_SHARED,
             second.name,
             f"Log sources {first} and {second} give different jobs the same ids.",
             f"Both have a job with each of these ids: {', '.join(job_ids)}.",
@@ -48,8 +49,7 @@ def _sources_that_share_ids(period: Period) -> Found:
 def _late_jobs() -> Found:
     for month in Month.objects.filter(frozen=True, late_jobs__gt=0).select_related("site"):
         seen = Observation(
-            "late_jobs",
-            Severity.WARNING,
+            Rule.LATE_JOBS,
             month.label,
             f"Jobs of the frozen month {month.label} have arrived, and do not count.",
             f"{counted(month.late_jobs, 'job')} came after retention had frozen it.",
@@ -64,8 +64,7 @@ def _late_jobs() -> Found:
 def _unfinished_thaws() -> Found:
     for month in Month.objects.filter(frozen=True, thawed_at__isnull=False).select_related("site"):
         seen = Observation(
-            "thaw_unfinished",
-            Severity.WARNING,
+            Rule.THAW_UNFINISHED,
             month.label,
             f"The thawed month {month.label} does not have all its jobs back.",
             f"It was frozen with {frozen_with(month)}, and has {read_again(month)}.",
@@ -79,8 +78,7 @@ def _unfinished_forgettings(now: datetime) -> Found:
     overdue = Forgetting.objects.filter(finished_at=None, requested_at__lt=now - PATIENCE)
     for forgetting in overdue.select_related("site"):
         seen = Observation(
-            "forgetting_unfinished",
-            Severity.SERIOUS,
+            Rule.FORGETTING_UNFINISHED,
             forgetting.source_name or forgetting.site.name,
             f"{forgetting} is only partly forgotten.",
             f"It was asked for at {moment(forgetting.requested_at)}.",
@@ -93,8 +91,7 @@ def _unfinished_forgettings(now: datetime) -> Found:
 def _unfinished_moves() -> Found:
     for source in unsettled_sources().select_related("site"):
         seen = Observation(
-            "move_unfinished",
-            Severity.WARNING,
+            Rule.MOVE_UNFINISHED,
             source.name,
             f"Jobs of log source {source} are still to be moved.",
             "Some are not yet in its time zone or its cluster.",
@@ -108,8 +105,7 @@ def _cut_uploads(period: Period) -> Found:
     cut = LogFile.objects.filter(path__startswith=UPLOAD_PREFIX, bytes_waiting__gt=0)
     for file in cut.exclude(read_at__date__lt=period.first).select_related("source__site"):
         seen = Observation(
-            "upload_cut",
-            Severity.WARNING,
+            Rule.UPLOAD_CUT,
             file.source.name,
             f"The upload {file} ends within a record.",
             f"Line {file.lines + 1:,} is cut short, and was not read.",
@@ -123,8 +119,7 @@ def _cut_uploads(period: Period) -> Found:
 def _doubted_clocks() -> Found:
     for retention in Retention.objects.exclude(clock_doubted_at=None).select_related("site"):
         seen = Observation(
-            "clock_jumped",
-            Severity.WARNING,
+            Rule.CLOCK_JUMPED,
             retention.site.name,
             "The clock has jumped ahead since retention last ran.",
             f"Its last believed time is {moment(retention.clock_believed_at)}.",

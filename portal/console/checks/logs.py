@@ -10,8 +10,10 @@ from accounting.sources.arc.doubles import counted_twice
 from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted, moment
+from portal.console.domain.observations import Fix, Observation, moment
+from portal.console.domain.rules import Rule
 from portal.core.models import Site
+from portal.core.text import counted
 
 NO_JOBS_AFTER = timedelta(days=2)  # usage is kept by the day, and logs may be a day behind
 NEVER = "It has never reported."
@@ -34,8 +36,7 @@ def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
         heard_at = last_heard(source)
         if source.last_error:
             seen = Observation(
-                "source_unreadable",
-                Severity.SERIOUS,
+                Rule.SOURCE_UNREADABLE,
                 source.name,
                 f"Log source {source.name} cannot be read in full.",
                 source.last_error,
@@ -45,9 +46,9 @@ def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
             yield source.site, seen
         elif heard_at and now - heard_at > SILENT_AFTER:
             evidence = f"It last gave something new at {moment(heard_at)}."
-            yield source.site, _silent(source, Severity.SERIOUS, evidence)
+            yield source.site, _silent(source, evidence, is_mild=False)
         elif not heard_at:
-            yield source.site, _silent(source, Severity.WARNING, "It has never given a job.")
+            yield source.site, _silent(source, "It has never given a job.", is_mild=True)
 
 
 def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime) -> Found:
@@ -61,7 +62,7 @@ def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime)
         if source.site_id not in covered and source.last_job_at:
             span = f"since {since}" if is_current else f"in {period.name}"
             evidence = f"{source.site} has no job that ended {span}."
-            yield source.site, _silent(source, Severity.WARNING, evidence)
+            yield source.site, _silent(source, evidence, is_mild=True)
 
 
 def _rejections(sources: list[LogSource], period: Period) -> Found:
@@ -73,8 +74,7 @@ def _rejections(sources: list[LogSource], period: Period) -> Found:
             number, latest = totals[source.pk]
             query = {"file__source__id__exact": source.pk}
             seen = Observation(
-                "records_rejected",
-                Severity.WARNING,
+                Rule.RECORDS_REJECTED,
                 source.name,
                 f"Records of log source {source.name} were rejected.",
                 f"{counted(number, 'record')}, the latest at {moment(latest)}.",
@@ -90,15 +90,15 @@ def _shippers(sources: list[LogSource], now: datetime) -> Found:
         for shipper in source.shippers.all():
             if shipper.is_silent(now):
                 heard_at = shipper.last_report_at
-                rule, fault = "shipper_silent", "is silent"
+                rule, fault = Rule.SHIPPER_SILENT, "is silent"
                 evidence = f"It last reported at {moment(heard_at)}." if heard_at else NEVER
             elif shipper.last_error:
-                rule, fault, evidence = "shipper_failing", "cannot send it all", shipper.last_error
+                rule, fault = Rule.SHIPPER_FAILING, "cannot send it all"
+                evidence = shipper.last_error
             else:
                 continue
             seen = Observation(
                 rule,
-                Severity.SERIOUS,
                 source.name,
                 f"The shipper of log source {source.name} on {shipper.host} {fault}.",
                 evidence,
@@ -114,8 +114,7 @@ def _old_shippers(sources: list[LogSource]) -> Found:
     for source in filter(lambda source: source.enabled, sources):
         for shipper in filter(is_out_of_date, source.shippers.all()):
             seen = Observation(
-                "shipper_out_of_date",
-                Severity.WARNING,
+                Rule.SHIPPER_OUT_OF_DATE,
                 source.name,
                 f"The shipper of log source {source.name} on {shipper.host} is out of date.",
                 "It is not the one that this version of the portal hands out.",
@@ -133,8 +132,7 @@ def _counted_twice(sources: list[LogSource], period: Period) -> Found:
         if doubles := counted_twice(source, period.first, period.end):
             other = f"log source {doubles.other.name}" if doubles.other else "a batch log"
             seen = Observation(
-                "counted_twice",
-                Severity.SERIOUS,
+                Rule.COUNTED_TWICE,
                 source.name,
                 f"The same jobs are counted twice: from ARC's database by {source.name}, "
                 f"and by {other}.",
@@ -146,15 +144,15 @@ def _counted_twice(sources: list[LogSource], period: Period) -> Found:
             yield source.site, seen
 
 
-def _silent(source: LogSource, severity: Severity, evidence: str) -> Observation:
+def _silent(source: LogSource, evidence: str, *, is_mild: bool) -> Observation:
     return Observation(
-        "source_silent",
-        severity,
+        Rule.SOURCE_SILENT,
         source.name,
         f"Log source {source.name} is silent.",
         evidence,
         "Check that its logs are still written, and that they reach the portal.",
         _open(source),
+        is_mild=is_mild,
     )
 
 

@@ -7,7 +7,8 @@ from itertools import chain
 from django.db.models import Q
 
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity
+from portal.console.domain.observations import Fix, Observation
+from portal.console.domain.rules import Rule
 from portal.console.services.pledges import owner_choice, promises_of
 from portal.core.models import Site
 from portal.federations.domain.pledges import VoYear, under_way
@@ -61,8 +62,7 @@ def _behind(owner: Site | Federation, year: VoYear, unknown: list[str]) -> Obser
         months = ", ".join(f"{month.start:%Y-%m}" for month in empty)
         evidence.append(f"The portal knows of no work for it in {months}.")
     return Observation(
-        "pledge_behind",
-        Severity.WARNING,
+        Rule.PLEDGE_BEHIND,
         year.vo,
         f"{owner} is under {BEHIND_PERCENT}% of its pledge to {year.vo} for {year.start.year}.",
         " ".join([*evidence, *unknown[:3]]),
@@ -83,8 +83,7 @@ def check_collection(period: Period, now: datetime) -> Found:
             if part.pk and (problem := part.problem(now)):  # with no pk, its first turn is to come
                 is_crr = isinstance(part, CollectedCrr)
                 seen = Observation(
-                    "collected_crr" if is_crr else "collected_usage",
-                    Severity.WARNING,
+                    Rule.COLLECTED_CRR if is_crr else Rule.COLLECTED_USAGE,
                     site.name,
                     f"{site.federation} has no fresh {part.title} of {site}.",
                     problem,

@@ -17,8 +17,10 @@ from accounting.reported.comparing import compare
 from accounting.reported.delivery import MonthlyWork, monthly_work
 from accounting.summaries.usage import HOUR
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Fix, Observation, Severity, counted
+from portal.console.domain.observations import Fix, Observation
+from portal.console.domain.rules import Rule
 from portal.core.models import Site
+from portal.core.text import counted
 
 LOG_DELAY = timedelta(days=1)  # many sites' logs arrive once a day
 MAX_RISE = 0.10
@@ -76,8 +78,7 @@ def _quiet_ces(rows: list[_Day], period: Period) -> Iterator[Observation]:
         quiet = trends.quiet_days(days, cluster_days[cluster_of[ce]])
         if quiet and quiet[-1] >= period.first:
             yield Observation(
-                "ce_quiet",
-                Severity.SERIOUS,
+                Rule.CE_QUIET,
                 ce,
                 f"CE {ce} has gone quiet, while its cluster's jobs go on ending.",
                 f"Its last job ended on {max(days)}. Other jobs have ended on "
@@ -119,8 +120,7 @@ def _drops(site: Site, rows: list[_Day], first: date, stop: date) -> Iterator[Ob
 def _drop(site: Site, what: str, evidence: str, day: date, within: str) -> Observation:
     query = {"site": site.pk, "period": "day", "since": day - trends.HISTORY}
     return Observation(
-        "usage_drop",
-        Severity.WARNING,
+        Rule.USAGE_DROP,
         site.name,
         f"{site} {what}.",
         evidence,
@@ -152,8 +152,7 @@ def _unsent(row: MonthlyWork, earlier: MonthlyWork) -> Observation:
     vo, month = row.vo or "(no VO)", f"{row.month:%Y-%m}"
     reason = max(row.unsent_hours, key=row.unsent_hours.__getitem__)
     return Observation(
-        "unsent_share",
-        Severity.SERIOUS,
+        Rule.UNSENT_SHARE,
         vo,
         f"More of the work for {vo} is not sent to APEL.",
         f"{row.unsent_share:.0%} in {month}, after {earlier.unsent_share:.0%} in "
@@ -175,8 +174,7 @@ def _differences(sites: Sites, period: Period, today: date) -> Found:
         vos = list(group)
         worst = max(vos, key=lambda row: abs(row.work_hours - row.reported_work_hours))
         seen = Observation(
-            "reported_differs",
-            Severity.WARNING,
+            Rule.REPORTED_DIFFERS,
             ce,
             f"The portal's figures for {ce} in {month} differ from the reported ones.",
             f"For {counted(len(vos), 'VO')}. {worst.vo or '(no VO)'} has "

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from portal.console.domain.comparison import Comparison, edit
 from portal.console.domain.facts import DeclaredResource, Usage, grouped
-from portal.console.domain.observations import Observation, Severity
+from portal.console.domain.observations import Observation
+from portal.console.domain.rules import Rule
 
 # A job that is killed at its limit takes a moment to end.
 WALLTIME_GRACE_SECONDS = 60
@@ -26,8 +27,7 @@ def overlong_jobs(comparison: Comparison) -> Iterator[Observation]:
         longest = max(row.longest_wall_seconds for row in rows)
         if longest >= (minutes or 0) * 60 + WALLTIME_GRACE_SECONDS:
             yield Observation(
-                "walltime_exceeded",
-                Severity.WARNING,
+                Rule.WALLTIME_EXCEEDED,
                 queue,
                 f"Jobs ran past the wall-time limit of share {queue}.",
                 f"The longest in {comparison.period.name} ran {longest // 60:,} minutes; "
@@ -51,8 +51,7 @@ def excess_work(comparison: Comparison, site: str, now: datetime) -> Iterator[Ob
     if work > capacity * (seconds + head_start):
         subject = comparison.within or site
         yield Observation(
-            "capacity_exceeded",
-            Severity.SERIOUS,
+            Rule.CAPACITY_EXCEEDED,
             subject,
             f"{subject} delivered more work than its declared capacity allows.",
             f"It averaged {work / seconds:,.0f} HS06 in {comparison.period.name}; the CRR declares "
@@ -79,8 +78,7 @@ def mismatched_benchmarks(comparison: Comparison) -> Iterator[Observation]:
         if not lowest * (1 - BENCHMARK_TOLERANCE) <= level <= highest * (1 + BENCHMARK_TOLERANCE):
             capacity, cpus = sizes[name]
             yield Observation(
-                "benchmark_mismatch",
-                Severity.SERIOUS,
+                Rule.BENCHMARK_MISMATCH,
                 name,
                 f"The benchmark in accounting disagrees with the CRR of {name}.",
                 f"Jobs in {comparison.period.name} were accounted at {level:.2f} {kind} a core; "
@@ -99,8 +97,7 @@ def mismatched_cloud_cpus(
     if ceiling is not None and resource.cpus != ceiling:
         declared = "none" if resource.cpus is None else f"{resource.cpus:,.0f}"
         yield Observation(
-            "cloud_cpus_mismatch",
-            Severity.WARNING,
+            Rule.CLOUD_CPUS_MISMATCH,
             resource.name,
             f"{resource.name} declares other CPUs than its clouds give.",
             f"It declares {declared}; the ceilings of cloud group {group} give {ceiling:,}, "

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from portal.console.domain.facts import DeclaredResource, Period, Usage, job_count
-from portal.console.domain.observations import Fix, counted
+from portal.console.domain.observations import Fix
+from portal.core.text import counted
 
 
 @dataclass(frozen=True)

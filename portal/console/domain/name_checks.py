@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from accounting.domain.attribution import machine_of
 from portal.console.domain.comparison import Comparison, edit, unlinked_usage
 from portal.console.domain.facts import DeclaredResource, Period, Usage, grouped, job_count
-from portal.console.domain.observations import Observation, Severity, counted
+from portal.console.domain.observations import Observation
+from portal.console.domain.rules import Rule
+from portal.core.text import counted
 
 # CEs are written "https://host:443/path", "host:9619/host-condor" or "host host:9619".
 _HOST_AND_PORT = re.compile(
@@ -23,8 +25,7 @@ def unassigned_vos(comparison: Comparison) -> Iterator[Observation]:
         if vo and not any(resource.serves(vo) for resource in comparison.resources):
             target = comparison.likeliest
             yield Observation(
-                "vo_unassigned",
-                Severity.WARNING,
+                Rule.VO_UNASSIGNED,
                 rows[0].vo,
                 f"VO {rows[0].vo} ran grid jobs but is assigned nowhere.",
                 f"It ran {comparison.ran(rows)}, and is not a VO of {comparison.names}.",
@@ -39,8 +40,7 @@ def undeclared_queues(comparison: Comparison) -> Iterator[Observation]:
         if queue and not any(resource.accepts(queue) for resource in comparison.resources):
             target = comparison.likeliest
             yield Observation(
-                "queue_undeclared",
-                Severity.WARNING,
+                Rule.QUEUE_UNDECLARED,
                 queue,
                 f"Queue {queue} ran grid jobs but is no share.",
                 f"It ran {comparison.ran(rows)}, and is not a share of {comparison.names}.",
@@ -57,8 +57,7 @@ def undeclared_ces(comparison: Comparison) -> Iterator[Observation]:
             target = comparison.likeliest
             endpoint = "".join(_host_and_port(rows[0].submit_host))
             yield Observation(
-                "ce_undeclared",
-                Severity.WARNING,
+                Rule.CE_UNDECLARED,
                 host,
                 f"CE {host} submits jobs but is no access point.",
                 f"It submitted {comparison.ran(rows)}, and is no endpoint of {comparison.names}.",
@@ -79,8 +78,7 @@ def idle_shares(
         for share in resource.shares if any(queues) else ():
             if share.name not in queues:
                 yield Observation(
-                    "share_idle",
-                    Severity.NOTICE,
+                    Rule.SHARE_IDLE,
                     share.name,
                     f"Share {share.name} of {resource.name} ran nothing.",
                     f"None of {counted(job_count(rows), 'job')} in {period.name} had that queue.",

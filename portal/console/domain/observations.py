@@ -3,15 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 
-from portal.core.text import counted as counted  # the checks word their evidence with it
-
-
-class Severity(StrEnum):
-    SERIOUS = "serious"  # work is being lost or misreported, or cannot start
-    WARNING = "warning"  # what the site declares and what it does disagree
-    NOTICE = "notice"
+from portal.console.domain.rules import Rule, Severity
 
 
 @dataclass(frozen=True)
@@ -26,8 +19,7 @@ class Fix:
 
 @dataclass(frozen=True)
 class Observation:
-    rule: str
-    severity: Severity
+    rule: Rule
     subject: str
     message: str
     evidence: str
@@ -35,8 +27,13 @@ class Observation:
     fix: Fix
     # Tells apart two observations of one rule and subject, such as a share of two resources.
     within: str = ""
+    is_mild: bool = False
+
+    @property
+    def severity(self) -> Severity:
+        return self.rule.mild_severity if self.is_mild else self.rule.severity
 
 
 def moment(time: datetime) -> str:
-    """Not "3 hours ago", which would be wrong by the time that an e-mail is read."""
+    """Write a time in full. "3 hours ago" would be wrong by the time that an e-mail is read."""
     return f"{time:%Y-%m-%d %H:%M} UTC"

@@ -7,7 +7,9 @@ from datetime import datetime
 from portal.console.domain import amount_checks, name_checks
 from portal.console.domain.comparison import comparisons
 from portal.console.domain.facts import DeclaredResource, Period, Usage, job_count
-from portal.console.domain.observations import Fix, Observation, Severity, counted
+from portal.console.domain.observations import Fix, Observation
+from portal.console.domain.rules import Rule
+from portal.core.text import counted
 
 
 def check_site(
@@ -38,8 +40,7 @@ def _nothing_declared(
 ) -> Iterator[Observation]:
     if jobs := job_count(row for row in usage if row.is_grid):
         yield Observation(
-            "no_resource",
-            Severity.WARNING,
+            Rule.NO_RESOURCE,
             site,
             f"{site} ran grid jobs but its CRR declares no resource.",
             f"It ran {counted(jobs, 'grid job')} in {period.name}.",
@@ -53,25 +54,24 @@ def _unattributed_jobs(
 ) -> Iterator[Observation]:
     if rows := [row for row in usage if not row.benchmark_type]:
         yield Observation(
-            "no_benchmark",
-            Severity.SERIOUS,
+            Rule.NO_BENCHMARK,
             site,
             f"Jobs of {site} have no benchmark, so they are not published.",
             _describe(rows, "job", period),
             "Add a benchmark that is valid for those days. The months are then summarised again.",
             Fix("Add a benchmark", "accounting_benchmark_add", query={"site": site_id}),
         )
-    for kind, severity in (("grid", Severity.SERIOUS), ("local", Severity.NOTICE)):
+    for kind in ("grid", "local"):
         if rows := [row for row in usage if not row.vo and row.is_grid == (kind == "grid")]:
             yield Observation(
-                "no_vo",
-                severity,
+                Rule.NO_VO,
                 site,
                 f"{kind.capitalize()} jobs of {site} have no VO, so nobody is credited for them.",
                 _describe(rows, f"{kind} job", period),
                 "Add a mapping rule that gives them an FQAN.",
                 Fix("Add a mapping rule", "accounting_mappingrule_add", query={"site": site_id}),
                 kind,
+                is_mild=kind == "local",
             )
 
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Case, When
 from django.utils import timezone
 
-from portal.console.domain.observations import Severity
+from portal.console.domain.rules import Severity
 from portal.core.models import ScopedRecord, track_changes
 
 # What the checks write. Operators write only the reason for a silence.

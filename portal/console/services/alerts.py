@@ -6,9 +6,10 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.utils import timezone
 
-from portal.console.domain.observations import Severity, counted
+from portal.console.domain.rules import Severity
 from portal.console.models import Finding
 from portal.core.errors import Refusal
+from portal.core.text import counted
 
 WEBHOOK_TIMEOUT_SECONDS = 10
 FINDINGS_IN_ONE_ALERT = 50

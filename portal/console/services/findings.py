@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from portal.console.checks.registry import check_all
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Observation, Severity
+from portal.console.domain.observations import Observation
+from portal.console.domain.rules import Severity
 from portal.console.models import Finding
 from portal.console.models.findings import FIX, OBSERVED
 from portal.core.locks import exclusive
@@ -94,7 +95,7 @@ def _finding(owner: Owner | None, seen: Observation) -> Finding:
         key=hashlib.sha256(identity.encode()).hexdigest(),
         scope=scope,
         owner=str(owner or ""),
-        rule=seen.rule,
+        rule=seen.rule.value,
         severity=seen.severity.value,
         subject=seen.subject,
         message=seen.message,

@@ -15,11 +15,12 @@ from accounting.sources import health
 from cloudsched.models import Cloud, Poll
 from cloudsched.models.polls import stale_before
 from crr.services.publishing import freshness
-from portal.console.domain.observations import Severity, counted
+from portal.console.domain.rules import Rule, Severity
 from portal.console.models import Finding
 from portal.core.background import broker
 from portal.core.models import Site, TaskRun, User, visible_to
 from portal.core.services.health import queues_without_worker, still_failing
+from portal.core.text import counted
 
 State = Literal["problem", "waiting", "fine"]
 
@@ -88,7 +89,7 @@ def _crr(user: User) -> Iterator[Line]:
 
 
 def _logs(user: User) -> Iterator[Line]:
-    faulty = {row.fix_url for row in _findings(user, "source_silent", "source_unreadable")}
+    faulty = {row.fix_url for row in _findings(user, Rule.SOURCE_SILENT, Rule.SOURCE_UNREADABLE)}
     for source in health.with_facts(visible_to(user, LogSource.objects.select_related("site"))):
         badge = health.state_of(source, timezone.now())
         url = _url("accounting_logsource_change", source.pk)
@@ -106,7 +107,7 @@ def _logs(user: User) -> Iterator[Line]:
 
 
 def _apel(user: User) -> Iterator[Line]:
-    rules = ("publishing_paused", "month_held", "outbox_waiting", "jobs_overwritten")
+    rules = (Rule.PUBLISHING_PAUSED, Rule.MONTH_HELD, Rule.OUTBOX_WAITING, Rule.JOBS_OVERWRITTEN)
     faulty = {row.scope: row for row in reversed(_findings(user, *rules))}
     has_months = set(Site.objects.filter(months__isnull=False).values_list("pk", flat=True))
     for site, status in publishing_status(visible_to(user, Site.objects.all())).items():
@@ -164,7 +165,7 @@ def _workers(user: User) -> Iterator[Line]:
         yield Line(str(run), run.result, _url("core_taskrun_change", run.pk), "problem")
 
 
-def _findings(user: User, *rules: str) -> list[Finding]:
+def _findings(user: User, *rules: Rule) -> list[Finding]:
     """Silenced ones too: a silence quiets a finding, but does not make its subject fine."""
     findings = Finding.objects.filter(is_open=True, rule__in=rules)
     return list(visible_to(user, findings.exclude(severity=Severity.NOTICE)))

@@ -7,9 +7,9 @@ from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage
 from crr.models import Resource
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import counted
 from portal.console.models import Finding
 from portal.core.models import Site, User, visible_to
+from portal.core.text import counted
 
 
 def verdict(user: User) -> str:

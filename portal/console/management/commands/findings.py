@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from accounting.management import arguments
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Severity
+from portal.console.domain.rules import Severity
 from portal.console.models.findings import OBSERVED
 from portal.console.services.findings import find
 from portal.core import tables
