@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
 from accounting.apel.owed import owed_withdrawals
-from accounting.ingest.moves import is_settled
+from accounting.corrections.moving import is_settled
 from accounting.models import Benchmark, LogSource, MappingRule, Month
 from accounting.models.corrections import Forgetting, Placement
 from accounting.sources.files import uploads

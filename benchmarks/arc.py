@@ -17,10 +17,10 @@ from pathlib import Path
 from random import Random
 
 from accounting.domain.periods import DAY
-from accounting.sources.arc.samples import write_database
-from accounting.sources.sample_logs import SampleJob, draw_jobs, write_logs
 from benchmarks.commands import run_command
 from benchmarks.ingest import csv_pass, empty_portal, seconds
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_logs import SampleJob, draw_jobs, write_logs
 
 INGEST = ["accounting_ingest", "--site", "EXAMPLE-SITE", "--format", "arc"]
 SPAN = range(int(time.time()) - 61 * DAY, int(time.time()) - DAY)

@@ -15,7 +15,7 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from accounting.sources.sample_logs import DAY, draw_jobs, write_logs
+from portal.console.demo.sample_logs import DAY, draw_jobs, write_logs
 from tests.processes import Portal, wait_until
 
 DOWNLOAD = "/crr/EXAMPLE-SITE.json"

@@ -20,9 +20,9 @@ from random import Random
 from threading import Event
 
 from accounting.domain.periods import DAY
-from accounting.sources.sample_logs import draw_jobs, write_logs
 from benchmarks.commands import Environment, run_command
 from benchmarks.ingest import DAYS, Figures, empty_portal, seconds
+from portal.console.demo.sample_logs import draw_jobs, write_logs
 
 SOURCE = ["--site", "EXAMPLE-SITE", "--source", "farm"]
 

@@ -29,9 +29,9 @@ from urllib.parse import urlsplit
 import psycopg2
 
 from accounting.domain.periods import DAY
-from accounting.sources.sample_formats import SAMPLE_LOGS
-from accounting.sources.sample_logs import Totals, draw_jobs, write_logs
 from benchmarks.commands import MANAGE, Environment, run_command
+from portal.console.demo.sample_logs import Totals, draw_jobs, write_logs
+from tests.sample_formats import SAMPLE_LOGS
 
 SITE = "EXAMPLE-SITE"
 INGEST = ["accounting_ingest", "--site", SITE, "--benchmark", "HEPSPEC"]

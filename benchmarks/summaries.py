@@ -16,8 +16,8 @@ from pathlib import Path
 from random import Random
 
 from accounting.domain.periods import DAY
-from accounting.sources.sample_logs import draw_jobs, write_logs
 from benchmarks.backup import Cost, measure
+from portal.console.demo.sample_logs import draw_jobs, write_logs
 from tests.processes import Portal
 from tests.system.examples import SITE, write_sample_logs
 

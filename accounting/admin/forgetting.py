@@ -10,9 +10,9 @@ from django.shortcuts import redirect
 from unfold.decorators import display
 
 from accounting.admin.plans import CorrectionPage, SentencesPage
+from accounting.corrections.forgetting import ForgetPlan, plan_forgetting, refuse_while_forgetting
 from accounting.corrections.reading_back import plan_reading_back
-from accounting.corrections.scope import ForgetPlan, Scope, plan_forgetting
-from accounting.ingest.runs import refuse_while_forgetting
+from accounting.corrections.scope import Scope
 from accounting.models import LogSource, Month
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back

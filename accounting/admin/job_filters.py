@@ -8,8 +8,8 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from accounting import search
 from accounting.domain.records import Infrastructure
-from accounting.ingest import search
 from accounting.models import Account, Job, LogSource, Month
 from portal.core.models import visible_to
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 
+from accounting import search
 from accounting.admin.cells import benchmark, clock, list_link, moment
 from accounting.admin.job_filters import (
     CeMonthFilter,
@@ -17,7 +18,6 @@ from accounting.admin.job_filters import (
     QueueFilter,
 )
 from accounting.apel.reconciliation import job_standing
-from accounting.ingest import search
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.summaries.records import has_job
 from portal.core.admin.base import ReadOnlyAdmin

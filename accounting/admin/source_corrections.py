@@ -10,9 +10,8 @@ from django.shortcuts import redirect
 from accounting.admin.forgetting import DeletePage, ForgetPage
 from accounting.admin.plans import SentencesPage
 from accounting.admin.uploads import ReplacePage, UploadPage
-from accounting.corrections.moving import plan_change
-from accounting.ingest.moves import is_settled
-from accounting.ingest.ownership import has_stored
+from accounting.corrections.moving import is_settled, plan_change
+from accounting.corrections.scope import has_stored
 from accounting.models import LogSource
 from accounting.models.corrections import MAY_FORGET
 from accounting.tasks.corrections import request_move

@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
-from accounting.reported.usage import usage_report
+from accounting.reports.usage import usage_report
 from accounting.summaries.usage import HOUR, Row, usage, usage_csv
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.admin.buttons import link

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 
 from accounting.api.jobs import MONTH_PATTERN
 from accounting.api.plans import Options, SentencesSerializer, sentences_field
+from accounting.corrections.forgetting import plan_forgetting
 from accounting.corrections.reading_back import plan_reading_back
-from accounting.corrections.scope import Scope, plan_forgetting
+from accounting.corrections.scope import Scope
 from accounting.models import LogSource
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back

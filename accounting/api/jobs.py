@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import serializers
 
+from accounting import search
 from accounting.domain.records import Infrastructure
-from accounting.ingest import search
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.models.summaries import INFRASTRUCTURES
 from accounting.summaries.records import has_job

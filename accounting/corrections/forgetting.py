@@ -5,22 +5,28 @@ size. After a kill the copy is cut back to that size, so it holds exactly what h
 """
 
 import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
+from accounting.apel.domain.messages import FORMATS
+from accounting.apel.domain.rows import Kind
 from accounting.corrections import copies
 from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.scope import Scope
+from accounting.domain.counts import Progress, jobs_and_records
 from accounting.domain.entries import LoggedJob
+from accounting.domain.periods import DAY, month_of
 from accounting.ingest.joining import Joiner
-from accounting.ingest.replacing import INTERNED
-from accounting.ingest.runs import Progress
 from accounting.ingest.stale import mark_stale
+from accounting.ingest.twins import INTERNED
 from accounting.models import Job, LogFile, LogSource
 from accounting.models.corrections import Forgetting
 from accounting.sources.files.rewinding import rewind
@@ -40,6 +46,83 @@ SAVED_COLUMNS = {
     copies.JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
     copies.CE_RECORDS: ["job_id", "timestamp", "identity_id"],
 }
+
+
+class MonthOfJobs(NamedTuple):
+    month: str
+    jobs: int
+
+
+@dataclass(frozen=True)
+class ForgetPlan:
+    jobs: int
+    ce_records: int
+    months: list[MonthOfJobs]
+    notes: list[str]
+
+    @property
+    def heading(self) -> str:
+        if not (self.jobs or self.ce_records):
+            return "No job or CE record will be forgotten"
+        return f"{jobs_and_records(self.jobs, self.ce_records)} will be forgotten"
+
+
+def plan_forgetting(scope: Scope, *, delete_source: bool = False) -> ForgetPlan:
+    scope.check()
+    months: Counter[date] = Counter()
+    for day, jobs in scope.jobs.values_list(F("end_time") / DAY).annotate(jobs=Count("*")):
+        months[month_of(day * DAY)] += jobs
+    return ForgetPlan(
+        jobs=months.total(),
+        ce_records=scope.ce_records.count(),
+        months=[MonthOfJobs(f"{month:%Y-%m}", jobs) for month, jobs in sorted(months.items())],
+        notes=[
+            "What goes is saved in a copy, which can be read back.",
+            *_for_the_sources(scope, delete_source),
+            *_for_apel(scope, set(months)),
+            *what_stays(scope),
+        ],
+    )
+
+
+def what_stays(scope: Scope) -> list[str]:
+    """Name what an operator may take for the source's, and forgetting cannot reach."""
+    if not (source := scope.source):
+        return []
+    notes, site = [], scope.site
+    days = site.daily_usage.filter(source_id=source.pk).dates("day", "month")
+    if not scope.month and (frozen := site.months.filter(frozen=True, month__in=list(days))):
+        labels = ", ".join(month.label for month in frozen.order_by("month"))
+        notes.append(f"The summaries of frozen months stay: {labels}. Thaw one to correct it.")
+    orphans = Scope(site, None, scope.month)
+    jobs, ce_records = orphans.jobs.count(), orphans.ce_records.count()
+    if jobs or ce_records:
+        notes.append(
+            f"{jobs_and_records(jobs, ce_records)} of {site} record no source, "
+            'so they stay. "Forget jobs with no source" and '
+            "accounting_forget --no-source remove them."
+        )
+    return notes
+
+
+def _for_the_sources(scope: Scope, delete_source: bool) -> Iterator[str]:
+    if scope.source and scope.source.enabled and not delete_source:
+        yield "The source is taken off the schedule."
+    left = (
+        each for each in scope.sources_to_rewind if not (delete_source and each == scope.source)
+    )
+    if names := ", ".join(f'"{source}"' for source in left):
+        yield f"These sources read their logs from the start at their next run: {names}."
+
+
+def _for_apel(scope: Scope, months: set[date]) -> Iterator[str]:
+    for month in scope.site.months.filter(month__in=months).order_by("month"):
+        if not (last := month.publications.first()):
+            continue
+        if FORMATS[last.message_format].kind is Kind.JOBS:
+            yield f"{month.label} went to APEL as job records, so it is held until APEL clears it."
+        else:
+            yield f"The next publication withdraws these jobs of {month.label} from APEL."
 
 
 def forget_jobs(
@@ -91,6 +174,15 @@ def carry_out(forgetting: Forgetting, progress: Progress = report_progress) -> N
         summarise(site)
         remove_unused_names(site)
         _finish(forgetting, scope)
+
+
+def refuse_while_forgetting(source: LogSource) -> None:
+    """Refuse to store what would be removed at once, and be missing from the saved copy."""
+    if source.forgettings.filter(finished_at=None).exists():
+        raise Conflict(
+            f'The jobs of "{source}" are being forgotten. Wait for that task, or run '
+            "accounting_forget again to finish it."
+        )
 
 
 def _remove(forgetting: Forgetting, kind: str, rows: QuerySet[Any], progress: Progress) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from accounting.domain.columns import only
 from accounting.domain.entries import local_job_id
-from accounting.ingest.replacing import compare
 from accounting.ingest.stale import ClosedMonths
+from accounting.ingest.twins import compare
 from accounting.models import LogFile, LogSource
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Log

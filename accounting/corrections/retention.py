@@ -13,9 +13,9 @@ from accounting.apel.history import prune_history
 from accounting.apel.owed import owed_jobs
 from accounting.corrections.clock import believed_time, note_time
 from accounting.corrections.leftovers import remove_leftovers
+from accounting.corrections.moving import is_settled
+from accounting.domain.counts import Progress
 from accounting.domain.periods import add_months, day_of
-from accounting.ingest.moves import is_settled
-from accounting.ingest.runs import Progress
 from accounting.models import Month, Retention
 from accounting.sql.locks import site_lock, site_transaction
 from accounting.summaries.summarise import outdated_months, summarise

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 
+from accounting.corrections.moving import is_settled
 from accounting.domain.counts import Counts
-from accounting.ingest.moves import is_settled
 from accounting.ingest.store import Store
 from accounting.models import LogFile, RejectedRecord
 from accounting.sources.feeds import parse_records

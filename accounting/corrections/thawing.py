@@ -1,22 +1,50 @@
-"""Opening a frozen month, so that its logs can be read again."""
+"""Opening a frozen month, so that its logs can be read again.
+
+A thawing month keeps its frozen summaries until its jobs are all back.
+"""
 
 from collections.abc import Callable
 from enum import StrEnum
+from operator import ge
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
+from accounting.corrections.moving import retry_kept_jobs
 from accounting.domain.matching import MAX_LEAD
-from accounting.domain.periods import start_of
-from accounting.ingest.mover import retry_kept_jobs
-from accounting.ingest.unfreezing import frozen_with, read_again, unfreeze
+from accounting.domain.periods import DAY, days_between, start_of
+from accounting.domain.records import Infrastructure
 from accounting.models import LogFile, Month
 from accounting.sources.files.rewinding import rewind
 from accounting.sql.locks import site_transaction
+from accounting.summaries.tallies import jobs_between
 from portal.core.errors import Refusal
-from portal.core.models import Change
+from portal.core.models import Change, Site
 from portal.core.text import counted
+
+
+class Tallied(NamedTuple):
+    jobs: int
+    grid_jobs: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.jobs, 'job')}, {self.grid_jobs:,} of them grid jobs"
+
+
+def frozen_with(month: Month) -> Tallied:
+    is_grid = Q(infrastructure=Infrastructure.GRID.value)
+    return Tallied(
+        **month.summaries.aggregate(
+            jobs=Sum("number_of_jobs", default=0),
+            grid_jobs=Sum("number_of_jobs", filter=is_grid, default=0),
+        )
+    )
+
+
+def read_again(month: Month) -> Tallied:
+    jobs = jobs_between(month.site, *month.span)
+    return Tallied(**jobs.aggregate(jobs=Count("*"), grid_jobs=Count("identity")))
 
 
 def plan_thaw(month: Month) -> list[str]:
@@ -41,6 +69,21 @@ def thaw(month: Month) -> None:
         retry_kept_jobs(month.site)
 
 
+def unfreeze_complete_months(site: Site) -> list[Month]:
+    """End the thaw of each month that has all its jobs back.
+
+    Grid jobs count apart, or a month whose CE logs are still to come would lose its VOs.
+    """
+    complete = [
+        month
+        for month in site.months.filter(frozen=True, thawed_at__isnull=False).order_by("month")
+        if all(map(ge, read_again(month), frozen_with(month)))
+    ]
+    for month in complete:
+        _unfreeze(month)
+    return complete
+
+
 def plan_acceptance(month: Month) -> list[str]:
     """Say what `accept_thawed` would do."""
     _refuse_unless_thawing(month)
@@ -54,7 +97,7 @@ def plan_acceptance(month: Month) -> list[str]:
 def accept_thawed(month: Month) -> None:
     """End a thaw with the jobs that are back, though they are fewer. Summarise afterwards."""
     _refuse_unless_thawing(month)
-    unfreeze(month)
+    _unfreeze(month)
 
 
 def plan_cancellation(month: Month) -> list[str]:
@@ -90,6 +133,20 @@ STEPS = {
     Step.ACCEPT: Action(plan_acceptance, accept_thawed),
     Step.CANCEL: Action(plan_cancellation, cancel_thaw),
 }
+
+
+def _unfreeze(month: Month) -> None:
+    """Have a thawing month's summaries made anew from its stored jobs."""
+    with site_transaction(month.site):
+        if Month.objects.filter(pk=month.pk, frozen=True, thawed_at__isnull=False).update(
+            frozen=False,
+            thawed_at=timezone.now(),
+            stale_days=[start_of(day) // DAY for day in days_between(*month.span)],
+            basis="",
+            revision=F("revision") + 1,
+        ):
+            Change.record(month, {"frozen": (True, False)})
+    month.refresh_from_db()
 
 
 def _refuse_unless_thawing(month: Month) -> None:

@@ -1,7 +1,11 @@
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from operator import add
 
 from portal.core.text import counted
+
+# Is told how far some work has come, and how far it has to go.
+Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,28 @@
-"""One run of a source: storing all that is new, each job exactly once, and summarising it.
+"""One run of a source: the corrections that are owed, the storing, and the summaries.
 
-A delivery's records, its counts and its checkpoint are one transaction. If some records are read
-twice all the same, as when two sources hold copies of a log, the jobs' unique key drops them.
+This is the only module of the ingest that calls a correction.
 """
 
-import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from django.db import Error
 from django.utils import timezone
 
-from accounting.domain.counts import Counts
-from accounting.ingest.moves import settle
-from accounting.ingest.store import Store
-from accounting.ingest.unfreezing import unfreeze_complete_months
+from accounting.corrections.forgetting import refuse_while_forgetting
+from accounting.corrections.moving import settle
+from accounting.corrections.thawing import unfreeze_complete_months
+from accounting.domain.counts import Counts, Progress
+from accounting.ingest.storing import store_deliveries
 from accounting.models import LogSource
 from accounting.sources.base import Feed
 from accounting.sources.feeds import feed_for
 from accounting.sql import bulk
-from accounting.sql.locks import site_transaction
 from accounting.summaries.summarise import summarise
 from portal.core.background import report_progress
-from portal.core.errors import Conflict
 from portal.core.locks import exclusive
 from portal.core.text import storable
-
-Progress = Callable[[int, int], None]
 
 ERRORS_KEPT = 20
 
@@ -43,14 +37,9 @@ def read_source(source: LogSource, progress: Progress = report_progress) -> Outc
     return ingest(feed_for(source), progress)
 
 
-def read_paths(source: LogSource, paths: Iterable[Path], progress: Progress) -> Outcome:
-    """Read files and folders wherever they are, for someone who has a shell on the host anyway."""
-    return ingest(feed_for(source, paths), progress)
-
-
 def ingest(feed: Feed, progress: Progress = report_progress) -> Outcome:
     with _running(feed), bulk.commits_that_do_not_wait():
-        counts = store_deliveries(feed, progress)
+        counts = settle_and_store(feed, progress)
         # A copy of forgotten jobs may hold times that were read in another zone.
         feed.notes += settle(feed.source, progress).sentences(feed.source)
         for month in unfreeze_complete_months(feed.source.site):
@@ -60,13 +49,11 @@ def ingest(feed: Feed, progress: Progress = report_progress) -> Outcome:
     return Outcome(counts, feed.errors)
 
 
-def refuse_while_forgetting(source: LogSource) -> None:
-    """What was stored now would be removed, and be missing from the saved copy."""
-    if source.forgettings.filter(finished_at=None).exists():
-        raise Conflict(
-            f'The jobs of "{source}" are being forgotten. Wait for that task, or run '
-            "accounting_forget again to finish it."
-        )
+def settle_and_store(feed: Feed, progress: Progress) -> Counts:
+    """Move what is owed, and then store what the feed gives. Hold the source's lock for it."""
+    refuse_while_forgetting(feed.source)
+    feed.notes += settle(feed.source, progress).sentences(feed.source)
+    return store_deliveries(feed, progress)
 
 
 @contextmanager
@@ -85,27 +72,3 @@ def _running(feed: Feed) -> Iterator[None]:
             raise
         last_error = "\n".join(feed.errors[:ERRORS_KEPT])
         row.update(unfinished=False, last_read_at=timezone.now(), last_error=last_error)
-
-
-def store_deliveries(feed: Feed, progress: Progress = report_progress) -> Counts:
-    """Store what a feed gives, and leave the summaries. Call it with the source's lock held."""
-    source = feed.source
-    refuse_while_forgetting(source)
-    feed.notes += settle(source, progress).sentences(source)
-    store, total = Store(source), Counts()
-    with closing(feed.deliveries()) as deliveries:
-        for delivery in deliveries:
-            with site_transaction(source.site):
-                counts = store.add(
-                    delivery.records,
-                    replace=feed.replace or delivery.replace,
-                    repeats=delivery.repeats,
-                )
-                delivery.checkpoint(counts)
-                if counts.added and not total.added:
-                    LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
-            # A caught database error holds its arrays in a cycle, and they trigger no collection.
-            gc.collect(1)
-            total += counts
-            progress(delivery.done, delivery.total)
-    return total

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from accounting.domain.counts import Counts
-from accounting.ingest.runs import store_deliveries
+from accounting.ingest.runs import settle_and_store
 from accounting.models.shippers import Shipper
 from accounting.sources.base import Feed
 from accounting.sources.bookmarks import bookmark_key
@@ -77,7 +77,7 @@ def _store(shipper: Shipper, feed: Feed) -> Counts:
     with exclusive(feed.source.lock_name):
         feed.source.refresh_from_db()  # it may have been forgotten while we waited
         _check_enabled(shipper)
-        return store_deliveries(feed, lambda done, total: None)
+        return settle_and_store(feed, lambda done, total: None)
 
 
 def _check_enabled(shipper: Shipper) -> None:

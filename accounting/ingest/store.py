@@ -12,8 +12,8 @@ from accounting.domain.matching import MAX_LEAD, NO_MATCH
 from accounting.domain.periods import month_of
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
-from accounting.ingest.replacing import INTERNED, compare, outdated_ce_records
 from accounting.ingest.stale import ClosedMonths, mark_stale
+from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sources.readers.chunks import Parsed
 from accounting.sql import bulk

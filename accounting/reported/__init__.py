@@ -1,1 +1,1 @@
-"""Stage 5: summaries that something else published, and the reports that count them with ours."""
+"""Summaries that other programs published, and how they compare with ours."""

@@ -1,14 +1,14 @@
 """Going through millions of rows in steps that each hold a lock only briefly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Max, Min, QuerySet
 
+from accounting.domain.counts import Progress
 
-def windows(
-    rows: QuerySet[Any], width: int, progress: Callable[[int, int], None]
-) -> Iterator[QuerySet[Any]]:
+
+def windows(rows: QuerySet[Any], width: int, progress: Progress) -> Iterator[QuerySet[Any]]:
     """Split the rows by id, so that no step reads more than `width` rows of the table.
 
     Looking ahead between the caller's transactions also lets SQLite's other writers in.

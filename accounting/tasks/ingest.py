@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from django.template.defaultfilters import pluralize
 
-from accounting.corrections.forgetting import READING_TASK
+from accounting.corrections.forgetting import READING_TASK, refuse_while_forgetting
+from accounting.corrections.moving import settle
 from accounting.corrections.retention import prune_site
-from accounting.ingest.moves import settle
-from accounting.ingest.runs import ingest, refuse_while_forgetting
+from accounting.ingest.runs import ingest
 from accounting.models import LogSource, Retention
 from accounting.sources.base import Feed
 from accounting.sources.feeds import feed_for

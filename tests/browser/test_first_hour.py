@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from tests.browser.pages import click_through, follow, press, save
 from tests.processes import Portal, wait_until
 

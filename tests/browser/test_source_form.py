@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from accounting.sources.arc.samples import write_database
+from portal.console.demo.sample_arc import write_database
 from tests.accounting.ingest.helpers import some_jobs
 from tests.browser.pages import follow, press
 from tests.processes import Portal

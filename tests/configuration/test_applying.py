@@ -7,8 +7,8 @@ from django.db.models.signals import post_save
 
 from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogSource, MappingRule, PublishingSettings
-from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from cloudsched.models import Alias, Cloud, Flavor
+from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from portal.console.models import CloudLink, Pledge
 from portal.core.errors import Refusal
 from portal.core.files import data_folder

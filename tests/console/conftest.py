@@ -5,7 +5,7 @@ import pytest
 
 from accounting.ingest.runs import read_source
 from accounting.models import Broker
-from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
+from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from portal.console.services.findings import refresh_findings
 from portal.core.files import data_folder
 from tests.accounting.publishing.broker import make_identity

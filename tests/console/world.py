@@ -12,10 +12,10 @@ from accounting.apel.publishing import publish_site
 from accounting.ingest.runs import read_source
 from accounting.models import PublishingSettings, Retention, Shipper
 from accounting.reported.importing import import_summaries
-from accounting.sources.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from cloudsched.models import Group, Poll, VMLife
 from crr.services import importing, publishing
 from crr.services.sources import Source
+from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from portal.console.models import CloudLink, Pledge, SourceLink
 from portal.core.files import data_folder
 from portal.core.models import VO, Site

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from accounting.domain.periods import DAY
-from accounting.sources.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import draw_jobs, write_logs
 from tests.crr.files import CASES, CONDOR
 from tests.processes import ROOT, wait_until
 

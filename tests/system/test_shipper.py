@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from accounting.sources.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import draw_jobs, write_logs
 from tests.accounting.ingest.helpers import AROUND_OCTOBER
 from tests.processes import process_tree, wait_until
 from tests.shipping import Host, TlsProxy

@@ -2,8 +2,8 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from accounting.corrections.forgetting import forget_jobs
-from accounting.corrections.scope import Scope, plan_forgetting, what_stays
+from accounting.corrections.forgetting import forget_jobs, plan_forgetting, what_stays
+from accounting.corrections.scope import Scope
 from accounting.ingest.command_line import find_source
 from accounting.management.arguments import month
 from accounting.management.progress import progress_bar

@@ -3,7 +3,7 @@ from datetime import date
 from typing import Any
 
 from accounting.management import arguments
-from accounting.reported.usage import usage_report
+from accounting.reports.usage import usage_report
 from accounting.summaries.usage import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
 from portal.core import tables
 from portal.core.errors import Refusal

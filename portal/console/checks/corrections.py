@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from accounting.corrections.clock import PROBATION
-from accounting.corrections.shared_ids import shared_ids
-from accounting.ingest.moves import unsettled_sources
-from accounting.ingest.unfreezing import frozen_with, read_again
+from accounting.corrections.moving import unsettled_sources
+from accounting.corrections.thawing import frozen_with, read_again
 from accounting.models import LogFile, Month, Retention
 from accounting.models.corrections import Forgetting
 from accounting.models.files import UPLOAD_PREFIX
+from portal.console.checks.shared_ids import shared_ids
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
 from portal.console.domain.rules import Rule

@@ -16,9 +16,17 @@ from accounting.domain.periods import DAY, add_months, day_of, start_of
 from accounting.domain.records import BenchmarkType
 from accounting.ingest.runs import read_source
 from accounting.models import Job, LogSource, MappingRule
-from accounting.sources.arc.samples import write_database
-from accounting.sources.sample_formats import SAMPLE_LOGS
-from accounting.sources.sample_logs import JobKind, SampleJob, Workload, draw_jobs, write_logs
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_formats import HISTORY_LOG, SLURM_LOG
+from portal.console.demo.sample_logs import (
+    LSF_LOG,
+    JobKind,
+    SampleJob,
+    SampleLog,
+    Workload,
+    draw_jobs,
+    write_logs,
+)
 from portal.console.models import SourceLink
 from portal.core.files import data_folder
 from portal.core.models import Site
@@ -52,12 +60,12 @@ class Farm(NamedTuple):
     resource: str
     ce: str
     share: float  # of the site's jobs
-    log: str  # of SAMPLE_LOGS
+    log: SampleLog
 
 
-CONDOR = Farm("HTCondor-CE", "condor", "example-htcondor", "ce01.example.org", 0.5, "history")
-SLURM = Farm("Slurm", "slurm", "example-slurm", "ce02.example.org", 0.3, "slurm")
-LSF = Farm("LSF farm", "", "example-lsf", "ce03.example.org", 0.2, "lsf")
+CONDOR = Farm("HTCondor-CE", "condor", "example-htcondor", "ce01.example.org", 0.5, HISTORY_LOG)
+SLURM = Farm("Slurm", "slurm", "example-slurm", "ce02.example.org", 0.3, SLURM_LOG)
+LSF = Farm("LSF farm", "", "example-lsf", "ce03.example.org", 0.2, LSF_LOG)
 
 
 def load(site: Site) -> None:
@@ -82,7 +90,7 @@ def _add_benchmarks_and_rules(site: Site) -> None:
 
 def _write_logs(site: Site, farm: Farm) -> list[LogSource]:
     """Give the farm's sources, with the CE's first."""
-    now, log = int(time.time()), SAMPLE_LOGS[farm.log]
+    now, log = int(time.time()), farm.log
     last = Job.objects.filter(site=site, cluster=farm.cluster).aggregate(end=Max("end_time"))["end"]
     first = last + SECONDS_AN_ID if last else start_of(add_months(day_of(now), -5))
     jobs = list(_jobs(farm, range(first, now)))

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from django.db.models import QuerySet
 
-from accounting.reported.delivery import monthly_work
+from accounting.reports.delivery import monthly_work
 from portal.core.models import Site
 from portal.federations.domain.pledges import Work
 from portal.federations.models import CollectedSite, CollectedWork, Federation, Membership

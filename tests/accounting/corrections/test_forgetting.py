@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from accounting.corrections import forgetting
-from accounting.corrections.forgetting import begin_forgetting, forget_jobs
-from accounting.corrections.scope import Scope, plan_forgetting
+from accounting.corrections.forgetting import begin_forgetting, forget_jobs, plan_forgetting
+from accounting.corrections.scope import Scope
 from accounting.ingest.runs import read_source
 from accounting.models import (
     Account,
@@ -22,8 +22,8 @@ from accounting.models import (
     Summary,
 )
 from accounting.models.corrections import Forgetting
-from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
 from accounting.sql import bulk
+from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Site
 from tests.accounting.corrections.helpers import (

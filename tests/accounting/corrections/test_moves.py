@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from accounting.corrections import moving
 from accounting.corrections.thawing import thaw
 from accounting.domain.zones import TIMES, rezoned
-from accounting.ingest import mover, moves
 from accounting.ingest.runs import read_source
 from accounting.models import Account, CeRecord, Job, LogSource, Month, Summary
 from accounting.sources.readers.chunks import Chunk, parse_chunk
 from accounting.sources.readers.slurm import SlurmReader
-from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
+from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from tests.accounting.corrections.helpers import (
     Killed,
     add_source,
@@ -71,7 +71,7 @@ def test_a_zone_changed_through_the_api_moves_the_jobs_and_their_summaries(site,
 
 
 def test_jobs_that_then_coincide_merge_but_two_runs_of_one_id_do_not(site, monkeypatch):
-    monkeypatch.setattr(mover, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(moving, "ROWS_AT_ONCE", 1)
     wrong, folder = add_source(site, "wrong", format="slurm")
     right, other = add_source(site, "right", format="slurm", time_zone="Europe/Zurich")
     runs = sacct(7, "2025-10-09T14:00:00") + sacct(7, "2025-10-09T12:00:00")
@@ -96,7 +96,7 @@ def test_a_job_moves_into_a_frozen_month_only_once_that_is_thawed(site):
     september = Month.objects.create(site=site, month="2025-09-01", frozen=True)
     _, warned = command("accounting_ingest", "--source", "farm", "--time-zone", "Europe/Zurich")
     assert "Kept the times of 1 job" in warned
-    assert (ends(), moves.is_settled(LogSource.objects.get())) == (
+    assert (ends(), moving.is_settled(LogSource.objects.get())) == (
         [("1", epoch("2025-10-01T01:00"))],
         True,
     )
@@ -110,7 +110,7 @@ def test_a_job_moves_into_a_frozen_month_only_once_that_is_thawed(site):
 def test_a_move_that_is_killed_and_then_undone_leaves_all_as_it_was(
     site, monkeypatch, step, fields
 ):
-    monkeypatch.setattr(mover, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(moving, "ROWS_AT_ONCE", 2)
     source, folder = add_source(site, "farm", format="slurm")
     (folder / "a").write_text("".join(sacct(n, f"2025-10-02T0{n}:00:00") for n in range(1, 9)))
     (folder / "ce").write_text("".join(ce_line(one_job(id=n)) for n in range(1, 9)))

@@ -10,8 +10,8 @@ from accounting.ingest.store import Store
 from accounting.models import CeRecord, Job, LogFile, Summary
 from accounting.sources.files import parallel, uploads
 from accounting.sources.readers.chunks import Parsed
-from accounting.sources.sample_logs import ce_line, write_logs
 from accounting.summaries.summarise import summarise
+from portal.console.demo.sample_logs import ce_line, write_logs
 from tests.accounting.corrections.helpers import add_source, command, everything, sacct
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 

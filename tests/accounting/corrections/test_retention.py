@@ -10,7 +10,7 @@ from accounting.corrections.retention import prune_site
 from accounting.corrections.thawing import thaw
 from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, CeRecord, Job, LogFile, PublishingSettings, Retention
-from accounting.sources.sample_logs import write_logs
+from portal.console.demo.sample_logs import write_logs
 from tests.accounting.corrections.helpers import add_source, command, october
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, summarised_totals
 

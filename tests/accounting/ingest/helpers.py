@@ -7,8 +7,8 @@ from random import Random
 from django.core.management import call_command
 
 from accounting.models import DailyUsage, Month, Summary
-from accounting.sources.sample_logs import draw_jobs
 from accounting.summaries.records import job_records
+from portal.console.demo.sample_logs import draw_jobs
 
 DAY = 86_400
 OCTOBER = 1_759_276_800  # 2025-10-01

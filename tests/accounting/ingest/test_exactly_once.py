@@ -18,8 +18,8 @@ from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, Month, Summary
 from accounting.sources.files import following, parallel, stream
 from accounting.sources.readers.chunks import Parsed
-from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
 from accounting.summaries.records import summary_records
+from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 
 SEEDS = range(6)

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, RejectedRecord
-from accounting.sources.sample_logs import ce_line, write_logs
+from portal.console.demo.sample_logs import ce_line, write_logs
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import OCTOBER, one_job
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from accounting.sources.sample_logs import write_logs
+from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import some_jobs
 
 pytestmark = pytest.mark.system

@@ -11,7 +11,7 @@ from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, RejectedRecord, Summary
 from accounting.sources.files import following, uploads
 from accounting.sources.readers import chunks
-from accounting.sources.sample_logs import ce_line, lsf_line
+from portal.console.demo.sample_logs import ce_line, lsf_line
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import all_job_records, ingest, one_job
 from tests.accounting.readers.samples import LINES, LOGS

@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounting.apel.config_import import import_apel_config
 from accounting.apel.domain.config import ConfigFile
 from accounting.models import Benchmark, LogSource, PublishingSettings
-from accounting.sources.sample_logs import write_logs
+from portal.console.demo.sample_logs import write_logs
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.publishing.helpers import Server, run

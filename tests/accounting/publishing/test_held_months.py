@@ -14,7 +14,7 @@ from accounting.apel.publishing import publish_site, take_back
 from accounting.apel.reconciliation import reconcile
 from accounting.apel.status import publishing_status
 from accounting.models import Job, Month, Publication, SentJobs
-from accounting.sources.sample_logs import ce_line, write_logs
+from portal.console.demo.sample_logs import ce_line, write_logs
 from portal.console.services.findings import find
 from portal.core.errors import Conflict
 from portal.core.models import Site

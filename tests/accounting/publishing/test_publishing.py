@@ -13,8 +13,8 @@ from accounting.apel.sending import send_outbox
 from accounting.apel.status import publishing_status
 from accounting.corrections.retention import apply_retention
 from accounting.models import OutboxMessage, Publication, Retention, SentJobs
-from accounting.sources.sample_logs import ce_line
 from accounting.tasks import publishing as tasks
+from portal.console.demo.sample_logs import ce_line
 from portal.core.errors import Conflict
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import (

@@ -3,7 +3,7 @@ import pytest
 from accounting.apel.publishing import publish_site
 from accounting.apel.sending import send_outbox
 from accounting.models import Job, Summary
-from accounting.sources.sample_logs import ce_line
+from portal.console.demo.sample_logs import ce_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
 from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 

@@ -5,7 +5,7 @@ import pytest
 
 from accounting.sources.readers.chunks import MAX_RECORD_LENGTH, is_whole
 from accounting.sources.readers.gathering import Gatherer
-from accounting.sources.sample_logs import ce_line, lsf_line
+from portal.console.demo.sample_logs import ce_line, lsf_line
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.readers.samples import (
     LINES,

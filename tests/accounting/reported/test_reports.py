@@ -7,8 +7,8 @@ from django.core.management import CommandError
 
 from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
-from accounting.reported.delivery import monthly_work
-from accounting.reported.usage import usage_report
+from accounting.reports.delivery import monthly_work
+from accounting.reports.usage import usage_report
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
 from tests.accounting.publishing.helpers import choose, load, run

@@ -10,15 +10,15 @@ from django.utils import timezone
 from accounting.ingest.runs import read_source
 from accounting.models import Job, LogFile, LogSource, Shipper
 from accounting.models.sources import FORMATS
-from accounting.sources.arc.samples import write_database
 from accounting.sources.guides import GUIDES
 from accounting.sources.health import state_of, with_facts
-from accounting.sources.sample_formats import SAMPLE_LOGS
-from accounting.sources.sample_logs import lsf_line, write_logs
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_logs import lsf_line, write_logs
 from portal.core.locks import exclusive
 from portal.core.models import Change, Site
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.sources.ads import write_job_files
+from tests.sample_formats import SAMPLE_LOGS
 
 SOURCES = "/admin/accounting/logsource/"
 SHIPPERS = "/admin/accounting/shipper/"

@@ -16,12 +16,12 @@ from accounting.ingest.runs import read_source
 from accounting.models import Job, LogFile, LogSource, RejectedRecord
 from accounting.sources.arc import feed
 from accounting.sources.arc.rows import parse_lines, parse_rows
-from accounting.sources.arc.samples import write_database
 from accounting.sources.feeds import parse_records
 from accounting.sources.files import parallel
-from accounting.sources.sample_logs import lsf_line, write_logs
 from accounting.sources.shipper import script
 from portal.console.checks.logs import check_logs
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_logs import lsf_line, write_logs
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import (
     DAY,

@@ -18,12 +18,12 @@ from rest_framework.test import APIClient
 from accounting.ingest import shipments
 from accounting.models import Job, LogFile, LogSource, RejectedRecord
 from accounting.models.shippers import Shipper
-from accounting.sources.arc.samples import write_database
 from accounting.sources.files.rewinding import rewind
 from accounting.sources.readers import sacct
-from accounting.sources.sample_logs import lsf_line, write_logs
 from accounting.sources.shipper import script
 from portal.console.checks.logs import check_logs
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_logs import lsf_line, write_logs
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 from tests.accounting.sources.ads import write_job_files

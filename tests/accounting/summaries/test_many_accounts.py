@@ -7,8 +7,8 @@ from accounting.domain import attribution
 from accounting.domain.periods import DAY
 from accounting.ingest.runs import read_source
 from accounting.models import Summary
-from accounting.sources.sample_logs import write_logs
 from accounting.summaries.summarise import summarise
+from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job
 
 ACCOUNTS = 50

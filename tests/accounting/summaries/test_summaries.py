@@ -25,13 +25,13 @@ from accounting.models import (
     Summary,
     Tally,
 )
-from accounting.sources.sample_logs import ce_line, lsf_line, write_logs
 from accounting.summaries.records import (
     job_records,
     stored_jobs,
     summary_records,
     unmatched_ce_records,
 )
+from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from portal.core.errors import Refusal
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 

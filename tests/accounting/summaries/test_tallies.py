@@ -10,10 +10,10 @@ from django.db.models import F, Sum
 from accounting.domain.periods import DAY
 from accounting.ingest.runs import read_source
 from accounting.models import Account, Benchmark, DailyUsage, Job, Month, Summary, Tally
-from accounting.sources.sample_logs import write_logs
 from accounting.summaries import summarise as summarising
 from accounting.summaries.records import job_records, summary_records
 from accounting.summaries.summarise import outdated_months, summarise, summarise_month
+from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
 
 ONE_DAY = range(OCTOBER + DAY, OCTOBER + 2 * DAY)

@@ -1,4 +1,4 @@
-"""Comparing records with the stored ones that they would replace. Nothing here writes."""
+"""Finding the stored twin of each record that comes again. Nothing here writes."""
 
 from typing import NamedTuple
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from accounting.corrections.scope import jobs_of
 from accounting.domain.matching import MAX_LEAD
 from accounting.domain.periods import start_of
-from accounting.ingest.ownership import jobs_of
 from accounting.models import DailyUsage, Job, LogSource
 
 # The latest jobs of each source that are looked up among the other's.

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from accounting.sources.sample_logs import SampleJob
+from portal.console.demo.sample_logs import SampleJob
 
 NAMED_TABLES = {1: ["Queues", "Users", "WLCGVOs", "Status"]}
 NAMED_TABLES[2] = [*NAMED_TABLES[1], "FQANs", "Benchmarks"]

@@ -1,0 +1,1 @@
+"""What is asked of the summaries: the usage report, and the work that meets pledges."""
