@@ -134,7 +134,7 @@ def measure(sizes: Sequence[int] = SIZES, years: int = YEARS) -> None:
         "check for findings": refresh_findings,
         "dashboard": lambda: show("/admin/"),
         "federation page": lambda: show("/admin/federations/federation/1/overview/"),
-        "a year's report": lambda: show(f"/admin/console/pledge/report/?year={last_year}"),
+        "a year's report": lambda: show(f"/admin/federations/pledge/report/?year={last_year}"),
         "/metrics": lambda: show("/metrics"),
     }
     print(f"{'':20} sites  seconds  of the dashboard's  queries")

@@ -13,7 +13,7 @@ api_v1 = [
     path("", include("portal.core.api.urls")),
     path("", include("portal.console.api.urls")),
     path("", include("portal.configuration.api")),
-    path("", include("portal.federations.api")),
+    path("", include("portal.federations.api.urls")),
     path("crr/", include("crr.api.urls")),
     path("accounting/", include("accounting.api.urls")),
     path("cloud/", include("cloudsched.api.urls")),

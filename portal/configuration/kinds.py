@@ -18,16 +18,15 @@ from cloudsched.api.groups import AliasSerializer, GroupSerializer, MetadataFile
 from cloudsched.models import Cloud
 from portal.configuration.kind import Kind
 from portal.console.api.links import CloudLinkSerializer, SourceLinkSerializer
-from portal.console.api.pledges import PledgeSerializer
 from portal.core.api.sites import SiteSerializer, VOSerializer
 from portal.core.api.tasks import ScheduleSerializer
 from portal.core.models import Site
-from portal.federations.api import (
+from portal.federations.api.federations import (
     CollectedSiteSerializer,
-    FederationPledgeSerializer,
     FederationSerializer,
     MembershipSerializer,
 )
+from portal.federations.api.pledges import FederationPledgeSerializer, PledgeSerializer
 
 
 def _data_of(site: Site) -> str:

@@ -31,7 +31,7 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
         findings = visible_to(user, Finding.objects.needing_attention())
         context |= {"findings": findings[:FINDINGS_SHOWN], "finding_count": findings.count()}
         context["verdict"] = "" if context["finding_count"] else verdict(user)
-    if user.has_perms(["accounting.view_dailyusage", "console.view_pledge"]):
+    if user.has_perms(["accounting.view_dailyusage", "federations.view_pledge"]):
         chosen = sites.filter(name=site_name) if site_name else sites
         context["delivery"] = charts.delivered_work(chosen)
     if user.has_perm("cloudsched.view_cloud"):

@@ -35,7 +35,6 @@ ROLES = {
         "accounting.*",
         "federations.*",
         "core.view_personal_data",
-        "console.*_pledge",
         "console.*_sourcelink",
     ],
     "log uploader": ["accounting.upload_log", "accounting.view_logsource", "core.view_taskrun"],

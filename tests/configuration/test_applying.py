@@ -9,11 +9,11 @@ from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogSource, MappingRule, PublishingSettings
 from cloudsched.models import Alias, Cloud, Flavor
 from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
-from portal.console.models import CloudLink, Pledge
+from portal.console.models import CloudLink
 from portal.core.errors import Refusal
 from portal.core.files import data_folder
 from portal.core.models import VO, Change, Schedule, Site, TaskRun
-from portal.federations.models import Membership
+from portal.federations.models import Membership, Pledge
 from tests.console import world
 from tests.steps import cases_in, run_case
 

@@ -7,10 +7,11 @@ from accounting.models import LogSource
 from cloudsched.models import Cloud
 from portal.console.domain import delivery
 from portal.console.domain.facts import Period
-from portal.console.models import Finding, Pledge
+from portal.console.models import Finding
 from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue
 from portal.core.models import VO, Heartbeat, Site, TaskRun
+from portal.federations.models import Pledge
 from tests.cloudsched import examples
 from tests.console import world
 

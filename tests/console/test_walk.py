@@ -19,7 +19,7 @@ SITES = ("core.site", "core.vo")
 MAY_EDIT = {
     "viewer": (),
     "CRR editor": ("crr.", *SITES, "console.cloudlink"),
-    "accountant": ("accounting.", "federations.", *SITES, "console.pledge", "console.sourcelink"),
+    "accountant": ("accounting.", "federations.", *SITES, "console.sourcelink"),
     "cloud operator": ("cloudsched.", "console.cloudlink"),
     "administrator": ("",),
 }
@@ -32,7 +32,11 @@ REFRESH_FINDINGS = ("admin:index", "admin:console_finding_changelist", "api:find
 REFRESHED = {"console_finding"}
 QUERIES = {
     "admin:search": {"q": "script"},
-    "admin:autocomplete": {"app_label": "console", "model_name": "pledge", "field_name": "site"},
+    "admin:autocomplete": {
+        "app_label": "federations",
+        "model_name": "pledge",
+        "field_name": "site",
+    },
 }
 
 

@@ -16,10 +16,10 @@ from cloudsched.models import Group, Poll, VMLife
 from crr.services import importing, publishing
 from crr.services.sources import Source
 from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
-from portal.console.models import CloudLink, Pledge, SourceLink
+from portal.console.models import CloudLink, SourceLink
 from portal.core.files import data_folder
 from portal.core.models import VO, Site
-from portal.federations.models import Federation
+from portal.federations.models import Federation, Pledge
 from tests.cloudsched import examples
 
 SCRIPT = "<script>alert(1)"

@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crr.services import sources
-from portal.console.services.pledges import pledge_report
 from portal.core.models import Site
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, CollectedWork
 from portal.federations.services.collecting import collect
+from portal.federations.services.report import pledge_report
 from tests.federations.helpers import found, pledge
 from tests.federations.remote import TOKEN, crr, usage
 

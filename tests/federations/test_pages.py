@@ -50,7 +50,7 @@ def test_each_site_is_held_to_its_own_pledge_since_it_joined(
 
 def test_the_queries_do_not_grow_with_the_sites(federation, remote, admin_client, october):
     pledge(federation, 100)
-    pages = [overview(federation), reverse("admin:console_pledge_report"), "/admin/"]
+    pages = [overview(federation), reverse("admin:federations_pledge_report"), "/admin/"]
 
     def count_with_another(name):
         site = Site.objects.create(name=name)
@@ -82,7 +82,7 @@ def test_a_limited_user_needs_all_its_own_sites(
     assert api.get("/api/v1/pledges/delivery/", {"site": "OTHER"}).status_code == status
     assert api.get("/api/v1/federation-pledges/").json()["count"] == has_all
     report = client.get(
-        reverse("admin:console_pledge_report"), {"owner": f"federation-{federation.pk}"}
+        reverse("admin:federations_pledge_report"), {"owner": f"federation-{federation.pk}"}
     )
     assert ("XX-T2" in report.text) == has_all
     assert api.delete(f"/api/v1/federations/{federation.pk}/").status_code == 403

@@ -9,9 +9,9 @@ from django.urls import reverse
 from accounting.domain.periods import days_between
 from portal.console.checks.pledges import check_pledges
 from portal.console.domain.facts import Period
-from portal.console.models import Pledge
-from portal.console.services.pledges import pledge_report
 from portal.core.models import VO, Site
+from portal.federations.models import Pledge
+from portal.federations.services.report import pledge_report
 from tests.federations.helpers import found, pledge, worked
 from tests.steps import cases_in, run_case
 
@@ -92,7 +92,7 @@ def test_a_site_counts_for_its_federation_from_the_month_that_it_joined(site, fe
 def test_the_page_the_csv_and_the_api_agree(site, october, admin_client, api):
     pledge(site, 100, vo="=atlas")
     worked(site, "2026-04", 36_000, "=atlas")
-    page = reverse("admin:console_pledge_report")
+    page = reverse("admin:federations_pledge_report")
     text = admin_client.get(page).text
     assert "April 2026 to March 2027" in text
     assert "HEPscore23 counts 1:1 with HS06" in text
@@ -111,12 +111,12 @@ def test_the_page_the_csv_and_the_api_agree(site, october, admin_client, api):
 )
 def test_the_page_copes_with_any_year_and_owner(site, admin_client, query):
     pledge(site, 100, year=2200)
-    reply = admin_client.get(reverse("admin:console_pledge_report"), query)
+    reply = admin_client.get(reverse("admin:federations_pledge_report"), query)
     assert bool(reply.context["form"].errors) == (query.get("year", 0) < 2000)
 
 
 def test_the_form_offers_april_and_the_api_keeps_january(site, admin_client, api):
-    form = admin_client.get(reverse("admin:console_pledge_add")).context["adminform"].form
+    form = admin_client.get(reverse("admin:federations_pledge_add")).context["adminform"].form
     assert form.initial["first_month"] == 4
     vo = VO.objects.create(name="atlas")
     api.post("/api/v1/pledges/", {"site": site.pk, "vo": vo.pk, "year": 2026, "power": 1})

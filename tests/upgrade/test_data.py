@@ -56,6 +56,15 @@ def rows_of(portal, database):
     return tables
 
 
+def with_pledges_moved(tables):
+    """The sites' pledges have gone from the console to the federations, row for row."""
+    tables["federations_pledge"] = tables.pop("console_pledge")
+    for row in tables["django_content_type"]:
+        if row["model"] == "pledge":
+            row["app_label"] = "federations"
+    return tables
+
+
 @pytest.fixture(scope="module", params=TABLES)
 def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     """A portal that the release's own code has filled and backed up."""
@@ -69,7 +78,7 @@ def old(request, release, postgres, tmp_path_factory):  # noqa: F811
         commit=release.commit,
         portal=portal,
         database=database,
-        rows=rows_of(portal, database),
+        rows=with_pledges_moved(rows_of(portal, database)),
         exported=portal.python(EXPORT),
     )
 

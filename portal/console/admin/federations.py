@@ -1,4 +1,4 @@
-"""A federation's form, and its coordinator's page."""
+"""A federation's form, and its coordinator's page. They are here since that shows findings."""
 
 from typing import Any
 
@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from portal.console.admin.pledges import YearForm
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
 from portal.core.admin.base import PortalAdmin, PortalTabularInline
 from portal.core.admin.buttons import link
 from portal.core.admin.pages import AdminPage
+from portal.federations.admin.pledges import YearForm
 from portal.federations.models import Federation, Membership
-from portal.federations.services.report import HOW_COUNTED, federation_report
+from portal.federations.services.report import HOW_COUNTED, pledge_report
 
 
 class OverviewPage(AdminPage):
@@ -27,7 +27,7 @@ class OverviewPage(AdminPage):
         form = YearForm(request.GET)
         context = self.get_context_data(form=form, title=f"Federation {self.object}")
         if form.is_valid():
-            report = federation_report(self.object, form.cleaned_data["year"])
+            report = pledge_report(self.object, form.cleaned_data["year"])
             form.data = {"year": report.year}
             context |= {"report": report, "rows": site_rows(report), "how_counted": HOW_COUNTED}
         return self.render_to_response(context)

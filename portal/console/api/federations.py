@@ -6,11 +6,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from portal.console.api.pledges import PledgeYearQuery, require
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
 from portal.core.api.base import PortalGenericViewSet, valid_query
+from portal.federations.api.pledges import PledgeYearQuery, require
 from portal.federations.models import Federation
-from portal.federations.services.report import federation_report
+from portal.federations.services.report import pledge_report
 
 
 class SiteShareSerializer(serializers.Serializer[Any]):
@@ -46,5 +46,5 @@ class FederationOverviewViewSet(PortalGenericViewSet[Federation]):
     def overview(self, request: Request, **_: Any) -> Response:
         """Each site's capacity, work against the pledges, age of data and open findings."""
         require(request, *OVERVIEW_PERMISSIONS)
-        report = federation_report(self.get_object(), **valid_query(PledgeYearQuery, request))
+        report = pledge_report(self.get_object(), **valid_query(PledgeYearQuery, request))
         return Response(FederationSiteSerializer(site_rows(report), many=True).data)

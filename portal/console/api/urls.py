@@ -3,12 +3,10 @@ from rest_framework.routers import SimpleRouter
 from portal.console.api.federations import FederationOverviewViewSet
 from portal.console.api.findings import FindingViewSet
 from portal.console.api.links import CloudLinkViewSet, SourceLinkViewSet
-from portal.console.api.pledges import PledgeViewSet
 from portal.console.api.users import RoleViewSet, UserViewSet
 
 router = SimpleRouter()
 router.register("findings", FindingViewSet)
-router.register("pledges", PledgeViewSet)
 router.register("source-links", SourceLinkViewSet)
 router.register("cloud-links", CloudLinkViewSet)
 router.register("users", UserViewSet)

@@ -9,11 +9,11 @@ from django.db.models import Q
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
 from portal.console.domain.rules import Rule
-from portal.console.services.pledges import owner_choice, promises_of
 from portal.core.models import Site
 from portal.federations.domain.pledges import VoYear, under_way
 from portal.federations.models import CollectedCrr, CollectedSite, Federation
 from portal.federations.models.collected import collected_parts
+from portal.federations.services.report import owner_choice, promises_of
 from portal.federations.services.work import gaps, members_of, members_work, own_work
 
 BEHIND_PERCENT = 90
@@ -70,7 +70,7 @@ def _behind(owner: Site | Federation, year: VoYear, unknown: list[str]) -> Obser
         "lacks, or give the VO a larger share. The report shows what the year still needs.",
         Fix(
             "Open the report",
-            "console_pledge_report",
+            "federations_pledge_report",
             query={"owner": owner_choice(owner), "year": year.start.year},
         ),
         within=f"{owner_choice(owner)} {year.start.year}",

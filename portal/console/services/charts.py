@@ -6,15 +6,14 @@ from datetime import date
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from accounting.domain.periods import add_months
 from accounting.models import Benchmark
 from cloudsched.views.viewing import cloud_usage
 from crr.models import Resource
 from portal.console.domain import delivery
-from portal.console.services.pledges import promises_of
 from portal.core.charts import Chart
 from portal.core.models import Site, User
 from portal.federations.domain.pledges import VoYear, under_way
+from portal.federations.services.report import promises_of
 from portal.federations.services.work import own_work
 
 CLOUDS_SHOWN = 12
@@ -75,27 +74,6 @@ def _fulfilment(site: Site, vo: VoYear) -> delivery.Fulfilment:
     unsent = vo.total.unsent_hours / vo.hours_passed
     return delivery.Fulfilment(
         vo.vo, vo.power, vo.average_power, unsent, site.name, site.pk, vo.start
-    )
-
-
-def pledge_chart(vo: VoYear) -> Chart:
-    """One VO's year, with the power that the months to come must have."""
-    months = [add_months(vo.start, offset) for offset in range(12)]
-    bars: dict[str, list[float | None]] = {
-        "delivered": [round(month.own.delivered_hours / month.hours, 1) for month in vo.months],
-        "not sent": [round(month.own.unsent_hours / month.hours, 1) for month in vo.months],
-    }
-    needed = round(vo.power_needed or 0, 1)
-    lines: dict[str, list[float | None]] = {
-        "pledged": [vo.power for _ in months],
-        "needed from now on": [None if n < len(vo.months) else needed for n in range(12)],
-    }
-    return Chart(
-        "Average power in each month",
-        vo.promise.unit if vo.promise else "",
-        [f"{month:%b}" for month in months],
-        {name: values for name, values in bars.items() if any(values)},
-        {name: values for name, values in lines.items() if any(values)},
     )
 
 

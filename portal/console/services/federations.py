@@ -11,13 +11,17 @@ from accounting.models import DailyUsage
 from crr.models import Resource
 from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
-from portal.console.services.pledges import REPORT_PERMISSIONS, VIEW_FEDERATION, promises_of
 from portal.core.models import Site
 from portal.federations.domain.pledges import Promise, Work
 from portal.federations.domain.shares import Share, share_of
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, Membership
 from portal.federations.models.collected import collected_parts
-from portal.federations.services.report import PledgeReport
+from portal.federations.services.report import (
+    REPORT_PERMISSIONS,
+    VIEW_FEDERATION,
+    PledgeReport,
+    promises_of,
+)
 
 OVERVIEW_PERMISSIONS = (VIEW_FEDERATION, *REPORT_PERMISSIONS, "console.view_finding")
 

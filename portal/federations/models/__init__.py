@@ -1,7 +1,7 @@
 from portal.federations.models.collected import CollectedCrr, CollectedUsage, CollectedWork
 from portal.federations.models.federations import Federation
 from portal.federations.models.members import CollectedSite, Membership
-from portal.federations.models.pledges import FederationPledge
+from portal.federations.models.pledges import FederationPledge, Pledge
 
 __all__ = [
     "CollectedCrr",
@@ -11,4 +11,5 @@ __all__ = [
     "Federation",
     "FederationPledge",
     "Membership",
+    "Pledge",
 ]

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils.dates import MONTHS
 
 from accounting.domain.records import BenchmarkType
-from portal.core.models import VO, track_changes
+from portal.core.models import VO, PortalModel, Site, track_changes
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR, WLCG_FIRST_MONTH, Promise
 from portal.federations.models.federations import Federation, FederationPart
 
@@ -42,6 +42,29 @@ class PledgeTerms(models.Model):
     def promise(self) -> Promise:
         vo = self.vo.name.lower()
         return Promise(vo, self.year, self.first_month, self.power, self.benchmark_type)
+
+
+@track_changes()
+class Pledge(PledgeTerms, PortalModel):
+    """The computing power that a site has promised a VO for a year."""
+
+    owner_path = "site"
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="pledges")
+    vo = models.ForeignKey(VO, models.PROTECT, related_name="pledges", verbose_name="VO")
+
+    class Meta:
+        ordering = ["-year", "site__name", "vo__name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["site", "vo", "year"],
+                name="pledge_unique",
+                violation_error_message="The site has a pledge to this VO for that year already.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.site} to {self.vo}, {self.year}"
 
 
 @track_changes()

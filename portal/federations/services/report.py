@@ -1,21 +1,27 @@
 """The pledge report of one year."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from django.http import HttpResponse
 from django.utils import timezone
+from django.utils.http import content_disposition_header
 
 from accounting.domain.periods import add_months
 from portal.core.models import Site
+from portal.core.tables import as_csv
 from portal.federations.domain import pledges
 from portal.federations.domain.pledges import Promise, VoYear, Work
-from portal.federations.models import Federation, Membership
+from portal.federations.models import Federation, Pledge
 from portal.federations.services.work import Member, gaps, members_of, members_work, own_work
 
+REPORT_PERMISSIONS = ("federations.view_pledge", "accounting.view_dailyusage")
+VIEW_FEDERATION = "federations.view_federation"
 COLUMNS = (
     *("month", "vo", "pledged_hours", "delivered_hours", "unsent_hours", "percent"),
     *("reported_hours", "jobs_without_benchmark", "unsent_reasons"),
@@ -33,7 +39,7 @@ class PledgeReport:
     promises: Sequence[Promise]  # of every year
     vos: Sequence[VoYear]
     made_at: datetime
-    members: Mapping[Member, Sequence[Work]] = field(default_factory=dict)
+    members: Mapping[Member, Sequence[Work]]  # empty for a site
 
     @property
     def span(self) -> tuple[date, date]:
@@ -95,22 +101,39 @@ class PledgeReport:
                 }
 
 
-def site_report(site: Site, promises: Sequence[Promise], year: int | None = None) -> PledgeReport:
-    """A site's pledges are met by its own work alone. With no year, the one under way."""
-    now = timezone.now()
-    year = year or pledges.year_under_way(promises, now.date())
-    work = own_work([site], *pledges.months_of_year(year, promises))[site.pk]
-    return PledgeReport(site, year, promises, pledges.pledge_year(year, promises, work, now), now)
+def pledge_report(owner: Site | Federation, year: int | None = None) -> PledgeReport:
+    """Set a year's work against the pledges. By default, it is the year that is under way.
 
-
-def federation_report(federation: Federation, year: int | None = None) -> PledgeReport:
-    """A federation's pledges are met by each member's work since it joined."""
+    A site's pledges are met by its own work, and a federation's by each member's since it joined.
+    """
     now = timezone.now()
-    promises = [pledge.promise for pledge in federation.pledges.select_related("vo")]
+    promises = [pledge.promise for pledge in owner.pledges.select_related("vo")]
     year = year or pledges.year_under_way(promises, now.date())
     span = pledges.months_of_year(year, promises)
-    members = members_of([federation])
-    sites = [member.site for member in members if isinstance(member, Membership)]
-    work = members_work(members, own_work(sites, *span), *span)
-    vos = pledges.pledge_year(year, promises, chain.from_iterable(work.values()), now)
-    return PledgeReport(federation, year, promises, vos, now, work)
+    if isinstance(owner, Site):
+        members, work = {}, own_work([owner], *span)[owner.pk]
+    else:
+        members = members_work(members_of([owner]), own_work(owner.sites.all(), *span), *span)
+        work = list(chain.from_iterable(members.values()))
+    vos = pledges.pledge_year(year, promises, work, now)
+    return PledgeReport(owner, year, promises, vos, now, members)
+
+
+def promises_of(sites: Iterable[Site]) -> dict[Site, list[Promise]]:
+    """Load the pledges of every year, for those of the sites that have any."""
+    promises = defaultdict(list)
+    for pledge in Pledge.objects.filter(site__in=sites).select_related("site", "vo"):
+        promises[pledge.site].append(pledge.promise)
+    return dict(promises)
+
+
+def owner_choice(owner: Site | Federation) -> str:
+    """Name the owner as the report's page takes it, such as "site-3"."""
+    return f"{owner._meta.model_name}-{owner.pk}"
+
+
+def report_csv(report: PledgeReport) -> HttpResponse:
+    name = f"pledges-{report.owner}-{report.year}.csv"
+    response = HttpResponse(as_csv(COLUMNS, report.rows()), "text/csv; charset=utf-8")
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response

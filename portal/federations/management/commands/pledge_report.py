@@ -1,13 +1,12 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
-from portal.console.services.pledges import pledge_report
 from portal.core import tables
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
 from portal.federations.services.names import find_federation
-from portal.federations.services.report import COLUMNS, HOW_COUNTED
+from portal.federations.services.report import COLUMNS, HOW_COUNTED, pledge_report
 
 
 def year(text: str) -> int:

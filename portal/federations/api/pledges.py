@@ -1,7 +1,9 @@
+from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import conditional_page
 from drf_spectacular.types import OpenApiTypes
@@ -12,26 +14,39 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from portal.console.models import Pledge
-from portal.console.services.pledges import (
-    REPORT_PERMISSIONS,
-    VIEW_FEDERATION,
-    delivery_of,
-    pledge_report,
-    report_csv,
-)
 from portal.core.api.base import EditableViewSet, PortalSerializer, valid_query
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
-from portal.federations.models import Federation
-from portal.federations.services.report import HOW_COUNTED, PledgeReport
+from portal.federations.models import Federation, FederationPledge, Pledge
+from portal.federations.services.report import (
+    HOW_COUNTED,
+    REPORT_PERMISSIONS,
+    VIEW_FEDERATION,
+    PledgeReport,
+    pledge_report,
+    promises_of,
+    report_csv,
+)
+from portal.federations.services.work import own_work
 
 
 class PledgeSerializer(PortalSerializer[Pledge]):
     class Meta:
         model = Pledge
         fields = ["id", "site", "vo", "year", "first_month", "power", "benchmark_type"]
+
+
+class FederationPledgeSerializer(PortalSerializer[FederationPledge]):
+    class Meta:
+        model = FederationPledge
+        fields = ["id", "federation", "vo", "year", "first_month", "power", "benchmark_type"]
+
+
+class FederationPledgeViewSet(EditableViewSet[FederationPledge]):
+    queryset = FederationPledge.objects.all()
+    serializer_class = FederationPledgeSerializer
+    filterset_fields = ["federation", "vo", "year"]
 
 
 class PledgeYearQuery(serializers.Serializer[Any]):
@@ -120,7 +135,9 @@ class PledgeViewSet(EditableViewSet[Pledge]):
         require(request, *REPORT_PERMISSIONS)
         sites = visible_to(request.user, Site.objects.all())
         site = get_object_or_404(sites, name__iexact=valid_query(DeliveryQuery, request)["site"])
-        return Response(DeliverySerializer(delivery_of(site)).data)
+        work = own_work([site], date(FIRST_YEAR, 1, 1), timezone.now().date())[site.pk]
+        delivery = {"site": site.name, "work": work, "pledges": promises_of([site]).get(site, [])}
+        return Response(DeliverySerializer(delivery).data)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force or self.action == "report_csv")

@@ -5,7 +5,6 @@ from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from portal.core.api.base import EditableViewSet, PortalSerializer
 from portal.core.api.tasks import TaskRunSerializer, started
@@ -14,7 +13,6 @@ from portal.federations.models import (
     CollectedSite,
     CollectedUsage,
     Federation,
-    FederationPledge,
     Membership,
 )
 from portal.federations.tasks import collect_site
@@ -47,18 +45,6 @@ class MembershipViewSet(EditableViewSet[Membership]):
     queryset = Membership.objects.all()
     serializer_class = MembershipSerializer
     filterset_fields = ["federation", "site"]
-
-
-class FederationPledgeSerializer(PortalSerializer[FederationPledge]):
-    class Meta:
-        model = FederationPledge
-        fields = ["id", "federation", "vo", "year", "first_month", "power", "benchmark_type"]
-
-
-class FederationPledgeViewSet(EditableViewSet[FederationPledge]):
-    queryset = FederationPledge.objects.all()
-    serializer_class = FederationPledgeSerializer
-    filterset_fields = ["federation", "vo", "year"]
 
 
 class CollectedCrrSerializer(PortalSerializer[CollectedCrr]):
@@ -102,12 +88,3 @@ class CollectedSiteViewSet(EditableViewSet[CollectedSite]):
     def collect(self, request: Request, **_: Any) -> Response:
         """Download the site's CRR file and usage now."""
         return started(collect_site.request(self.get_object()))
-
-
-router = SimpleRouter()
-router.register("federations", FederationViewSet)
-router.register("federation-memberships", MembershipViewSet)
-router.register("federation-pledges", FederationPledgeViewSet)
-router.register("collected-sites", CollectedSiteViewSet)
-
-urlpatterns = router.urls

@@ -1,5 +1,3 @@
-"""The federation's own pages are the console's, since they show findings and sites' pledges."""
-
 from typing import Any
 
 from django.contrib import admin, messages
@@ -10,32 +8,9 @@ from django.utils import timezone
 
 from portal.core.admin.base import PortalAdmin
 from portal.core.admin.buttons import button
-from portal.federations.domain.pledges import WLCG_FIRST_MONTH, year_under_way
-from portal.federations.models import CollectedSite, FederationPledge
+from portal.federations.models import CollectedSite
 from portal.federations.models.collected import collected_parts
 from portal.federations.tasks import collect_site
-
-
-class PledgeTermsAdmin(PortalAdmin):
-    """A new pledge is offered WLCG's present year."""
-
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        year = year_under_way([], timezone.now().date())
-        wlcg = {"year": year, "first_month": WLCG_FIRST_MONTH}
-        return wlcg | super().get_changeform_initial_data(request)
-
-    @admin.display(description="months", ordering="year")
-    def months(self, pledge: FederationPledge) -> str:
-        return pledge.promise.months
-
-
-@admin.register(FederationPledge)
-class FederationPledgeAdmin(PledgeTermsAdmin):
-    fields = ["federation", "vo", "year", "first_month", "power", "benchmark_type"]
-    list_display = ["vo", "months", "power", "benchmark_type", "federation"]
-    list_filter = ["federation", "year", "vo"]
-    list_select_related = ["federation", "vo"]
-    search_fields = ["vo__name", "federation__name"]
 
 
 @admin.register(CollectedSite)
