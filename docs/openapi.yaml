@@ -2657,14 +2657,14 @@ paths:
         description: |-
           Of the batch logs. CE logs are recognised by their content.
 
-          * `lsf` - LSF
-          * `slurm` - Slurm
           * `htcondor` - HTCondor
+          * `arc` - ARC
+          * `arc-ce` - ARC, for CE records only
+          * `slurm` - Slurm
+          * `lsf` - LSF
           * `pbs` - PBS or Torque
           * `sge` - Grid Engine
           * `records` - Job records
-          * `arc` - ARC
-          * `arc-ce` - ARC, for CE records only
       - in: query
         name: name
         schema:
@@ -27611,24 +27611,24 @@ components:
       - source
     LogFormatEnum:
       enum:
-      - lsf
-      - slurm
       - htcondor
+      - arc
+      - arc-ce
+      - slurm
+      - lsf
       - pbs
       - sge
       - records
-      - arc
-      - arc-ce
       type: string
       description: |-
-        * `lsf` - LSF
-        * `slurm` - Slurm
         * `htcondor` - HTCondor
+        * `arc` - ARC
+        * `arc-ce` - ARC, for CE records only
+        * `slurm` - Slurm
+        * `lsf` - LSF
         * `pbs` - PBS or Torque
         * `sge` - Grid Engine
         * `records` - Job records
-        * `arc` - ARC
-        * `arc-ce` - ARC, for CE records only
     LogSource:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -27648,14 +27648,14 @@ components:
           description: |-
             Of the batch logs. CE logs are recognised by their content.
 
-            * `lsf` - LSF
-            * `slurm` - Slurm
             * `htcondor` - HTCondor
+            * `arc` - ARC
+            * `arc-ce` - ARC, for CE records only
+            * `slurm` - Slurm
+            * `lsf` - LSF
             * `pbs` - PBS or Torque
             * `sge` - Grid Engine
             * `records` - Job records
-            * `arc` - ARC
-            * `arc-ce` - ARC, for CE records only
         paths:
           type: string
           description: 'One a line: a file, a folder, or a pattern such as /var/log/lsf/lsb.acct*.
@@ -27739,14 +27739,14 @@ components:
           description: |-
             Of the batch logs. CE logs are recognised by their content.
 
-            * `lsf` - LSF
-            * `slurm` - Slurm
             * `htcondor` - HTCondor
+            * `arc` - ARC
+            * `arc-ce` - ARC, for CE records only
+            * `slurm` - Slurm
+            * `lsf` - LSF
             * `pbs` - PBS or Torque
             * `sge` - Grid Engine
             * `records` - Job records
-            * `arc` - ARC
-            * `arc-ce` - ARC, for CE records only
         paths:
           type: string
           description: 'One a line: a file, a folder, or a pattern such as /var/log/lsf/lsb.acct*.
@@ -30578,14 +30578,14 @@ components:
           description: |-
             Of the batch logs. CE logs are recognised by their content.
 
-            * `lsf` - LSF
-            * `slurm` - Slurm
             * `htcondor` - HTCondor
+            * `arc` - ARC
+            * `arc-ce` - ARC, for CE records only
+            * `slurm` - Slurm
+            * `lsf` - LSF
             * `pbs` - PBS or Torque
             * `sge` - Grid Engine
             * `records` - Job records
-            * `arc` - ARC
-            * `arc-ce` - ARC, for CE records only
         paths:
           type: string
           description: 'One a line: a file, a folder, or a pattern such as /var/log/lsf/lsb.acct*.

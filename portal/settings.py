@@ -322,7 +322,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1/",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
-        "LogFormatEnum": "accounting.models.sources.FORMATS",
+        "LogFormatEnum": "accounting.domain.log_formats.format_choices",
         "BenchmarkTypeEnum": "accounting.models.summaries.BENCHMARK_TYPES",
         "PledgeBenchmarkTypeEnum": "portal.federations.models.pledges.BENCHMARKS",
     },

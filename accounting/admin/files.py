@@ -11,7 +11,7 @@ from accounting.admin.cells import list_link
 from accounting.admin.plans import SentencesPage
 from accounting.admin.uploads import REPLACE_HELP
 from accounting.corrections.replacing import plan_replacing_file
-from accounting.corrections.retry import forget, refuse_if_not_kept, retry_rejected
+from accounting.corrections.retry import refuse_if_not_kept, reread, retry_rejected
 from accounting.models import LogFile, RejectedRecord
 from accounting.models.corrections import MAY_REPLACE
 from accounting.tasks.ingest import read_logs, update_summaries
@@ -38,7 +38,7 @@ class ReplacePage(SentencesPage):
         return plan_replacing_file(self.object).sentences
 
     def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
-        forget(self.object, replace=True)
+        reread(self.object, replace=True)
         return redirect(run_url(read_logs.request(self.object.source)))
 
 
@@ -98,7 +98,7 @@ class LogFileAdmin(ReadOnlyAdmin):
     def read_again(self, request: HttpRequest, file: LogFile, replace: bool = False) -> str:
         if replace:
             return reverse("admin:accounting_logfile_replace", args=[file.pk])
-        forget(file)
+        reread(file)
         return run_url(read_logs.request(file.source))
 
 

@@ -14,9 +14,9 @@ from unfold.decorators import action, display
 from accounting.admin.cells import list_link
 from accounting.admin.source_corrections import SourceCorrections
 from accounting.admin.source_preview import NewSourcePreview, SourcePreview
+from accounting.domain.log_formats import LOG_FORMATS
 from accounting.models import LogSource
 from accounting.models.sources import log_folders
-from accounting.sources.guides import GUIDES
 from accounting.sources.health import State, state_of, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
 from accounting.tasks.ingest import read_logs
@@ -90,7 +90,7 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
         ]
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        choices = [(name, guide.choice) for name, guide in GUIDES.items()]
+        choices = [(name, each.long_title or each.title) for name, each in LOG_FORMATS.items()]
         return super().formfield_for_choice_field(
             db_field, request, **kwargs, choices=choices, label="Kind", help_text=""
         )
@@ -113,7 +113,7 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
 
     @display(description="what to enter")
     def guide(self, source: LogSource) -> str:
-        return render_to_string("accounting/source_guides.html", {"guides": GUIDES})
+        return render_to_string("accounting/source_guides.html", {"guides": LOG_FORMATS})
 
     def preview(self, source: LogSource) -> str:
         if source.pk:
@@ -157,7 +157,7 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
     def connect_host(self, request: HttpRequest, object_id: str) -> HttpResponse:
         if (source := self.get_object(request, object_id)) is None:
             raise Http404
-        query = {"source": source.pk, "paths": "\n".join(GUIDES[source.format].paths)}
+        query = {"source": source.pk, "paths": "\n".join(LOG_FORMATS[source.format].paths)}
         return redirect(reverse("admin:accounting_shipper_add", query=query))
 
     @action(description="Read the selected sources now", permissions=["run"])

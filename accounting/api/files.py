@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from accounting.api.plans import ReplaceOptions, ReplacePlanSerializer
 from accounting.corrections.replacing import plan_replacing_file
-from accounting.corrections.retry import forget, refuse_if_not_kept, retry_rejected
+from accounting.corrections.retry import refuse_if_not_kept, reread, retry_rejected
 from accounting.models import LogFile, RejectedRecord
 from accounting.tasks.ingest import read_logs, update_summaries
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
@@ -53,7 +53,7 @@ class LogFileViewSet(ReadOnlyViewSet[LogFile]):
         if asked["dry_run"]:
             refuse_if_not_kept(file)
             return Response(ReplacePlanSerializer(plan_replacing_file(file)).data)
-        forget(file, replace=asked["replace"])
+        reread(file, replace=asked["replace"])
         return started(read_logs.request(file.source))
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from accounting.domain.columns import only
-from accounting.domain.entries import local_job_id
+from accounting.domain.entries import Position, local_job_id
 from accounting.ingest.stale import ClosedMonths
 from accounting.ingest.twins import compare
 from accounting.models import LogFile, LogSource
+from accounting.sources.base import reader_for
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Log
-from accounting.sources.files.stream import Position, open_log
+from accounting.sources.files.stream import open_log
 from accounting.sources.listing import Listing
 from accounting.sources.readers.chunks import Chunk, parse_chunk
 from portal.core.errors import Refusal
@@ -52,7 +53,7 @@ def plan_replacing(
                 plan.is_partial = True
                 break
             bytes_seen += len(chunk.data)
-            jobs = parse_chunk(source.reader, int(time.time()), chunk).jobs
+            jobs = parse_chunk(reader_for(source), int(time.time()), chunk).jobs
             jobs = only(jobs, ~closed.hold(jobs["end_time"]))
             new, changed, _ = compare(source, jobs)
             plan.added += len(new["job_id"])
@@ -86,7 +87,7 @@ def _chunks(source: LogSource, logs: Iterable[Log]) -> Generator[Chunk, None, No
     for log in logs:
         try:
             with open_log(log.path) as stream:
-                stream.check_format(source.reader)
-                yield from (chunk for chunk, _ in stream.chunks(source.reader, Position()))
+                stream.check_format(reader_for(source))
+                yield from (chunk for chunk, _ in stream.chunks(reader_for(source), Position()))
         except Refusal as refusal:
             raise Refusal(f"{log.name}: {refusal}") from refusal

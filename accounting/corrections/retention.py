@@ -109,11 +109,6 @@ def prune_site(retention: Retention, progress: Progress = report_progress) -> Pr
     return Pruned(removed, notes)
 
 
-def apply_retention(retention: Retention) -> int:
-    """Prune, and give only the number of jobs removed."""
-    return prune_site(retention).jobs
-
-
 def _why_it_stays(month: Month, now: datetime) -> str:
     if month.thawed_at and now < month.thawed_at + THAWED_FOR:
         return f"it was thawed, and stays until {month.thawed_at + THAWED_FOR:%Y-%m-%d}"

@@ -48,7 +48,7 @@ def retry_rejected(records: QuerySet[RejectedRecord], then: Callable[[Site], obj
     return passed
 
 
-def forget(file: LogFile, *, replace: bool = False) -> None:
+def reread(file: LogFile, *, replace: bool = False) -> None:
     """Have the next run read a file from its start. The jobs that it gave stay, and count once.
 
     With `replace`, its records replace the stored jobs of their keys.

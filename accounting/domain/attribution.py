@@ -52,7 +52,7 @@ class BenchmarkPeriod(NamedTuple):
         )
 
 
-class Placement(NamedTuple):
+class Workplace(NamedTuple):
     """Where a job ran, as far as that decides its benchmark."""
 
     batch_system: str = ""
@@ -63,7 +63,7 @@ class Placement(NamedTuple):
     recorded_level: float = 0.0
 
     @classmethod
-    def of(cls, account: BatchAccount, batch_system: str, node: str) -> "Placement":
+    def of(cls, account: BatchAccount, batch_system: str, node: str) -> "Workplace":
         return cls(
             batch_system, account.queue, node, account.benchmark_type, account.benchmark_level
         )
@@ -89,7 +89,7 @@ class Credit(NamedTuple):
     vo_role: str
 
 
-ANYWHERE = Placement()
+ANYWHERE = Workplace()
 
 
 class Attribution:
@@ -104,9 +104,9 @@ class Attribution:
         self.stand_in = cache(self._stand_in)
 
     def level(
-        self, submit_host: str, day: date, host_factor: float, placement: Placement = ANYWHERE
+        self, submit_host: str, day: date, host_factor: float, workplace: Workplace = ANYWHERE
     ) -> ServiceLevel | None:
-        return self.rating(submit_host, day, host_factor, placement).level
+        return self.rating(submit_host, day, host_factor, workplace).level
 
     def _stand_in(self, node: str) -> str:
         """One node for all those that the same benchmarks name, or "" if none names this one."""
@@ -204,21 +204,21 @@ def rating_of(
     submit_host: str,
     day: date,
     host_factor: float,
-    placement: Placement,
+    workplace: Workplace,
 ) -> Rating:
     """A job's recorded benchmark gives way only to one for its node or its queue."""
-    benchmark = benchmark_for(submit_host, day, periods, placement)
-    recorded = round(Decimal(repr(placement.recorded_level)), LEVEL_DECIMALS)
+    benchmark = benchmark_for(submit_host, day, periods, workplace)
+    recorded = round(Decimal(repr(workplace.recorded_level)), LEVEL_DECIMALS)
     is_overruled = benchmark and (benchmark.nodes or benchmark.queue)
-    if placement.recorded_type and recorded and not is_overruled:
-        kind = BenchmarkType(placement.recorded_type)
+    if workplace.recorded_type and recorded and not is_overruled:
+        kind = BenchmarkType(workplace.recorded_type)
         return Rating(ServiceLevel(kind, recorded), None, f"{kind} {recorded.normalize():f}")
-    level = service_level(benchmark, host_factor, placement.batch_system)
+    level = service_level(benchmark, host_factor, workplace.batch_system)
     if not (benchmark and level):
         return Rating(None, benchmark, "")
     if benchmark.level is None:
         return Rating(level, benchmark, f"{level.type} by host factor")
-    scaled = " x host factor" if benchmark.scales(placement.batch_system) else ""
+    scaled = " x host factor" if benchmark.scales(workplace.batch_system) else ""
     return Rating(level, benchmark, f"{level.type} {benchmark.level.normalize():f}{scaled}")
 
 
@@ -226,7 +226,7 @@ def benchmark_for(
     submit_host: str,
     day: date,
     periods: Iterable[BenchmarkPeriod],
-    placement: Placement = ANYWHERE,
+    workplace: Workplace = ANYWHERE,
 ) -> BenchmarkPeriod | None:
     """The most exact of those that are valid on the day and whose every condition holds.
 
@@ -237,8 +237,8 @@ def benchmark_for(
         period
         for period in periods
         if period.submit_host.lower() in hosts
-        and period.queue in ("", placement.queue)
-        and (not period.nodes or placement.node in node_set(period.nodes))
+        and period.queue in ("", workplace.queue)
+        and (not period.nodes or workplace.node in node_set(period.nodes))
         and (period.valid_from or date.min) <= day <= (period.valid_until or date.max)
     ]
     return max(valid, key=_exactness, default=None)

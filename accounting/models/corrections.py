@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db import models
 
-from accounting.models.sources import FORMATS, MAX_CLUSTER_LENGTH, LogSource
+from accounting.domain.log_formats import format_choices
+from accounting.models.sources import MAX_CLUSTER_LENGTH, LogSource
 from portal.core.files import data_folder
 from portal.core.models import PortalModel, Site
 
@@ -52,7 +53,7 @@ class Forgetting(PortalModel):
     source_name = models.CharField(
         max_length=100, blank=True, help_text="Empty for jobs and CE records that had no source."
     )
-    format = models.CharField(max_length=10, choices=FORMATS, blank=True)
+    format = models.CharField(max_length=10, choices=format_choices, blank=True)
     month = models.DateField(null=True, blank=True, help_text="Empty for all months.")
     deletes_source = models.BooleanField(default=False)
     jobs = models.BigIntegerField(default=0)

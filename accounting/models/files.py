@@ -5,8 +5,8 @@ from pathlib import Path
 from django.db import models
 from django.db.models import F, Q
 
+from accounting.domain.entries import Position
 from accounting.models.sources import LogSource
-from accounting.sources.files.stream import Position
 from portal.core.models import PortalModel
 
 UPLOAD_PREFIX = "upload/"

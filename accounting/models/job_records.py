@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from accounting.domain.attribution import Attribution, Placement
+from accounting.domain.attribution import Attribution, Workplace
 from accounting.domain.entries import local_job_id
 from accounting.domain.periods import day_of
 from accounting.domain.records import JobRecord
@@ -17,7 +17,7 @@ def job_record(
 ) -> JobRecord:
     """`job` is a Job, or a named row of its columns."""
     owner = attribution.owner(account.logged, identity.logged if identity else None)
-    placement = Placement.of(account.logged, account.batch_system, attribution.stand_in(job.node))
+    workplace = Workplace.of(account.logged, account.batch_system, attribution.stand_in(job.node))
     machine = "virtual" if account.is_virtual else "physical"
     return JobRecord(
         site=site.name,
@@ -34,7 +34,7 @@ def job_record(
         memory_real=job.memory_real,
         memory_virtual=job.memory_virtual,
         service_level=attribution.level(
-            owner.submit_host, day_of(job.end_time), account.host_factor, placement
+            owner.submit_host, day_of(job.end_time), account.host_factor, workplace
         ),
         **owner._asdict(),
     )

@@ -17,11 +17,12 @@ from accounting.domain.entries import (
     OwnIdentity,
     local_job_id,
 )
+from accounting.domain.log_formats import format_choices
 from accounting.domain.records import JobRecord
 from accounting.models.fields import BulkIdField, JobIdField
 from accounting.models.job_records import job_record
 from accounting.models.policies import attribution_for
-from accounting.models.sources import FORMATS, MAX_CLUSTER_LENGTH, LogSource
+from accounting.models.sources import MAX_CLUSTER_LENGTH, LogSource
 from accounting.models.summaries import BENCHMARK_TYPES
 from portal.core.models import PortalModel, Site
 
@@ -47,7 +48,7 @@ class Account(PortalModel):
 
     site = models.ForeignKey(Site, models.PROTECT, related_name="accounts")
     source = models.ForeignKey(LogSource, models.SET_NULL, null=True, related_name="accounts")
-    batch_system = models.CharField(max_length=10, choices=FORMATS)
+    batch_system = models.CharField(max_length=10, choices=format_choices)
     is_virtual = models.BooleanField("virtual")
     user = models.TextField(blank=True)
     uid = models.TextField(blank=True)

@@ -2,21 +2,18 @@
 
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator, validate_slug
 from django.db import models
 
-from accounting.sources.files.paths import fixed_part, is_within
-from accounting.sources.readers import READERS, Reader
+from accounting.domain.log_formats import format_choices
+from accounting.domain.paths import fixed_part, is_within
 from portal.core.actor import current_user
-from portal.core.errors import Refusal
 from portal.core.models import PortalModel, Site, track_changes
 
-ARC_FORMATS = {"arc": "ARC", "arc-ce": "ARC, for CE records only"}
-FORMATS = [*((name, reader.title) for name, reader in READERS.items()), *ARC_FORMATS.items()]
 MAX_CLUSTER_LENGTH = 40
 RUN_FIELDS = ["last_read_at", "last_job_at", "last_error", "unfinished"]
 
@@ -44,7 +41,7 @@ class LogSource(PortalModel):
     name = models.CharField(max_length=100)
     format = models.CharField(
         max_length=10,
-        choices=FORMATS,
+        choices=format_choices,
         default="lsf",
         help_text="Of the batch logs. CE logs are recognised by their content.",
     )
@@ -150,13 +147,4 @@ class LogSource(PortalModel):
 
     @property
     def is_arc(self) -> bool:
-        return self.format in ARC_FORMATS
-
-    @property
-    def reader(self) -> Reader:
-        if self.is_arc:
-            raise Refusal(
-                "This source reads ARC's database, which cannot be uploaded. "
-                "Give the source its path, or connect a shipper."
-            )
-        return READERS[self.format](ZoneInfo(self.time_zone), submit_host=self.submit_host)
+        return self.format in ("arc", "arc-ce")

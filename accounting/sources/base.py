@@ -3,10 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from accounting.domain.counts import Counts
 from accounting.models import LogSource
+from accounting.sources.readers import READERS, Reader
 from accounting.sources.readers.chunks import Parsed
+from portal.core.errors import Refusal
 
 
 class Delivery(NamedTuple):
@@ -42,3 +45,12 @@ class Feed(ABC):
 
     def release(self) -> None:  # noqa: B027
         """Let go of the input, now that even a power cut cannot undo what was stored from it."""
+
+
+def reader_for(source: LogSource) -> Reader:
+    if source.is_arc:
+        raise Refusal(
+            "This source reads ARC's database, which cannot be uploaded. "
+            "Give the source its path, or connect a shipper."
+        )
+    return READERS[source.format](ZoneInfo(source.time_zone), submit_host=source.submit_host)

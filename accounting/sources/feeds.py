@@ -7,7 +7,7 @@ from pathlib import Path
 from accounting.models import LogSource
 from accounting.sources.arc.feed import ArcFeed
 from accounting.sources.arc.rows import parse_lines
-from accounting.sources.base import Feed
+from accounting.sources.base import Feed, reader_for
 from accounting.sources.files.feed import FileFeed
 from accounting.sources.readers.chunks import Chunk, Parsed, parse_chunk
 
@@ -22,4 +22,4 @@ def parse_records(source: LogSource, data: bytes) -> Parsed:
     now = int(time.time())
     if source.is_arc:
         return parse_lines(data, now, as_ce_records=source.format == "arc-ce")
-    return parse_chunk(source.reader, now, Chunk(data))
+    return parse_chunk(reader_for(source), now, Chunk(data))

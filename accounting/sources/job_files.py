@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from accounting.sources.base import Delivery, Feed
+from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files.parallel import parse_all
 from accounting.sources.files.paths import JobFiles
@@ -20,7 +20,7 @@ from portal.core.text import storable
 
 
 def job_file_deliveries(feed: Feed, job_files: JobFiles) -> Generator[Delivery, None, None]:
-    parse = partial(parse_chunk, feed.source.reader, int(time.time()))
+    parse = partial(parse_chunk, reader_for(feed.source), int(time.time()))
     for folder, names in job_files.items():
         file = bookmarked_file(feed.source, folder)
         batches = job_file_batches(Path(folder), names, {} if feed.replace else file.bookmark)

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from accounting.domain.paths import fixed_part, is_within
 from accounting.models import LogSource, log_folders
 from accounting.sources.files.following import Log
-from accounting.sources.files.paths import JobFiles, files_under, fixed_part, is_within, matches
+from accounting.sources.files.paths import JobFiles, files_under, matches
 from accounting.sources.shipper.script import JOB_FILE
 from portal.core.text import storable
 

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from accounting.domain.columns import only
+from accounting.domain.entries import Position
 from accounting.models import LogSource
 from accounting.sources.arc.feed import ArcFeed
 from accounting.sources.arc.rows import parse_rows
+from accounting.sources.base import reader_for
 from accounting.sources.feeds import parse_records
 from accounting.sources.files.following import Log
-from accounting.sources.files.stream import Position, open_log
+from accounting.sources.files.stream import open_log
 from accounting.sources.listing import Listing
 from accounting.sources.readers.chunks import Parsed, parse_chunk
 from accounting.sources.shipper.script import Unreadable, arc_batches, arc_rows, job_file_batches
@@ -64,7 +66,7 @@ class Sample:
         batch_logs, ce_logs = [], []
         for log in listing.logs:
             with self._noting_errors(log.name), open_log(log.path) as stream:
-                stream.check_format(self._source.reader)
+                stream.check_format(reader_for(self._source))
                 if stream.is_ce_log:
                     ce_logs.append((stream.status.st_mtime, log))
                 elif not stream.is_empty:
@@ -84,8 +86,8 @@ class Sample:
 
     def _start_of(self, log: Log) -> list[Parsed]:
         with self._noting_errors(log.name), open_log(log.path) as stream:
-            for chunk, _ in stream.chunks(self._source.reader, Position()):
-                return [parse_chunk(self._source.reader, int(time.time()), chunk)]
+            for chunk, _ in stream.chunks(reader_for(self._source), Position()):
+                return [parse_chunk(reader_for(self._source), int(time.time()), chunk)]
         return []
 
     def _add(self, records: Parsed) -> None:

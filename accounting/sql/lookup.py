@@ -42,7 +42,7 @@ FREE_TEXTS = ("node", "cluster")
 
 
 def with_job_ids(
-    model: type[Model], numbers: Sequence[str], site: Site, job_ids: Column, cluster: str = ""
+    model: type[Model], numbers: Sequence[str], site: Site, job_ids: Column, cluster: str
 ) -> Columns:
     """Give the job id and the `numbers` of the cluster's rows with these ids or ones between.
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounting.domain.attribution import (
     HTCONDOR,
     BenchmarkPeriod,
-    Placement,
+    Workplace,
     rule_for,
 )
 from accounting.domain.entries import BatchAccount, OwnIdentity
@@ -81,6 +81,6 @@ def _matches(site: Site, start: date, stop: date, only: Q = EVERY_JOB) -> Iterat
             account = BatchAccount._make(values[: len(BatchAccount._fields)])
             identity = OwnIdentity._make(values[len(account) :]) if identity_id else None
             host = attribution.owner(account, identity).submit_host
-            placement = Placement.of(account, batch_system, node)
-            rating = attribution.rating(host, first, account.host_factor, placement)
+            workplace = Workplace.of(account, batch_system, node)
+            rating = attribution.rating(host, first, account.host_factor, workplace)
             yield _Match(account, identity, rating.benchmark, jobs)

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Sum, TextField, Value, When
 from django.db.models.expressions import RawSQL
 
-from accounting.domain.attribution import Credit, Placement
+from accounting.domain.attribution import Credit, Workplace
 from accounting.domain.entries import BatchAccount
 from accounting.domain.periods import add_months, start_of
 from accounting.models import Account, Identity, Job, Tally, attribution_for
@@ -51,7 +51,7 @@ class _Shared(NamedTuple):
     """What the jobs of one account and identity have in common."""
 
     owner: Credit
-    placement: Placement
+    workplace: Workplace
     host_factor: float
     source_id: int | None
 
@@ -120,11 +120,11 @@ class TallyReader:
         while some := list(islice(rows, LOOKED_UP_AT_ONCE)):
             self._look_up({row[:2] for row in some})
             for account_id, identity_id, nodes, processors, cluster, node, *sums in some:
-                owner, placement, host_factor, source_id = self._shared[account_id, identity_id]
+                owner, workplace, host_factor, source_id = self._shared[account_id, identity_id]
                 if node:
-                    placement = placement._replace(node=node)
-                level, _, name = rating_of(owner.submit_host, day, host_factor, placement)
-                key = (owner, level, source_id, placement.queue, nodes, processors)
+                    workplace = workplace._replace(node=node)
+                level, _, name = rating_of(owner.submit_host, day, host_factor, workplace)
+                key = (owner, level, source_id, workplace.queue, nodes, processors)
                 yield JobGroup._make((*key, *sums, cluster, name))
 
     def _look_up(self, pairs: Iterable[tuple[int, int | None]]) -> None:
@@ -142,7 +142,7 @@ class TallyReader:
             identity = identities[identity_id].logged if identity_id else None
             self._shared[account_id, identity_id] = _Shared(
                 self.attribution.owner(account, identity),
-                Placement.of(account, batch_system, node=""),
+                Workplace.of(account, batch_system, node=""),
                 account.host_factor,
                 source_id,
             )

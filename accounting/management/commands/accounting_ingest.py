@@ -12,11 +12,11 @@ from accounting.corrections.moving import plan_change
 from accounting.corrections.reading_back import CopyFeed
 from accounting.corrections.replacing import ReplacePlan, plan_replacing_paths
 from accounting.domain.counts import Counts
+from accounting.domain.log_formats import LOG_FORMATS
 from accounting.ingest.command_line import find_source, prepare_command_line_source, source_as_asked
 from accounting.ingest.runs import ingest
 from accounting.management.progress import progress_bar
 from accounting.models import LogFile, LogSource, RejectedRecord
-from accounting.models.sources import FORMATS
 from accounting.sources.base import Feed
 from accounting.sources.feeds import feed_for
 from portal.core.errors import Refusal
@@ -49,7 +49,7 @@ class Command(PortalCommand):
             help="the log source that keeps the positions and owns the jobs; made if it is new",
         )
         parser.add_argument(
-            "--format", choices=dict(FORMATS), type=str.lower, help="lsf at first, then kept"
+            "--format", choices=LOG_FORMATS, type=str.lower, help="lsf at first, then kept"
         )
         parser.add_argument(
             "--time-zone", help="of times that have none; a new one moves the source's jobs"

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from accounting.domain.entries import Position
 from accounting.models import LogFile
-from accounting.sources.files.stream import LogStream, Position, digest
+from accounting.sources.files.stream import LogStream, digest
 
 OPENING_BYTES = 1024
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from accounting.models import LogSource
-from accounting.sources.base import Delivery, Feed
+from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Follower, Log, advance
 from accounting.sources.files.parallel import parse_all
@@ -33,7 +33,7 @@ class FileFeed(Feed):
         if self.replace:
             logs = [log._replace(replace=True) for log in logs]
         follower = Follower(self.source, logs, self.errors)
-        parse = partial(parse_chunk, self.source.reader, int(time.time()))
+        parse = partial(parse_chunk, reader_for(self.source), int(time.time()))
         with closing(parse_all(parse, follower.chunks())) as parsed_chunks:
             for stretch, records in parsed_chunks:
                 yield Delivery(

@@ -12,11 +12,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounting.domain.counts import Counts
+from accounting.domain.entries import Position
 from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.models.files import COUNT_FIELDS
+from accounting.sources.base import reader_for
 from accounting.sources.files.cursors import Cursor, Cursors, opening_of
 from accounting.sources.files.rewinding import FOLLOWED
-from accounting.sources.files.stream import LogStream, Position, open_log, stamp_of
+from accounting.sources.files.stream import LogStream, open_log, stamp_of
 from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Chunk, Parsed
 from portal.core.errors import Conflict, Refusal
 from portal.core.text import storable
@@ -89,7 +91,7 @@ class Follower:
                 self.visits.append(Visit(file, log.name, file.bytes_waiting))
             return
         with open_log(log.path) as stream:
-            stream.check_format(self._source.reader)
+            stream.check_format(reader_for(self._source))
             if not stream.is_empty:
                 # CE logs go first, so that a job is written once, with its identity.
                 self._queue.append((not stream.is_ce_log, log, stream.status.st_size))
@@ -102,7 +104,7 @@ class Follower:
                 is_settled = stream.status.st_mtime < time.time() - SETTLING_SECONDS
                 cursor = self._cursor_for(log, stream)
                 file, began = cursor.file, cursor.position
-                for chunk, end in stream.chunks(self._source.reader, cursor.position):
+                for chunk, end in stream.chunks(reader_for(self._source), cursor.position):
                     start, cursor.position = cursor.position, end
                     done, opening = bytes_before + stream.bytes_done, opening_of(stream, end)
                     self._cursors.add(cursor, opening)

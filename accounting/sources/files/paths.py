@@ -1,28 +1,15 @@
-"""Which files a log source's paths name, and whether they stay inside the allowed folders."""
+"""Which files a log source's paths name."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 
+from accounting.domain.paths import fixed_part
 from accounting.sources.shipper.script import JOB_FILE
 
 JobFiles = defaultdict[str, set[str]]  # the names in each folder
-
-
-def fixed_part(pattern: str) -> Path:
-    """The start of a pattern, up to the first piece with a wildcard in it."""
-    return Path(*takewhile(lambda part: not set(part) & set("*?["), Path(pattern).parts))
-
-
-def is_within(path: Path, folders: Sequence[Path]) -> bool:
-    """Whether this is a full path that lies in one of the folders once links are followed."""
-    if not path.is_absolute() or "\0" in str(path):
-        return False
-    real = Path(os.path.realpath(path))
-    return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
 def matches(pattern: str) -> list[Path]:

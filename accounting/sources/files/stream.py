@@ -17,8 +17,8 @@ from hashlib import blake2b
 from io import BufferedIOBase
 from pathlib import Path
 from stat import S_ISREG
-from typing import NamedTuple
 
+from accounting.domain.entries import Position
 from accounting.sources.readers import Reader, ce, recognition
 from accounting.sources.readers.chunks import (
     MAX_RECORD_LENGTH,
@@ -43,11 +43,6 @@ LOOK_BACK_BYTES = 16 << 20
 MAX_EXPANSION = 250
 FREE_EXPANSION_BYTES = 64 << 20
 UNSUPPORTED_MAGIC = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"PK\x03\x04": "zip"}
-
-
-class Position(NamedTuple):
-    offset: int = 0  # in the decompressed content
-    tail: str = ""
 
 
 def stamp_of(status: os.stat_result) -> str:

@@ -16,6 +16,7 @@ from django.core.files.uploadedfile import UploadedFile
 from accounting.domain.periods import DAY
 from accounting.models import LogSource
 from accounting.models.files import UPLOAD_PREFIX
+from accounting.sources.base import reader_for
 from accounting.sources.files.following import Log, Visit
 from accounting.sources.files.stream import open_log
 from portal.core.errors import Refusal
@@ -41,7 +42,7 @@ def hold(source: LogSource, files: Sequence[UploadedFile]) -> str:
     """Keep the files aside if the source can read them all, and give the upload's token."""
     if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
         raise Refusal(TOO_LARGE)
-    token, reader, faults = token_hex(8), source.reader, []
+    token, reader, faults = token_hex(8), reader_for(source), []
     for number, file in enumerate(files):
         name = re.sub(r"[^A-Za-z0-9._+-]", "_", file.name or "")[-100:]
         path = data_folder("uploads") / f".{source.pk}-{token}.{number:03}-{name}"

@@ -4,19 +4,13 @@
 `base.Reader` says what each one provides.
 """
 
+from pkgutil import resolve_name
+
+from accounting.domain.log_formats import LOG_FORMATS
 from accounting.sources.readers.base import Reader
-from accounting.sources.readers.htcondor import HTCondorReader
-from accounting.sources.readers.job_records import JobRecordReader
-from accounting.sources.readers.lsf import LsfReader
-from accounting.sources.readers.pbs import PbsReader
-from accounting.sources.readers.sge import GridEngineReader
-from accounting.sources.readers.slurm import SlurmReader
 
 READERS: dict[str, type[Reader]] = {
-    "lsf": LsfReader,
-    "slurm": SlurmReader,
-    "htcondor": HTCondorReader,
-    "pbs": PbsReader,
-    "sge": GridEngineReader,
-    "records": JobRecordReader,
+    name: resolve_name(f"{__name__}.{log_format.reader}")
+    for name, log_format in LOG_FORMATS.items()
+    if log_format.reader
 }

@@ -29,7 +29,6 @@ class Reader(ABC):
     The other methods are for logs whose records are not simply independent lines.
     """
 
-    title: ClassVar[str]
     # Matches the start of this format's lines, and of no other format's.
     signature: ClassVar[re.Pattern[str]]
     # Tells an operator, whose file has no such line, what to supply.

@@ -53,7 +53,6 @@ def _usual_ad() -> str:
 
 
 class HistoryReader(Reader):
-    title = "HTCondor"
     signature = re.compile(r"[A-Z]\w*[a-z]\w* = \S|(?i:GlobalJobId) = |\*\*\* (?:Offset|ProcId) ")
     usual_line = _usual_ad()
 

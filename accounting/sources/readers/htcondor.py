@@ -26,7 +26,6 @@ FIRST_COLUMNS = rf"(?:[^|]++\|){{2}}(?:(?:{NUMBER})\|){{3}}(?:{TIMESTAMP}\|){{2}
 
 
 class HTCondorReader(Reader):
-    title = "HTCondor"
     signature = re.compile(f"[^|# ]+{AFTER_HOST}|{FIRST_COLUMNS}|{HistoryReader.signature.pattern}")
     advice = "Give it the schedd's history, or the batch-* files of HTCondor-CE's APEL script."
     usual_line = r"\|".join(

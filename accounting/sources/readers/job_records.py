@@ -30,7 +30,6 @@ UNNAMED_SUBMIT_HOST = "grid-batch"
 
 
 class JobRecordReader(Reader):
-    title = "Job records"
     signature = re.compile(r'(?i:[\[\s]*\{.*"(?:LocalJobId|EndTime|WallDuration)" *:)')
     advice = "Give it one JSON object a line, with LocalJobId, EndTime and WallDuration."
 

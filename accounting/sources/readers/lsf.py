@@ -103,7 +103,6 @@ SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
 
 
 class LsfReader(Reader):
-    title = "LSF"
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
     advice = "Give it LSF's lsb.acct."
     usual_line = f"{USUAL_JOB_FINISH}(?: (?P<rest>.*+))?+"

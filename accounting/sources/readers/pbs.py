@@ -28,7 +28,6 @@ USUAL_PAIR = "|".join(f"{re.escape(key)}=(?P<{name}>{USUAL_VALUE})" for key, nam
 
 
 class PbsReader(Reader):
-    title = "PBS or Torque"
     signature = RECORD
     advice = "Give it the daily files of server_priv/accounting."
     usual_line = (

@@ -4,6 +4,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from itertools import islice
 
+from accounting.domain.log_formats import LOG_FORMATS
 from accounting.sources.readers import READERS, Reader, ce
 from accounting.sources.readers.chunks import as_text
 from portal.core.errors import Refusal
@@ -27,16 +28,17 @@ def check_format(reader: Reader, sample: bytes, all_lines: Iterable[bytes]) -> N
     if any(_has_shape(reader, line) for line in lines):
         reader.check_start(lines)
         return
+    title = next(LOG_FORMATS[name].title for name, kind in READERS.items() if type(reader) is kind)
     for name, other in READERS.items():
         if any(map(other.signature.match, lines)):
             raise Refusal(
-                f"This is a log of {other.title}, not {reader.title}. "
+                f"This is a log of {LOG_FORMATS[name].title}, not {title}. "
                 f"Read it with the format {name}."
             )
     if sample.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise Refusal("This is UTF-16 text. Save it as UTF-8.")
     if _is_foreign(reader, all_lines):
-        raise Refusal(f"No line has the shape of the format {reader.title}. {reader.advice}")
+        raise Refusal(f"No line has the shape of the format {title}. {reader.advice}")
 
 
 def _has_shape(reader: Reader, line: str) -> bool:

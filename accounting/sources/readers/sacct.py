@@ -5,7 +5,6 @@ have more cells than there are columns, and one that has too few is continued by
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement, islice
@@ -162,9 +161,9 @@ def headers_in(data: bytes | memoryview) -> Iterator[tuple[int, bytes]]:
         start, end = lowered.rfind(b"\n", 0, found.start()) + 1, lowered.find(b"\n", found.end())
         if end < 0:
             return
-        line = bytes(data[start:end]).removeprefix(BOM_UTF8).strip(b"\0\r")
-        if HEADER.match(line.decode(errors="replace")):
-            yield start, line
+        line = bytes(data[start:end]).decode("utf-8-sig", "replace").strip("\0\r")
+        if HEADER.match(line):
+            yield start, line.encode()
 
 
 APEL_LAYOUT = Layout("")

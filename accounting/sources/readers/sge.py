@@ -55,7 +55,6 @@ MAX_WAITING_BYTES = 8 << 20  # of tasks whose job's record has not come
 class GridEngineReader(Reader):
     """Its context is the records of tasks."""
 
-    title = "Grid Engine"
     signature = re.compile(
         r'(?:[^:]*+:){5,}?\d++:[^:]*+:-?\d++:\d++:\d++:\d++:|\s*\{.*"job_number" ?:'
     )

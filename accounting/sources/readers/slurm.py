@@ -37,7 +37,6 @@ STATE_THEN_ID = re.compile(rf"\|[A-Z_]++(?={sacct.JOB_ID}{sacct.STEP_SUFFIX}\|)"
 class SlurmReader(Reader):
     """Its context is the last header. With none, the columns are those of APEL's script."""
 
-    title = "Slurm"
     signature = re.compile(
         rf"{sacct.JOB_ID}{sacct.STEP_SUFFIX}\|.*\|(?:\d{{4}}-\d\d-\d\d[T ]|\d{{10}}\|\d{{10}}\|)"
         f"|{sacct.HEADER.pattern}"

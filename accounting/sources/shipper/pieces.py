@@ -10,7 +10,7 @@ from typing import Any
 
 from accounting.models import LogFile, LogSource
 from accounting.models.shippers import Shipper
-from accounting.sources.base import Delivery, Feed
+from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.feeds import parse_records
 from accounting.sources.files.following import STAMPS_KEPT, Stretch, advance
@@ -71,7 +71,7 @@ class LogFeed(Feed):
     def deliveries(self) -> Generator[Delivery, None, None]:
         if self.source.is_arc:
             raise Refusal("This source reads ARC's database, and no log.")
-        reader = self.source.reader
+        reader = reader_for(self.source)
         with self._stream() as stream:
             stream.check_format(reader)
             file = self._file_of(stream)
@@ -106,7 +106,7 @@ class LogFeed(Feed):
     def _whole_jobs(self, new: bytes) -> bytes:
         """Leave a job that the next piece continues to that piece, unless it is past all limits."""
         piece = self._piece
-        reader = self.source.reader.after(piece.data[: piece.sample])
+        reader = reader_for(self.source).after(piece.data[: piece.sample])
         end = len(new) if piece.is_last else reader.chunk_end(new)
         return new[:end] if len(new) - end <= MAX_RECORD_LENGTH else new
 

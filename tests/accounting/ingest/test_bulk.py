@@ -56,7 +56,7 @@ def test_a_look_up_finds_each_id_with_all_of_the_sites_rows_and_no_other(site, s
     )
     for count in (0, 1, 5, 30, 200):
         wanted = rng.choices(job_ids, k=count)
-        found = with_job_ids(CeRecord, ["timestamp"], site, objects(wanted))
+        found = with_job_ids(CeRecord, ["timestamp"], site, objects(wanted), "")
         expected = CeRecord.objects.filter(site=site, job_id__in=[*wanted, *found["job_id"]])
         rows = zip(found["job_id"], found["timestamp"].tolist(), strict=True)
         assert sorted(rows) == sorted(expected.values_list("job_id", "timestamp"))

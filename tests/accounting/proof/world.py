@@ -15,7 +15,7 @@ from accounting.apel.sending import send_outbox
 from accounting.apel.transport import ams
 from accounting.apel.transport.outbox import Outbox
 from accounting.corrections.forgetting import forget_jobs
-from accounting.corrections.retention import apply_retention
+from accounting.corrections.retention import prune_site
 from accounting.corrections.thawing import thaw
 from accounting.ingest.runs import ingest, read_source
 from accounting.models import (
@@ -167,7 +167,7 @@ class World:
         months = site.months.filter(frozen=False)
         jobs = {month.pk: list(job_records(month)) for month in months}
         with suppress(Refusal):  # a change of zone has not been carried out yet
-            apply_retention(Retention.objects.get_or_create(site=site, months=1)[0])
+            prune_site(Retention.objects.get_or_create(site=site, months=1)[0])
         for month in site.months.filter(frozen=True, pk__in=jobs):
             self.frozen[month.pk] = self.settings_of(site), jobs[month.pk]
 

@@ -11,7 +11,7 @@ from accounting.apel.history import prune_history
 from accounting.apel.publishing import take_back
 from accounting.apel.sending import send_outbox
 from accounting.apel.status import publishing_status
-from accounting.corrections.retention import apply_retention
+from accounting.corrections.retention import prune_site
 from accounting.models import OutboxMessage, Publication, Retention, SentJobs
 from accounting.tasks import publishing as tasks
 from portal.console.demo.sample_logs import ce_line
@@ -193,7 +193,7 @@ def test_retention_takes_nothing_away_from_apel(site, server, message_format):
     choose(site, message_format=message_format)
     load(one_job())
     publish()
-    apply_retention(Retention(site=site, months=1))
+    prune_site(Retention(site=site, months=1))
     choose(site, grace_hours=1, exclude_vos="ops")
     assert publish() == []
     server.drain()
@@ -215,7 +215,7 @@ def test_a_sent_month_draws_no_warning_once_its_jobs_are_removed(
     assert is_said_to_have_changed()
     publish()
     server.drain()
-    apply_retention(Retention(site=site, months=1))
+    prune_site(Retention(site=site, months=1))
     assert not is_said_to_have_changed()
 
 
@@ -301,7 +301,7 @@ def test_a_pruned_month_keeps_only_what_stops_it_going_twice(site, apel, api, me
         publish()
     apel.take_outbox()
     send_outbox()
-    apply_retention(Retention(site=site, months=1))
+    prune_site(Retention(site=site, months=1))
     prune_history(site)
 
     counts = [model.objects.count() for model in (Publication, OutboxMessage, SentJobs)]

@@ -3,8 +3,8 @@
 from datetime import UTC
 from pathlib import Path
 
-from accounting.domain.entries import LoggedJob
-from accounting.sources.files.stream import Position, open_log
+from accounting.domain.entries import LoggedJob, Position
+from accounting.sources.files.stream import open_log
 from accounting.sources.readers import READERS
 from accounting.sources.readers.chunks import Chunk, parse_chunk
 

@@ -8,8 +8,9 @@ from functools import partial
 
 import pytest
 
+from accounting.domain.entries import Position
 from accounting.sources.files import parallel, stream
-from accounting.sources.files.stream import Position, open_log
+from accounting.sources.files.stream import open_log
 from accounting.sources.readers import READERS
 from accounting.sources.readers.chunks import (
     MAX_RECORD_LENGTH,

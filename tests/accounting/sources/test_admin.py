@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
+from accounting.domain.log_formats import LOG_FORMATS
 from accounting.ingest.runs import read_source
 from accounting.models import Job, LogFile, LogSource, Shipper
-from accounting.models.sources import FORMATS
-from accounting.sources.guides import GUIDES
 from accounting.sources.health import state_of, with_facts
 from portal.console.demo.sample_arc import write_database
 from portal.console.demo.sample_logs import lsf_line, write_logs
@@ -33,8 +33,9 @@ def cells(page):
     return re.findall(r"<td[^>]*>(.*?)</td>", page)
 
 
-def test_every_format_has_its_guide():
-    assert GUIDES.keys() == dict(FORMATS).keys()
+def test_every_format_has_its_guide(admin_client):
+    page = admin_client.get(reverse("admin:accounting_logsource_add")).text
+    assert re.findall(r"x-show=\"format == '(.*?)'\"", page) == list(LOG_FORMATS)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from accounting.domain.attribution import (
     Attribution,
     BenchmarkPeriod,
-    Placement,
     Rule,
+    Workplace,
     machine_of,
     owner_of,
 )
@@ -27,8 +27,8 @@ def period(level, host="", start=None, scale=False, **fields):
     return BenchmarkPeriod(host, start, None, kind, Decimal(level), scale, **fields)
 
 
-def level_under(periods, factor=0, **placement):
-    return Attribution([], periods).level(ARC, DAY, factor, Placement(**placement)).level
+def level_under(periods, factor=0, **workplace):
+    return Attribution([], periods).level(ARC, DAY, factor, Workplace(**workplace)).level
 
 
 @pytest.mark.parametrize(

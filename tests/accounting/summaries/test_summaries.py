@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounting.corrections.retention import apply_retention
-from accounting.corrections.retry import forget
+from accounting.corrections.retention import prune_site
+from accounting.corrections.retry import reread
 from accounting.domain.periods import add_months, start_of
 from accounting.ingest.runs import read_source
 from accounting.models import (
@@ -146,7 +146,7 @@ def test_retention_removes_old_jobs_and_their_names_but_keeps_every_total(
     kept = one_job(id=1, ended=first_kept, vo="kept")
     totals = read(*some_jobs(50), one_job(id=2, ended=first_kept - 1, ce=None), kept)
 
-    assert apply_retention(retention) == 51
+    assert prune_site(retention).jobs == 51
 
     assert [job.record.vo for job in Job.objects.all()] == ["kept"]
     assert [model.objects.count() for model in (Account, Identity, CeRecord, Tally)] == [1] * 4
@@ -160,7 +160,7 @@ def test_old_logs_read_again_do_not_count_twice_in_a_frozen_month(source, logs, 
     totals = read(*(one_job(id=n, ended=OCTOBER + 2 * DAY) for n in range(3)))
     call_command("accounting_prune")
     for file in LogFile.objects.all():
-        forget(file)
+        reread(file)
     (logs / "more").write_text(lsf_line(one_job(id=4)))
 
     counts = read_source(source).counts
@@ -173,7 +173,7 @@ def test_a_month_is_not_frozen_while_its_logs_are_half_read(read, retention):
     read(one_job())
     LogSource.objects.update(unfinished=True)
     with pytest.raises(Refusal, match='source "LSF" has not finished'):
-        apply_retention(retention)
+        prune_site(retention)
     assert not october().frozen
 
 
