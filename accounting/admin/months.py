@@ -36,7 +36,7 @@ class PreviewQuery(forms.Form):
     message = forms.IntegerField(required=False, min_value=1, max_value=MAX_MESSAGE_NUMBER)
 
 
-class PreviewPage(AdminPage):
+class MessagePreviewPage(AdminPage):
     name = "preview"
     route = "<int:pk>/preview/"
     template_name = "accounting/preview.html"
@@ -78,7 +78,7 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
     search_fields = ["site__name", "month"]
     fields = [("site", "period"), "kept"]
     change_form_outer_before_template = "accounting/reconciliation.html"
-    pages = [PreviewPage, ResumePage, *Thawing.PAGES]
+    pages = [MessagePreviewPage, ResumePage, *Thawing.PAGES]
     actions_list = ["publish_due"]
     actions_detail = ["to_preview", "publish_again", "undo", "release_month", *Thawing.BUTTONS]
     actions_row = ["to_preview", "publish_again"]

@@ -20,6 +20,7 @@ from portal.core.admin.pages import AdminPage, StyledForm
 from portal.core.admin.previews import PreviewPage
 from portal.core.errors import Refusal
 from portal.core.models import Site, User, visible_to
+from portal.core.previews import fingerprint
 
 
 class ImportForm(StyledForm):
@@ -95,7 +96,7 @@ class RemovalPage(PreviewPage):
         return months
 
     def apply(self, form: RemovalForm, preview: Any) -> HttpResponse:
-        removed = importing.remove_summaries(**form.cleaned_data, expected=preview)
+        removed = importing.remove_summaries(**form.cleaned_data, shown=fingerprint(preview))
         messages.success(self.request, f"Reported summaries removed: {removed:,}.")
         return redirect("admin:accounting_reportedsummary_changelist")
 

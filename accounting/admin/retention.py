@@ -16,6 +16,7 @@ from accounting.tasks.ingest import prune
 from portal.core.admin.base import PortalAdmin
 from portal.core.admin.buttons import link
 from portal.core.admin.tasks import run_url
+from portal.core.previews import fingerprint
 
 
 class RetentionForm(forms.ModelForm):
@@ -31,12 +32,15 @@ class RetentionForm(forms.ModelForm):
     def clean(self) -> Any:
         entries = super().clean() or {}
         is_shorter = entries.get("months", 0) < (self.instance.months or math.inf)
-        if self.errors or entries["confirmed"] or not (is_shorter or "site" in self.changed_data):
+        if self.errors or not (is_shorter or "site" in self.changed_data):
             return entries
         proposed = Retention(site=entries["site"], months=entries["months"])
-        if months := plan_retention(proposed).months:
+        sentences = [str(month) for month in plan_retention(proposed).months]
+        # The switch sends the fingerprint of the months beside it, so it confirms no others.
+        shown = self.fields["confirmed"].widget.attrs["value"] = fingerprint(sentences)
+        if sentences and self.data.get("confirmed") != shown:
             raise forms.ValidationError(
-                [*map(str, months), 'Switch on "Remove old months" and save again to go ahead.']
+                [*sentences, 'Switch on "Remove old months" and save again to go ahead.']
             )
         return entries
 

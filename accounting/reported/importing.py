@@ -15,9 +15,10 @@ from accounting.models import ReportedSummary
 from accounting.reported.domain.fields import Reported
 from accounting.reported.domain.files import read_summaries
 from accounting.sql import bulk
-from portal.core.errors import Conflict, Refusal
+from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.models import Change, Site
+from portal.core.previews import confirm
 from portal.core.services.sites import find_or_add_site
 from portal.core.text import storable
 
@@ -86,15 +87,14 @@ def reported_months(site: Site, month: date | None, ce: str) -> list[ReportedMon
 
 
 def remove_summaries(
-    site: Site, month: date | None = None, ce: str = "", expected: list[ReportedMonth] | None = None
+    site: Site, month: date | None = None, ce: str = "", shown: str | None = None
 ) -> int:
     """Remove a site's reported summaries, or those of one month or CE, and give their number.
 
-    `expected` is what a preview showed, which must still hold.
+    With `shown`, the fingerprint of a preview's `reported_months`, any others are a `Conflict`.
     """
     with exclusive(LOCK), transaction.atomic():
-        if expected not in (None, reported_months(site, month, ce)):
-            raise Conflict("The reported summaries have changed since the preview.")
+        confirm(shown, reported_months(site, month, ce))
         if removed := _chosen(site, month, ce).delete()[0]:
             which = f"{ce or 'every CE'}, {f'{month:%Y-%m}' if month else 'every month'}"
             Change.record(site, {"reported summaries": (f"{removed:,} of {which}", "removed")})

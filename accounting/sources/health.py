@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from accounting.models import LogSource
-from portal.core.locks import is_held
+from portal.core.locks import is_locked
 
 SILENT_AFTER = timedelta(hours=24)
 
@@ -43,7 +43,7 @@ def last_heard(source: Any) -> datetime | None:
 def state_of(source: Any, now: datetime) -> State:
     shippers, heard_at = source.shippers.all(), last_heard(source)
     facts = {
-        State.READING: source.unfinished and is_held(source.lock_name),
+        State.READING: source.unfinished and is_locked(source.lock_name),
         State.ERROR: source.last_error or any(shipper.last_error for shipper in shippers),
         State.INTERRUPTED: source.unfinished,
         State.OFF: not source.enabled,

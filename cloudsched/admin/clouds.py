@@ -18,7 +18,7 @@ from cloudsched.admin.user_data import UserDataPage
 from cloudsched.models import Cloud
 from cloudsched.scheduling import orders
 from cloudsched.scheduling.controls import change_clouds
-from cloudsched.snapshots.trust import boot_hold, outage
+from cloudsched.snapshots.trust import outage, why_no_boots
 from portal.core.admin.buttons import button, link
 
 _QUOTAS = ("quota_cores", "quota_ram", "quota_instances")
@@ -136,9 +136,9 @@ class CloudAdmin(PollButtons):
         if not (cloud.pk and cloud.group.is_scheduled):
             return "Off, since the portal does not boot this group's VMs."
         now = int(timezone.now().timestamp())
-        hold = boot_hold(cloud, getattr(cloud, "poll", None), now) or outage(cloud, now)
+        reason = why_no_boots(cloud, getattr(cloud, "poll", None), now) or outage(cloud, now)
         failed = cloud.boot_error and f"On. The last boot failed: {cloud.boot_error}"
-        return (hold or failed or "On.") if cloud.enabled else "Off, since the cloud is disabled."
+        return (reason or failed or "On.") if cloud.enabled else "Off, since the cloud is disabled."
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         exclusions = ("Exclusions", {"fields": [("excluded_flavors", "excluded_metadata")]})

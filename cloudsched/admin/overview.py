@@ -76,7 +76,7 @@ def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
     return {
         "row": row,
         "use": use,
-        "hold": capacity.cloud.hold,
+        "no_boots": capacity.cloud.no_boots,
         "bars": [
             _bar("Cores", use["cores"]),
             _bar("RAM (MB)", use["ram"]),

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
 from dataclasses import dataclass, field
-from threading import Lock, Thread
+from threading import Lock
 from typing import Protocol, TypeVar
 
 from cloudsched.domain.orders import BootOrder, Declined
@@ -13,6 +12,7 @@ from cloudsched.domain.readings import Catalogue, Listing, VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
 from portal.core.text import storable
+from portal.core.threads import in_thread
 
 MAX_MESSAGE = 500
 _GZIP_IN_BASE64 = re.compile(r"H4sI[\w+/=%\\]+")
@@ -75,24 +75,9 @@ def list_catalogue(listers: Mapping[str, Callable[[], dict[str, str]]], secret: 
     return catalogue
 
 
-def in_thread(work: Callable[[], Result]) -> Future[Result]:
-    outcome = Future[Result]()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # Not an executor: the interpreter would wait for its threads at exit.
-    Thread(target=run, daemon=True).start()
-    return outcome
-
-
 def guarded(read: Callable[[], Result], *, seconds: float, secret: str) -> Result:
     """Give the result of `read` in time, or raise a short `Refusal` that does not hold `secret`."""
     try:
-        # Socket time-outs alone would miss a reply that trickles in.
         return in_thread(read).result(seconds)
     except Declined as refusal:
         raise Declined(without_secrets(str(refusal), secret)) from None

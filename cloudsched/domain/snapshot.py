@@ -195,7 +195,7 @@ class Cloud:
     vms: list[Vm] = field(default_factory=list)
     # The rest is what the portal knows by itself, and no key of the file.
     outage: str = field(default="", init=False)  # why its data cannot be trusted
-    hold: str = field(default="", init=False)  # why the portal boots nothing here for now
+    no_boots: str = field(default="", init=False)  # why the portal boots nothing here for now
     catalogue: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
     spared: set[str] = field(default_factory=set, init=False)  # VMs that it may not retire
 

@@ -86,27 +86,6 @@ def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, 
     }
 
 
-def build(cloud: Cloud, files: list[Metadata], guest: Guest) -> bytes:
-    """A real VM's user data. It may wait for DNS, but makes no query of the database."""
-    hosts = {
-        "cs_host_ip": socket.gethostname(),
-        "cs_condor_host_ip": cloud.group.htcondor_fqdn.partition(":")[0],
-    }
-    addresses = {
-        name: _address(host)
-        for name, host in hosts.items()
-        if any(name in file.content for file in files)
-    }
-    values = variables(cloud, guest) | addresses
-    return user_data.pack(user_data.rendered(files, values), cloud.cloud_type)
-
-
-def preview(cloud: Cloud) -> list[Metadata]:
-    """The files as an example VM on this cloud would get them, with the secrets masked."""
-    files = files_for(cloud, cloud.group.metadata_files.all())
-    return user_data.rendered(files, variables(cloud, Guest.example(cloud), masked=True))
-
-
 def check(file: "MetadataFile") -> None:
     """Refuse a file that does not render, or that makes some cloud's user data too large."""
     group = file.group
@@ -130,10 +109,3 @@ def _check_size(cloud: Cloud, files: list[Metadata], values: dict[str, object]) 
         user_data.pack(rendered, cloud.cloud_type)
     except Refusal as refusal:
         raise Refusal(f"On {cloud}: {refusal}" if cloud.pk else str(refusal)) from None
-
-
-def _address(host: str) -> str:
-    try:
-        return socket.gethostbyname(host)
-    except (OSError, UnicodeError) as error:
-        raise Refusal(f"A file needs the address of {host}, which DNS lacks: {error}") from None

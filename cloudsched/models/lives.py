@@ -115,7 +115,7 @@ class VMLife(PortalModel):
             event = {"at": timezone.now().isoformat(timespec="seconds"), "text": text}
             self.events = [*self.events, event]
 
-    def forget_retirement(self) -> None:
+    def cancel_retirement(self) -> None:
         self.marked_at = self.drain_tried_at = self.drained_at = self.delete_tried_at = None
         self.drains, self.is_killed, self.error = 0, False, ""
 

@@ -31,12 +31,12 @@ class PollQuerySet(models.QuerySet["Poll"]):
         return self.active().filter(Q(failures__gt=0) | too_old)
 
     def start_over(self) -> None:
-        """Forget what has been read, and discard the reply of any poll that is under way."""
+        """Discard what has been read, and the reply of any poll that is under way."""
         now = timezone.now()
-        forgotten: dict[str, Any] = {
+        emptied: dict[str, Any] = {
             name: {} for name in ("read_at", "faults", "catalogue", "unlisted")
         }
-        self.update(started_at=now, due_at=now, succeeded_at=None, **forgotten)
+        self.update(started_at=now, due_at=now, succeeded_at=None, **emptied)
 
 
 class Poll(PortalModel):

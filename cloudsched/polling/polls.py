@@ -12,7 +12,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from cloudsched.clients.base import in_thread
 from cloudsched.domain.readings import CloudReading, PoolReading
 from cloudsched.models import Cloud, Group, Poll
 from cloudsched.polling.connections import read_cloud, read_pool
@@ -27,6 +26,7 @@ from portal.core.actor import current_user
 from portal.core.background import Later
 from portal.core.errors import Refusal
 from portal.core.text import storable
+from portal.core.threads import in_thread
 
 logger = logging.getLogger(__name__)
 

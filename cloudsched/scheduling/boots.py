@@ -19,10 +19,10 @@ from cloudsched.domain.rules import boot_volume_gb, names_in
 from cloudsched.domain.snapshot import Flavor, Job, Metadata, VmState
 from cloudsched.domain.survey import Survey
 from cloudsched.domain.vm_states import ASKED_FOR, vm_name
-from cloudsched.models import VM, Cloud, VMLife, contextualising
-from cloudsched.models.contextualising import Guest, host_id
+from cloudsched.models import VM, Cloud, VMLife
+from cloudsched.models.contextualising import Guest, files_for, host_id
 from cloudsched.models.lives import lock_clouds
-from cloudsched.scheduling import setbacks
+from cloudsched.scheduling import setbacks, user_data
 from cloudsched.scheduling.domain.booting import MAX_BATCH, obstacle
 from cloudsched.scheduling.domain.plan import Batch
 from cloudsched.scheduling.errands import Deed, Errand, call_in_turn, noted
@@ -120,7 +120,7 @@ def _boot(cloud: Cloud, capacity: Capacity, flavor: Flavor, lives: list[VMLife])
             life.save_changes()
         VMLife.objects.bulk_create(new)
     named = names_in(lives[0].user_data)
-    files = contextualising.files_for(cloud, cloud.group.metadata_files.all(), named)
+    files = files_for(cloud, cloud.group.metadata_files.all(), named)
     calls = [partial(_ask, life, capacity, flavor, files) for life in lives]
     return call_in_turn(cloud, calls, partial(_store, cloud, [life.pk for life in lives]))
 
@@ -141,7 +141,7 @@ def _ask(
             security_groups=names_in(defaults.security_groups),
             volume_gb=boot_volume_gb(cloud.vm_boot_volume, flavor.cores),
             spot_price=cloud.spot_price,
-            user_data=contextualising.build(cloud, files, guest),
+            user_data=user_data.build(cloud, files, guest),
         )
     except Refusal as refusal:
         raise Declined(str(refusal)) from None

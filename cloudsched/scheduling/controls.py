@@ -78,7 +78,7 @@ def operator() -> str:
 def _note_keeper(vm: VM, event: str) -> None:
     for life in VMLife.objects.filter(vm=vm):
         life.is_manual = vm.state == VmState.MANUAL
-        life.forget_retirement()
+        life.cancel_retirement()
         life.note(event)
         life.save()
 

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from cloudsched.clients.base import CloudClient, in_thread
+from cloudsched.clients.base import CloudClient
 from cloudsched.models import Cloud, VMLife
 from cloudsched.polling.connections import call_cloud
 from portal.core.errors import Refusal
 from portal.core.text import storable
+from portal.core.threads import in_thread
 
 # Well within the time for which an unlisted VM counts, whatever the settings allow a poll.
 MAX_SECONDS = 120

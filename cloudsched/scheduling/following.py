@@ -113,7 +113,7 @@ def _resume(life: VMLife, vm: VM) -> None:
     life.vm, life.vmid = vm, vm.vmid
     life.ended_at = life.counted_at = life.deleted_at = None
     life.has_failed = False
-    life.forget_retirement()
+    life.cancel_retirement()
     life.note("The cloud lists it after all.")
     life.save()
     vm.foreign, vm.target_alias, vm.keep_alive = False, life.target_alias, life.keep_alive

@@ -31,11 +31,11 @@ def stop_all() -> list[Group]:
 @transaction.atomic
 def resume(cloud: Cloud) -> bool:
     """Let a paused or backed-off cloud boot again at once. Says whether it was either."""
-    held = Q(paused_at__isnull=False) | Q(boot_retry_at__gt=timezone.now())
+    waiting = Q(paused_at__isnull=False) | Q(boot_retry_at__gt=timezone.now())
     cleared = {"paused_at": None, "never_joined": 0, "boot_retry_at": None}
-    if was_held := bool(Cloud.objects.filter(held, pk=cloud.pk).update(**cleared)):
+    if was_waiting := bool(Cloud.objects.filter(waiting, pk=cloud.pk).update(**cleared)):
         Change.record(cloud, {"boots": ("held", "resumed")})
-    return was_held
+    return was_waiting
 
 
 def boot(cloud: Cloud, flavor: str, count: int = 1) -> list[VMLife]:

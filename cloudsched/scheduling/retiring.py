@@ -11,7 +11,6 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from cloudsched.clients.base import in_thread
 from cloudsched.domain.snapshot import JobState, VmState
 from cloudsched.domain.survey import Survey
 from cloudsched.domain.vm_states import ASKED_FOR, DOWN
@@ -24,6 +23,7 @@ from cloudsched.scheduling.domain.retiring import Leaver
 from cloudsched.scheduling.errands import Deed, Errand, call_in_turn, deadline_seconds, noted
 from portal.core.errors import Refusal
 from portal.core.text import storable
+from portal.core.threads import in_thread
 
 UPDATER = "scheduler"
 # In one cycle. The rest wait for the next, which keeps each transaction and each errand short.

@@ -14,7 +14,7 @@ from cloudsched import models
 from cloudsched.domain import snapshot
 from cloudsched.domain.survey import Survey, Timeouts
 from cloudsched.domain.vm_states import DOWN
-from cloudsched.snapshots.trust import boot_hold, outage, pool_fault
+from cloudsched.snapshots.trust import outage, pool_fault, why_no_boots
 from portal.core.errors import Refusal
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ def load_snapshot(now: int) -> snapshot.Snapshot:
         poll = getattr(row, "poll", None)
         cloud.catalogue = poll.catalogue if poll and row.is_polled else {}
         if row.group_id in scheduled:
-            cloud.hold = boot_hold(row, poll, now)
+            cloud.no_boots = why_no_boots(row, poll, now)
         clouds[row.group_id].append(cloud)
         by_id[row.pk] = cloud
 

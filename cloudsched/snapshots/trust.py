@@ -20,7 +20,7 @@ def outage(cloud: models.Cloud, now: int) -> str:
     return ""
 
 
-def boot_hold(cloud: models.Cloud, poll: models.Poll | None, now: int) -> str:
+def why_no_boots(cloud: models.Cloud, poll: models.Poll | None, now: int) -> str:
     """Why the portal itself boots nothing on a cloud for now."""
     if not cloud.is_polled:
         return "The portal boots only on a cloud that it polls."

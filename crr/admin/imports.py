@@ -12,6 +12,7 @@ from crr.services import importing, sources
 from portal.core.admin.pages import StyledForm
 from portal.core.admin.previews import Entries, PreviewPage
 from portal.core.errors import Refusal
+from portal.core.previews import fingerprint
 
 
 class ImportForm(StyledForm):
@@ -50,10 +51,7 @@ class ImportPage(PreviewPage):
     confirm_label = "Import"
 
     def plan(self, form: ImportForm) -> importing.Report:
-        return self.preview(form.source(), prune=form.cleaned_data["prune"])
-
-    def preview(self, source: sources.Source, *, prune: bool) -> importing.Report:
-        return importing.import_file(source, prune=prune, dry_run=True)
+        return importing.import_file(form.source(), prune=form.cleaned_data["prune"], dry_run=True)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if "preview" in kwargs:
@@ -68,6 +66,7 @@ class ImportPage(PreviewPage):
         return entries
 
     def apply(self, form: ImportForm, preview: importing.Report) -> HttpResponse:
-        importing.import_file(form.source(), prune=form.cleaned_data["prune"], expected=preview)
+        prune = form.cleaned_data["prune"]
+        importing.import_file(form.source(), prune=prune, shown=fingerprint(preview))
         messages.success(self.request, f"Imported. {'. '.join(map(str, preview.sites))}.")
         return redirect("admin:crr_resource_changelist")

@@ -19,9 +19,10 @@ from crr.services import editing, importing
 from portal.core.admin.base import ReadOnlyAdmin
 from portal.core.admin.buttons import button, link
 from portal.core.admin.pages import AdminPage, StyledForm
-from portal.core.admin.previews import FIELD, PreviewPage
+from portal.core.admin.previews import PreviewPage
 from portal.core.admin.tasks import run_url
 from portal.core.errors import Refusal
+from portal.core.previews import fingerprint
 
 _ROUTES = {"admin": " on a web page", "api": " through the API", "task": " through a task"}
 
@@ -78,13 +79,8 @@ class RestorePage(PreviewPage):
     def plan(self, form: forms.Form) -> importing.Report:
         return importing.restore_revision(self.object, dry_run=True)
 
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if FIELD in request.POST:
-            return super().post(request, *args, **kwargs)
-        return self.apply(None, None)  # for a program, which asked for no preview
-
-    def apply(self, form: Any, preview: importing.Report | None) -> HttpResponse:
-        report = importing.restore_revision(self.object, expected=preview)
+    def apply(self, form: forms.Form, preview: importing.Report) -> HttpResponse:
+        report = importing.restore_revision(self.object, shown=fingerprint(preview))
         count = len(report.sites[0].changes)
         messages.success(self.request, f"Restored {self.object}: {count} change{pluralize(count)}.")
         return redirect("admin:crr_resource_changelist")

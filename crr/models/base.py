@@ -48,7 +48,7 @@ class EntryModel(PortalModel):
         """Called before each save and delete, in its transaction."""
         raise NotImplementedError
 
-    def hold_related(self) -> None:
+    def lock_related(self) -> None:
         Publication.objects.lock(self.site_id)  # type: ignore[attr-defined]
 
     def siblings(self) -> models.QuerySet[Any]:

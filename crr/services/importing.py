@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
@@ -19,8 +19,9 @@ from crr.services.planning import Plan
 from crr.services.sources import Source
 from crr.services.state import state_of
 from crr.services.storing import MAX_LOGGED_ROWS
-from portal.core.errors import Conflict, Refusal
+from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to_actor
+from portal.core.previews import confirm
 from portal.core.services.sites import default_site, find_or_add_site, find_or_draft_site
 
 MAX_SITES = 200
@@ -34,7 +35,7 @@ class SiteReport:
     is_new: bool
     changes: list[Change]
     # The version of each draft that is overwritten, since no change shows what a draft held.
-    drafts: dict[str, int] = field(default_factory=dict)
+    drafts: dict[str, int]
 
     def __str__(self) -> str:
         count = len(self.changes)
@@ -58,11 +59,11 @@ def check(source: Source) -> tuple[Document, list[str]]:
 
 
 def import_file(
-    source: Source, *, prune: bool = False, dry_run: bool = False, expected: Report | None = None
+    source: Source, *, prune: bool = False, dry_run: bool = False, shown: str | None = None
 ) -> Report:
     """Store all of a file or none of it. `prune` removes the published resources that it lacks.
 
-    With `expected`, the report of a dry run, the import is refused if it would do anything else.
+    With `shown`, the fingerprint of a dry run's report, any other outcome is a `Conflict`.
     """
     document, warnings = check(source)
     by_site = defaultdict(list)
@@ -81,20 +82,15 @@ def import_file(
         for _, entries in sorted(by_site.items())  # one order of locks for all importers
     ]
     warnings += _about_new_sites([plan.site for plan in plans if not plan.site.pk])
-    return _report(plans, warnings) if dry_run else _carry_out(plans, warnings, expected)
+    return _report(plans, warnings) if dry_run else _carry_out(plans, warnings, shown)
 
 
 def restore_revision(
-    revision: Revision, *, dry_run: bool = False, expected: Report | None = None
+    revision: Revision, *, dry_run: bool = False, shown: str | None = None
 ) -> Report:
     """Publish a revision's content again. Resources that it lacks become drafts."""
     plans = [Plan(revision.site, read_document(revision.text.encode()), lacking="withdraw")]
-    return _report(plans, []) if dry_run else _carry_out(plans, [], expected)
-
-
-def restore(revision: Revision, *, dry_run: bool = False) -> list[Change]:
-    """Like `restore_revision`, but gives only the changes."""
-    return restore_revision(revision, dry_run=dry_run).sites[0].changes
+    return _report(plans, []) if dry_run else _carry_out(plans, [], shown)
 
 
 def _report(plans: list[Plan], warnings: list[str]) -> Report:
@@ -105,7 +101,7 @@ def _report(plans: list[Plan], warnings: list[str]) -> Report:
     return Report(sites, [*warnings, *(warning for plan in plans for warning in plan.warnings())])
 
 
-def _carry_out(plans: list[Plan], warnings: list[str], expected: Report | None) -> Report:
+def _carry_out(plans: list[Plan], warnings: list[str], shown: str | None) -> Report:
     in_bulk = _is_large(plans)  # which also works out the rows, before anyone has to wait
     with transaction.atomic():
         publications = [
@@ -117,8 +113,7 @@ def _carry_out(plans: list[Plan], warnings: list[str], expected: Report | None) 
                 plans[index] = plans[index].again(publication.site)
                 in_bulk = _is_large(plans)
         report = _report(plans, warnings)
-        if expected and expected != report:
-            raise Conflict("The site has changed since the preview, so nothing was stored.")
+        confirm(shown, report)
         for plan, publication in zip(plans, publications, strict=True):
             plan.carry_out(publication, in_bulk=in_bulk)
     return report

@@ -14,6 +14,7 @@ from portal.configuration.report import Report
 from portal.core.admin.pages import AdminPage, StyledForm
 from portal.core.admin.previews import PreviewPage
 from portal.core.models import Site
+from portal.core.previews import fingerprint
 
 
 class ApplyForm(StyledForm):
@@ -48,7 +49,8 @@ class ApplyPage(PreviewPage):
         return form.apply(dry_run=True)
 
     def apply(self, form: ApplyForm, preview: Report) -> HttpResponse:
-        messages.success(self.request, f"The file is applied: {form.apply(expected=preview)}.")
+        report = form.apply(shown=fingerprint(preview))
+        messages.success(self.request, f"The file is applied: {report}.")
         return redirect("admin:core_site_configuration")
 
 

@@ -14,8 +14,9 @@ from portal.configuration.kind import Kind
 from portal.configuration.kinds import KINDS
 from portal.configuration.report import Difference, Report
 from portal.configuration.storing import Item, stored_key
-from portal.core.errors import Conflict, Refusal
+from portal.core.errors import Refusal
 from portal.core.locks import exclusive
+from portal.core.previews import confirm
 
 MAX_FAULTS_SHOWN = 50
 
@@ -27,19 +28,18 @@ def apply_configuration(
     dry_run: bool = False,
     prune: bool = False,
     folder: Path | None = None,
-    expected: Report | None = None,
+    shown: str | None = None,
 ) -> Report:
     """Apply the file `name` as the acting user.
 
     Only a file with a `folder`, which its relative paths start from, may use {env:} and {file:}.
-    With `expected`, the report of a dry run, any other outcome is a `Conflict`.
+    With `shown`, the fingerprint of a dry run's report, any other outcome is a `Conflict`.
     """
     try:
         root = EntryReader(folder).read(read_document(data), KINDS)
         with exclusive("configuration"), transaction.atomic():
             report = _Application(prune).run(root)
-            if expected not in (None, report):
-                raise Conflict("Something has changed since the preview.")
+            confirm(shown, report)
             if dry_run:
                 transaction.set_rollback(True)
     except Refusal as refusal:

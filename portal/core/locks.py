@@ -23,7 +23,7 @@ def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
     return _advisory_lock(key, wait) if connection.vendor == "postgresql" else _file_lock(key, wait)
 
 
-def is_held(name: str) -> bool:
+def is_locked(name: str) -> bool:
     """Whether another process or thread holds the lock at this moment."""
     with exclusive(name, wait=False) as is_free:
         return not is_free

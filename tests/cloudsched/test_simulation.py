@@ -8,12 +8,12 @@ from types import SimpleNamespace
 import pytest
 from django.db import connection
 
-from cloudsched.clients import base
 from cloudsched.domain.orders import Declined
 from cloudsched.models import VM, Cloud, Group, VMHours, VMLife
 from cloudsched.polling import polls
 from cloudsched.scheduling import controls, orders
 from cloudsched.scheduling.cycle import start_cycle
+from portal.core import threads
 from portal.core.errors import Refusal
 from tests.cloudsched.polling import add_cloud
 from tests.cloudsched.world import NEVER, Project, World
@@ -75,7 +75,7 @@ class FaultyWorld(World):
         self.slow_calls, self.awaited = [], []
         self.is_in_thread = False
         self.queries_to_live = NEVER
-        monkeypatch.setattr(base, "Thread", self.thread)
+        monkeypatch.setattr(threads, "Thread", self.thread)
 
     def happens(self, fault, chance):
         happens = not self.is_calm and self.random.random() < chance

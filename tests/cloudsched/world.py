@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
-from cloudsched.clients import base, htcondor
+from cloudsched.clients import htcondor
 from cloudsched.clients.ads import PoolAds
 from cloudsched.domain.orders import BootOrder
 from cloudsched.domain.readings import Catalogue, Listing, VmReading
@@ -15,6 +15,7 @@ from cloudsched.domain.snapshot import Flavor, Quota
 from cloudsched.polling import connections
 from cloudsched.polling.polls import poll_all
 from cloudsched.scheduling.cycle import start_cycle
+from portal.core import threads
 from portal.core.errors import Refusal
 
 FLAVORS = {"1": Flavor("1", "small", 2, 4096), "2": Flavor("2", "large", 8, 16384)}
@@ -114,7 +115,7 @@ class World:
                 return datetime.fromtimestamp(world.time, tz)
 
         monkeypatch.setattr(timezone, "datetime", Clock)
-        monkeypatch.setattr(base, "Thread", Inline)
+        monkeypatch.setattr(threads, "Thread", Inline)
         monkeypatch.setattr(connections, "cloud_client", lambda login: self.projects[login.project])
         monkeypatch.setattr(htcondor, "read_pool", self.read_pool)
         monkeypatch.setattr(htcondor, "drain", self.drain)

@@ -174,7 +174,9 @@ def test_a_revision_is_shown_previewed_and_restored(admin_client, resource, down
     assert "AlmaLinux9.4" in admin_client.get(f"{latest}change/").text
     assert "EL10" in admin_client.get(f"{first}restore/").text
     assert downloaded()[CONDOR]["os"] == "EL10"
-    admin_client.post(f"{first}restore/")
+    previewed = admin_client.post(f"{first}restore/").context["previewed"]
+    assert downloaded()[CONDOR]["os"] == "EL10"
+    admin_client.post(f"{first}restore/", {"previewed": previewed})
     assert downloaded()[CONDOR]["os"] == "AlmaLinux9.4"
 
 

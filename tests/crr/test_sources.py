@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from crr.services import importing, sources
+from portal.core import downloads
 from portal.core.errors import Refusal
 from tests.crr.files import CLEAN
 
@@ -31,6 +32,10 @@ class Handler(BaseHTTPRequestHandler):
                     self.begin(200, {})
                     while self.wfile.write(b" " * int(argument)):
                         time.sleep(0.01)
+                case "/endless-header":
+                    self.wfile.write(b"HTTP/1.0 200 OK\r\nName: ")
+                    while not self.server.stopping.wait(0.01):
+                        self.wfile.write(b"x")
                 case _:
                     self.begin(404, {})
 
@@ -49,12 +54,14 @@ def start_server(monkeypatch):
     def start():
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         server.paths, server.host = [], f"127.0.0.1:{server.server_port}"
+        server.stopping = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         servers.append(server)
         return server
 
     yield start
     for server in servers:
+        server.stopping.set()
         server.shutdown()
         server.server_close()
 
@@ -120,10 +127,11 @@ def test_a_bad_reply_is_refused_with_its_cause(path, cause, allowed):
         importing.check(sources.from_url(allowed + path))
 
 
-def test_a_trickling_reply_runs_out_of_time(allowed, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_SECONDS", 0.2)
+@pytest.mark.parametrize("path", ["/endless?1", "/endless-header"])
+def test_a_trickling_reply_runs_out_of_time(path, allowed, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_SECONDS", 0.2)
     with pytest.raises(Refusal, match="no whole answer within"):
-        sources.from_url(f"{allowed}/endless?1")
+        sources.from_url(allowed + path)
 
 
 def test_the_api_imports_from_an_allowed_url(allowed, api):

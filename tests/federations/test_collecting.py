@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from crr.services import sources
+from portal.core import downloads
 from portal.core.models import Site
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, CollectedWork
 from portal.federations.services.collecting import collect
@@ -94,7 +94,7 @@ def test_a_hung_site_delays_no_other(federation, start_remote, monkeypatch, drip
         while not handler.server.stopping.wait(0.05):
             handler.wfile.write(b"H" * drips)
 
-    monkeypatch.setattr(sources, "MAX_SECONDS", 1)
+    monkeypatch.setattr(downloads, "MAX_SECONDS", 1)
     hung, sound = start_remote(), start_remote()
     hung.crr = hang
     for name in ("A", "B", "C"):

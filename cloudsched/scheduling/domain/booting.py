@@ -33,8 +33,8 @@ def no_room(limit: Limit, flavor: Flavor) -> Verdict:
 def obstacle(capacity: Capacity, job: Job) -> Verdict | None:
     """What keeps a cloud from booting for a job, however much room there is."""
     cloud, group, defaults = capacity.cloud, capacity.group, capacity.defaults
-    if cloud.hold:
-        return Verdict(Cause.HELD, cloud.hold)
+    if cloud.no_boots:
+        return Verdict(Cause.HELD, cloud.no_boots)
     image, network = job.image or defaults.image, job.network or defaults.network
     try:
         for kind, wanted in (IMAGE, image), (NETWORK, network), (KEY_PAIR, defaults.keyname):

@@ -11,8 +11,8 @@ from accounting.domain.periods import add_months
 from accounting.domain.records import BenchmarkType
 from accounting.reported.importing import import_summaries
 from cloudsched.models import Group
-from crr.services.sources import Reply
 from portal.console.models import CloudLink
+from portal.core.downloads import Reply
 from portal.core.models import VO, Schedule, Site
 from portal.federations.domain.pledges import WLCG_FIRST_MONTH, hours_passed, year_under_way
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, Federation

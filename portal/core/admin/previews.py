@@ -1,7 +1,6 @@
-"""The one way to preview and confirm: a page applies exactly what it showed, or shows it again."""
+"""A page that applies exactly what it has previewed, or shows the preview again."""
 
 import base64
-import hashlib
 import json
 import zlib
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from django.utils.datastructures import MultiValueDict
 
 from portal.core.admin.pages import AdminFormPage
 from portal.core.errors import Conflict, Refusal
+from portal.core.previews import confirm, fingerprint
 from portal.core.secrets import Secret
 
 FIELD = "previewed"
@@ -47,7 +47,8 @@ class PreviewPage(AdminFormPage):
     def apply(self, form: Any, preview: Any) -> HttpResponse:
         """Do what `preview` says, and redirect. A `Conflict` has the preview shown again.
 
-        It takes its own locks and transactions, as planning can be too slow to hold one.
+        It takes its own locks and transactions, as planning can be too slow for one. To check the
+        preview again under them, pass its `fingerprint` on to `confirm`.
         """
         raise NotImplementedError
 
@@ -76,7 +77,7 @@ class PreviewPage(AdminFormPage):
     def submit(self, form: forms.Form) -> HttpResponse:
         preview = self.plan(form)
         context = self.get_context_data(form=form, preview=preview)
-        context[FIELD] = _pack(self.entries(form), self._fingerprint(preview))
+        context[FIELD] = _pack(self.entries(form), fingerprint(preview))
         return render(self.request, "core/preview_page.html", context)
 
     def _go_on(self, entries: Entries, shown: str | None) -> HttpResponse:
@@ -86,42 +87,35 @@ class PreviewPage(AdminFormPage):
         if shown is not None:
             try:
                 preview = self.plan(form)
-                if self._fingerprint(preview) == shown:
-                    return self.apply(form, preview)
-            except Conflict:
-                pass
+                confirm(shown, preview)
+                return self.apply(form, preview)
+            except Conflict as conflict:
+                messages.warning(self.request, str(conflict))
             except Refusal as refusal:
                 return self.refuse(form, refusal)
-            messages.warning(
-                self.request,
-                "Something has changed since the preview, so nothing was done. Look again.",
-            )
         return self.form_valid(form)
-
-    def _fingerprint(self, preview: Any) -> str:
-        return hashlib.sha256(repr(preview).encode()).hexdigest()
 
 
 # The page carries the entries, so that any web host can take the confirmation. They are encrypted,
 # since a file may hold passwords.
-def _pack(entries: Entries, fingerprint: str) -> str:
+def _pack(entries: Entries, shown: str) -> str:
     files = {
         field: [(file.name, _squeeze(b"".join(file.chunks()))) for file in uploads]
         for field, uploads in entries.files.lists()
     }
-    packed = Secret.encrypt(json.dumps([dict(entries.data.lists()), files, fingerprint])).ciphertext
+    packed = Secret.encrypt(json.dumps([dict(entries.data.lists()), files, shown])).ciphertext
     if len(packed) > MAX_CARRIED_BYTES:
         raise Refusal("This is too large to be previewed here. Use the command or the API.")
     return packed
 
 
 def _unpack(packed: str) -> tuple[Entries, str]:
-    data, files, fingerprint = json.loads(Secret(packed).reveal())
+    data, files, shown = json.loads(Secret(packed).reveal())
     uploads = {
         field: [SimpleUploadedFile(name, _expand(content)) for name, content in pairs]
         for field, pairs in files.items()
     }
-    return Entries(MultiValueDict(data), MultiValueDict(uploads)), fingerprint
+    return Entries(MultiValueDict(data), MultiValueDict(uploads)), shown
 
 
 def _squeeze(content: bytes) -> str:

@@ -20,7 +20,7 @@ from portal.core.admin import stamps
 from portal.core.admin.merging import Merge
 from portal.core.admin.stamps import Stamp
 from portal.core.errors import Conflict, Refusal
-from portal.core.models import Change, hold_row
+from portal.core.models import Change, lock_row
 
 OPENED_AT = "_opened_at"  # sent by lists and by the pages that confirm a deletion
 CHANGES_NAMED = 5
@@ -50,7 +50,7 @@ class StaleEditGuard(ModelAdmin):
         try:
             with transaction.atomic():
                 row = self.get_object(request, unquote(object_id)) if object_id else None
-                if row and self.has_change_permission(request, row) and hold_row(row):
+                if row and self.has_change_permission(request, row) and lock_row(row):
                     page = open_again()
                     if page.context_data["stamp"].values() != opened.values():
                         page.context_data |= {"is_stale": True, "authors": _authors(row, opened)}

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from portal.core.api.preconditions import check_if_match, etag_of
 from portal.core.fields import MAX_SECRET_LENGTH, EncryptedField
-from portal.core.models import hold_row, visible_to
+from portal.core.models import lock_row, visible_to
 from portal.core.personal_data import withheld_names
 
 ModelT = TypeVar("ModelT", bound=models.Model)
@@ -92,7 +92,7 @@ class PortalGenericViewSet(viewsets.GenericViewSet[ModelT]):
         expected = self.request.headers.get("If-Match")
         if expected and self.request.method not in SAFE_METHODS and self.action != "metadata":
             if self.request.method in _EDITS:
-                hold_row(row)
+                lock_row(row)
                 row = super().get_object()
             check_if_match(expected, etag_of(self.get_serializer(row)))
         return row

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from concurrent.futures import Future
 from contextlib import closing
 from datetime import timedelta
 
@@ -15,6 +16,7 @@ from portal.core.background.reporting import as_log, reporting
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.models import TaskRun
+from portal.core.threads import in_thread
 
 logger = logging.getLogger(__name__)
 Status = TaskRun.Status
@@ -42,12 +44,6 @@ def carry_out(run_id: int) -> None:
             _attempt(task, run)
     if next_run := run.siblings().filter(status=Status.WAITING, due_at__lte=timezone.now()).last():
         task.hint(next_run)
-
-
-def is_abandoned(run: TaskRun) -> bool:
-    """Whether no living worker is on this run's task and subject."""
-    with exclusive(run.lock_name, wait=False) as held:
-        return held
 
 
 def retry_or_fail(run: TaskRun, reason: str) -> None:
@@ -89,7 +85,7 @@ def _hand_over(run: TaskRun, later: Later) -> None:
                 logger.exception("%s failed", run)
                 _finish(run, Status.FAILED, f"{type(error).__name__}: {error}")
 
-    threading.Thread(target=finish, daemon=True).start()
+    in_thread(finish).add_done_callback(Future.result)  # which logs what it raises
     has_asked.wait(HAND_OVER_SECONDS)  # so that the run is never without a lock
 
 

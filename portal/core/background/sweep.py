@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from portal.core.background.registry import FIRST_REMINDER, tasks
 from portal.core.background.runner import retry_or_fail
-from portal.core.locks import exclusive, is_held
+from portal.core.locks import exclusive, is_locked
 from portal.core.models import Schedule, TaskRun
 
 LONGEST_REMINDER = timedelta(minutes=2)
@@ -50,7 +50,7 @@ def _recover_abandoned_runs() -> None:
     running = TaskRun.objects.filter(status=TaskRun.Status.RUNNING)
     for run in running:
         with exclusive(run.lock_name, wait=False) as has_no_worker:
-            is_unattended = has_no_worker and not is_held(run.thread_lock_name)
+            is_unattended = has_no_worker and not is_locked(run.thread_lock_name)
             if is_unattended and running.filter(pk=run.pk).exists():
                 retry_or_fail(run, "The worker stopped before it had finished.")
 

@@ -2,7 +2,7 @@ from portal.core.models.base import (
     Owner,
     PortalModel,
     ScopedRecord,
-    hold_row,
+    lock_row,
     visible_to,
     visible_to_actor,
 )
@@ -26,7 +26,7 @@ __all__ = [
     "TaskRun",
     "Token",
     "User",
-    "hold_row",
+    "lock_row",
     "track_changes",
     "visible_to",
     "visible_to_actor",

@@ -58,7 +58,7 @@ class PortalModel(models.Model):
             data |= {"part_of": whole.pk, "part_of_name": str(whole)}
         return data
 
-    def hold_related(self) -> None:
+    def lock_related(self) -> None:
         """Take the locks that this row's editors take before that of the row itself."""
 
 
@@ -117,9 +117,9 @@ def visible_to_actor(queryset: QuerySetT) -> QuerySetT:
     return visible_to(user, queryset) if user else queryset
 
 
-def hold_row(row: models.Model) -> bool:
+def lock_row(row: models.Model) -> bool:
     """Make other editors of a row wait until the transaction ends. False if the row is gone."""
     if isinstance(row, PortalModel):
-        row.hold_related()
+        row.lock_related()
     stored = type(row)._base_manager.filter(pk=row.pk).order_by()
     return bool(stored.select_for_update(no_key=True).values_list("pk"))

@@ -7,7 +7,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from portal.core.background import Queue, broker, tasks
-from portal.core.background.runner import is_abandoned
+from portal.core.locks import is_locked
 from portal.core.models import Heartbeat, TaskRun
 
 SILENT_AFTER = timedelta(seconds=60)
@@ -22,7 +22,7 @@ def queues_without_worker() -> list[Queue]:
     # A worker whose every slot is busy cannot answer, but it holds its runs' locks.
     for run in TaskRun.objects.filter(status=TaskRun.Status.RUNNING, task__in=tasks()):
         queue = tasks()[run.task].queue
-        if queue not in alive and not is_abandoned(run):
+        if queue not in alive and is_locked(run.lock_name):
             alive.add(queue)
     return [queue for queue in Queue if queue not in alive]
 

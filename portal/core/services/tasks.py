@@ -37,7 +37,7 @@ def _startable(name: str) -> Task:
     # An accountant may have turned a schedule off for a reason that a CRR editor does not know.
     user, app = current_user(), name.partition(".")[0]
     if user and not any(
-        re.match(rf"{app}\.(?!view_)", held) for held in user.get_all_permissions()
+        re.match(rf"{app}\.(?!view_)", each) for each in user.get_all_permissions()
     ):
         raise PermissionDenied(f"Only those who may change something in {app} may start {name}.")
     return tasks()[name]

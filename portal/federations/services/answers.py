@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from crr.domain.entries import DEFAULT_VERSION
 from crr.domain.syntax import MAX_BYTES
-from crr.services.sources import Reply
+from portal.core.downloads import Reply
 from portal.core.errors import Refusal
 from portal.core.text import storable
 from portal.federations.domain.crr_files import read_declaration

@@ -1,6 +1,7 @@
 """Each correction through the admin and the API: it shows what it will do, and then does it."""
 
 import os
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -217,7 +218,11 @@ def test_the_retention_form_names_the_months_before_it_saves(site, farm, admin_c
         in admin_client.post(page("retention_add"), body).text
     )
     assert not Retention.objects.exists()
-    admin_client.post(page("retention_add"), body | {"confirmed": "on"})
+    unseen = admin_client.post(page("retention_add"), body | {"confirmed": "on"})
+    assert not Retention.objects.exists()
+    (switch,) = re.findall(r'<input [^>]*name="confirmed"[^>]*>', unseen.text)
+    (shown,) = re.findall(r'value="(\w+)"', switch)
+    admin_client.post(page("retention_add"), body | {"confirmed": shown})
     pk = Retention.objects.get().pk
     assert "2025-11 will be frozen" in admin_client.get(page("retention_change", pk)).text
     confirm(page("retention_prune", pk))

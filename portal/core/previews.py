@@ -1,0 +1,16 @@
+"""The one way to confirm a preview: what is done is exactly what was shown, or it is nothing."""
+
+import hashlib
+
+from portal.core.errors import Conflict
+
+
+def fingerprint(preview: object) -> str:
+    """Give the text that stands for a preview until it is confirmed."""
+    return hashlib.sha256(repr(preview).encode()).hexdigest()
+
+
+def confirm(shown: str | None, outcome: object) -> None:
+    """Refuse an outcome that differs from the preview with the fingerprint `shown`, if any."""
+    if shown not in (None, fingerprint(outcome)):
+        raise Conflict("Something has changed since the preview, so nothing was done. Look again.")
