@@ -84,7 +84,9 @@ class GroupAdmin(PollButtons):
     actions_list = ["to_import", "stop_all"]
     actions_detail = ["to_overview", *PollButtons.actions_detail, "add_join_file"]
 
-    to_import = link("Import a snapshot", page="import", permission="import", icon="upload")
+    to_import = link(
+        "Import a snapshot", page="import", permission=ImportPage.permission_required, icon="upload"
+    )
     to_overview = link("Capacity", page="overview", permission="view", icon="bar_chart")
 
     @button(
@@ -112,9 +114,6 @@ class GroupAdmin(PollButtons):
         super().save_model(request, obj, form, change)
         if not change:
             obj.add_join_file()
-
-    def has_import_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm(ImportPage.permission_required)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         idle = JobRow.objects.filter(group=OuterRef("pk"), state=JobState.IDLE).values("group")

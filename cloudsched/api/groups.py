@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from cloudsched.api.polls import PolledViewSet
 from cloudsched.api.rows import row_serializer
-from cloudsched.domain.snapshot import Job
+from cloudsched.domain.snapshot import JOB_KEYS, Job
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
 from cloudsched.scheduling import orders, planning
 from cloudsched.views.domain.rows import Explanation
@@ -120,25 +120,7 @@ class MetadataFileViewSet(EditableViewSet[MetadataFile]):
 class JobRowSerializer(PortalSerializer[JobRow]):
     class Meta:
         model = JobRow
-        fields = [
-            "id",
-            "count",
-            "state",
-            "queued",
-            "target_alias",
-            "user",
-            "job_priority",
-            "instance_type",
-            "image",
-            "network",
-            "keep_alive",
-            "user_data",
-            "request_cpus",
-            "request_ram",
-            "request_disk",
-            "request_swap",
-            "group",
-        ]
+        fields = ["id", "count", "state", "queued", *JOB_KEYS, "group"]
 
 
 class JobRowViewSet(ReadOnlyViewSet[JobRow]):

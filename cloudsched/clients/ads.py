@@ -119,7 +119,7 @@ class PoolAds:
         self,
         jobs: Iterable[dict[str, Any]],
         slots: Iterable[dict[str, Any]],
-        claimed: Iterable[str] = (),
+        claimed: Iterable[str],
     ) -> None:
         """`claimed` has the slot of each running job, as its schedd names it."""
         slots = list(slots)

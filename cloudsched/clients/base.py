@@ -32,8 +32,11 @@ class Account:
     secret: str = field(repr=False)
     timeout_seconds: float
     username: str = ""
+    user_id: str = ""
     application_credential_id: str = ""
+    application_credential_name: str = ""
     region: str = ""
+    interface: str = ""
     project: str = ""
     project_id: str = ""
     project_domain_name: str = ""
@@ -41,9 +44,6 @@ class Account:
     user_domain_name: str = ""
     user_domain_id: str = ""
     cacertificate: str = ""
-    user_id: str = ""
-    application_credential_name: str = ""
-    interface: str = ""
 
 
 class CloudClient(Protocol):

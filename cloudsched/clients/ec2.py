@@ -13,15 +13,14 @@ from botocore.config import Config
 from botocore.configprovider import BOTOCORE_DEFAUT_SESSION_VARIABLES
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.parsers import ResponseParserError
-from pydantic import AliasPath, BaseModel, Field, ValidationError
+from pydantic import AliasPath, BaseModel, Field
 
 from cloudsched.clients.base import Account, list_catalogue
-from cloudsched.clients.ec2_requests import run_request
-from cloudsched.clients.replies import Label, causes, names_by_id, sift
+from cloudsched.clients.replies import Label, names_by_id, sift
 from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
 from cloudsched.domain.orders import BootOrder, Declined
 from cloudsched.domain.readings import Catalogue, Listing, VmReading
-from cloudsched.domain.snapshot import Amount, Flavor, Name, Positive, Quota
+from cloudsched.domain.snapshot import Flavor, Name, Positive, Quota
 from portal.core.errors import Refusal
 
 # The tags that may hold a VM's name, best first. cloudscheduler's `csv2` names only the owner.
@@ -32,10 +31,6 @@ class InstanceType(BaseModel):
     name: Name = Field(alias="InstanceType")
     cores: Positive = Field(validation_alias=AliasPath("VCpuInfo", "DefaultVCpus"))
     ram: Positive = Field(validation_alias=AliasPath("MemoryInfo", "SizeInMiB"))
-
-
-class MaxInstances(BaseModel):
-    value: Amount = Field(validation_alias=AliasPath("AttributeValues", 0, "AttributeValue"))
 
 
 class Tag(BaseModel):
@@ -95,6 +90,30 @@ def read_instance(entry: Any, request: VmReading | None) -> VmReading:
     )
 
 
+def run_request(order: BootOrder, group_ids: list[str], root_device: str) -> dict[str, Any]:
+    tags = [{"Key": "Name", "Value": order.name}, {"Key": "csv2", "Value": order.owner}]
+    request: dict[str, Any] = {
+        "ImageId": order.image,
+        "InstanceType": order.flavor_id,
+        "MinCount": 1,
+        "MaxCount": 1,
+        "ClientToken": order.name,
+        "SubnetId": order.network,
+        "KeyName": order.keyname,
+        "SecurityGroupIds": group_ids,
+        "UserData": order.user_data,
+        "TagSpecifications": [{"ResourceType": "instance", "Tags": tags}],
+    }
+    if order.volume_gb:
+        volume = {"VolumeSize": order.volume_gb, "DeleteOnTermination": True}
+        request["BlockDeviceMappings"] = [{"DeviceName": root_device, "Ebs": volume}]
+    if order.spot_price is not None:
+        # A one-time request starts its instance at once or fails, and is never renewed.
+        bid = {"MaxPrice": f"{order.spot_price:f}", "SpotInstanceType": "one-time"}
+        request["InstanceMarketOptions"] = {"MarketType": "spot", "SpotOptions": bid}
+    return {key: value for key, value in request.items() if value}
+
+
 @cache
 def sealed_session() -> boto3.Session:
     """A session in which no setting comes from AWS_* variables or from ~/.aws."""
@@ -151,15 +170,7 @@ class EC2Client:
         return sift("instance type", types, "InstanceType", read_instance_type)
 
     def quota(self) -> Quota:
-        """The `max-instances` attribute. AWS does not maintain it, so polls do not ask for it."""
-        with refusing():
-            reply = self._ec2.describe_account_attributes()
-        for attribute in listed(reply, "AccountAttributes"):
-            if attribute.get("AttributeName") == "max-instances":
-                try:
-                    return Quota(instances=MaxInstances.model_validate(attribute).value)
-                except ValidationError as error:
-                    raise Refusal(f"EC2's max-instances makes no sense: {causes(error)}") from None
+        """Give no limits: AWS does not maintain its `max-instances`, so operators enter them."""
         return Quota()
 
     def vms(self) -> Listing[VmReading]:

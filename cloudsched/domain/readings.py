@@ -35,9 +35,9 @@ class VmReading:
     cores: int = 0
     ram: int = 0
     former_id: str | None = None  # of the spot request that became this instance
-    owner: str = field(default="", compare=False)  # EC2's `csv2` tag: group--cloud--hostid
-    dns_names: tuple[str, ...] = field(default=(), compare=False)
-    fault: str = field(default="", compare=False)  # the cloud's reason for an error
+    owner: str = ""  # EC2's `csv2` tag: group--cloud--hostid
+    dns_names: tuple[str, ...] = ()
+    fault: str = ""  # the cloud's reason for an error
 
 
 @dataclass
@@ -81,7 +81,7 @@ class PoolReading:
     faults: dict[str, list[str]]
     # The number of jobs on every machine of the pool, whoever it says that it belongs to, by
     # `vm_states.host_label` and then by its whole name.
-    hosts: dict[str, dict[str, int]] = field(default_factory=dict)
+    hosts: dict[str, dict[str, int]]
 
     def __str__(self) -> str:
         jobs = counted(sum(job.count for job in self.jobs), "job")

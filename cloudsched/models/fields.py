@@ -6,7 +6,7 @@ from django.db import models
 
 from cloudsched.domain import rules
 from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
-from portal.core.errors import Refusal
+from portal.core.validation import as_validation_error
 
 AT_MOST = MaxValueValidator(MAX_NUMBER)  # PostgreSQL's limit, which SQLite lacks
 
@@ -39,17 +39,13 @@ def priority(help_text: str) -> models.IntegerField[int, int]:
 
 
 def validate_authurl(value: str) -> None:
-    try:
+    with as_validation_error():
         rules.endpoint(value)
-    except Refusal as refusal:
-        raise ValidationError(str(refusal)) from None
 
 
 def validate_boot_volume(value: str) -> None:
-    try:
+    with as_validation_error():
         rules.check_boot_volume(value)
-    except Refusal as refusal:
-        raise ValidationError(str(refusal)) from None
 
 
 def validate_names(value: object) -> None:

@@ -116,7 +116,7 @@ class Group(VmDefaults, Owner):
 
     def add_join_file(self) -> bool:
         """Add the metadata file that joins VMs to the pool. Says whether the group lacked it."""
-        content = (resources.files("cloudsched.models") / JOIN_FILE).read_text()
+        content = (resources.files("cloudsched.models") / JOIN_FILE).read_text("utf-8")
         values = {"content": content, "priority": 100}  # last, so that it merges into the others
         return self.metadata_files.get_or_create(defaults=values, name=JOIN_FILE, cloud=None)[1]
 

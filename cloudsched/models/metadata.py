@@ -8,8 +8,8 @@ from cloudsched.models import fields
 from cloudsched.models.clouds import Cloud
 from cloudsched.models.contextualising import check
 from cloudsched.models.groups import Group
-from portal.core.errors import Refusal
 from portal.core.models import PortalModel, track_changes
+from portal.core.validation import as_validation_error
 
 
 @track_changes()
@@ -68,7 +68,5 @@ class MetadataFile(PortalModel):
         if self.cloud and self.group_id and self.cloud.group_id != self.group_id:
             raise ValidationError({"cloud": f"{self.cloud} is not in the group {self.group}."})
         if self.group_id and len(self.content) <= MAX_CONTENT:
-            try:
+            with as_validation_error("content"):
                 check(self)
-            except Refusal as refusal:
-                raise ValidationError({"content": str(refusal)}) from None

@@ -8,20 +8,17 @@ from cloudsched.models import Cloud, Group
 from portal.core.validation import validate
 
 
-def add_cloud(group: Group, file: IO[bytes], source: str, entry: str = "", name: str = "") -> Cloud:
-    """Add the file's cloud `entry`, or its only one, under `name` or its name in the file."""
-    return import_cloud(group, file, source, entry, name)[0]
-
-
 @transaction.atomic
 def import_cloud(
-    group: Group, file: IO[bytes], source: str, entry: str = "", name: str = ""
+    group: Group, file: IO[bytes], source: str, entry: str, name: str
 ) -> tuple[Cloud, str]:
-    """As `add_cloud`, and also give the message that tells the operator what was done."""
-    from cloudsched.polling.domain.clouds_yaml import MAX_BYTES, read_cloud, remarks
+    """Add the file's cloud `entry`, or its only one, under `name` or its name in the file.
 
-    data = file.read(MAX_BYTES + 1)
-    entry, values = read_cloud(data, source, entry)
+    Gives the cloud, and the message that tells the operator what was done.
+    """
+    from cloudsched.polling.domain.clouds_yaml import MAX_BYTES, read_cloud
+
+    entry, values, remarks = read_cloud(file.read(MAX_BYTES + 1), source, entry)
     if not group.pk:
         validate(group, f"Group {group}")
         group.save()
@@ -29,10 +26,10 @@ def import_cloud(
     cloud = Cloud(group=group, name=name or entry, **values)
     validate(cloud, f"{source}: cloud {entry}")
     cloud.save()
-    return cloud, " ".join([f"Added {cloud}.", *remarks(data, entry), next_step(cloud)])
+    return cloud, " ".join([f"Added {cloud}.", *remarks, _next_step(cloud)])
 
 
-def next_step(cloud: Cloud) -> str:
+def _next_step(cloud: Cloud) -> str:
     if not (cloud.password or cloud.application_credential_secret):
         return "The file holds no secret: enter it on the cloud's page."
     if not cloud.project:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from cloudsched.domain import snapshot
 from cloudsched.models import VM, Alias, Cloud, Flavor, Group, JobRow, MetadataFile
 from cloudsched.snapshots.domain.snapshot_json import MAX_BYTES
-from cloudsched.snapshots.loading import CLOUD_KEYS, GROUP_KEYS
+from cloudsched.snapshots.loading import CLOUD_KEYS, GROUP_KEYS, VM_KEYS
 from portal.core.actor import current_user
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
@@ -43,9 +43,8 @@ class Imported:
 
 def import_snapshot(file: IO[bytes], source: str) -> Imported:
     """Make each group in the file what the file says. Other groups are left alone."""
-    from cloudsched.snapshots.domain.snapshot_file import (
-        read_snapshot,  # pydantic is slow to import
-    )
+    # pydantic is slow to import.
+    from cloudsched.snapshots.domain.snapshot_file import read_snapshot
 
     groups = read_snapshot(file.read(MAX_BYTES + 1), source, int(time.time())).groups
     clouds = [cloud for group in groups for cloud in group.clouds]
@@ -151,21 +150,9 @@ def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Clou
 
 
 def _vm(vm: snapshot.Vm, cloud: Cloud) -> VM:
-    return VM(
-        cloud=cloud,
-        vmid=vm.id,
-        name=vm.name,
-        flavor=vm.flavor,
-        state=vm.state or "",
-        foreign=vm.foreign,
-        target_alias=vm.target_alias,
-        keep_alive=vm.keep_alive,
-        since=datetime.fromtimestamp(vm.since, UTC),
-        ran_job=vm.ran_job,
-        updater=vm.updater,
-        cores=vm.cores,
-        ram=vm.ram,
-    )
+    since = datetime.fromtimestamp(vm.since, UTC)
+    alike = {key: getattr(vm, key) for key in VM_KEYS}
+    return VM(cloud=cloud, vmid=vm.id, state=vm.state or "", since=since, **alike)
 
 
 def _store_metadata(files: list[snapshot.Metadata], group: Group, cloud: Cloud | None) -> None:

@@ -27,6 +27,7 @@ def _keys(kind: Any, *left_out: str) -> list[str]:
 # The keys of a snapshot's objects that are columns of the same name.
 GROUP_KEYS = _keys(snapshot.Group, "defaults", "aliases", "metadata", "jobs", "clouds")
 CLOUD_KEYS = _keys(snapshot.Cloud, "defaults", "quota", "metadata", "flavors", "vms")
+VM_KEYS = _keys(snapshot.Vm, "id", "state", "since")
 _METADATA_KEYS = _keys(snapshot.Metadata, "content")
 
 _VM_STATES: dict[str | None, snapshot.VmState] = {state.value: state for state in snapshot.VmState}

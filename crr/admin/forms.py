@@ -4,18 +4,15 @@ import json
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.text import capfirst
 from unfold import widgets
 from unfold.forms import PaginationInlineFormSet
 
 from crr.domain import syntax, values
-from crr.models import Publication, Resource
-from portal.core.errors import Conflict, Refusal
+from crr.models import Resource
+from portal.core.validation import as_validation_error
 
 
 class ListField(forms.CharField):
@@ -51,10 +48,8 @@ class OwnKeysField(forms.Field):
         )
 
     def to_python(self, value: str | None) -> Any:
-        try:
+        with as_validation_error():
             return values.any_json(syntax.parse(value.encode())) if value and value.strip() else {}
-        except Refusal as refusal:
-            raise ValidationError(list(refusal.faults)) from None
 
 
 class EntryFields:
@@ -84,30 +79,8 @@ class EntryFields:
 
 
 class ResourceForm(forms.ModelForm[Resource]):
-    version_read = forms.IntegerField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["version_read"] = self.instance.version
-
     def clean_comment(self) -> str:
         return self.cleaned_data["comment"].replace("\r\n", "\n")
-
-    def clean(self) -> None:
-        super().clean()
-        if self.instance.pk:
-            Publication.objects.lock(self.instance.site_id)  # until the page is saved or refused
-            try:
-                self.instance.expect_version(self.cleaned_data.get("version_read") or 0)
-            except Conflict:
-                raise ValidationError(
-                    format_html(
-                        "Someone else changed this resource after you opened it, so nothing was "
-                        'saved. Your entries are still below. <a class="underline" href="{}" '
-                        'target="_blank">Open the current version</a> and repeat them there.',
-                        reverse("admin:crr_resource_change", args=[self.instance.pk]),
-                    )
-                ) from None
 
 
 class PartFormSet(PaginationInlineFormSet):

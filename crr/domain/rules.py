@@ -6,7 +6,7 @@ from typing import Any
 
 from crr.domain import values
 from crr.domain.entries import ACCESS_POINT, RESOURCE, SHARE, Json, Kind, ResourceEntry
-from crr.domain.syntax import MAX_NESTING, check_nesting
+from crr.domain.syntax import GUARD
 from crr.domain.values import shown
 from portal.core.errors import Refusal
 
@@ -22,7 +22,7 @@ def own_keys(kind: Kind, given: Any) -> Json:
         return {}
     if not isinstance(given, dict):
         raise Refusal(f'{shown(given)} is not an object, such as {{"gpu_model": "A100"}}')
-    check_nesting(given, MAX_NESTING - _LEVELS_ABOVE[kind.label])
+    GUARD.check_depth(given, _LEVELS_ABOVE[kind.label])
     kept, faults = {}, []
     for key in sorted(given):
         try:

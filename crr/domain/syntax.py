@@ -15,7 +15,6 @@ MAX_NESTING = 32
 MAX_VALUES = 500_000  # each takes a hundred times its size in the file once it is parsed
 
 GUARD = JsonGuard("a CRR file", MAX_BYTES, MAX_NESTING, max_values=MAX_VALUES)
-TOO_LARGE, TOO_DEEP = str(GUARD.too_large()), str(GUARD.too_deep())
 
 # Each alternative also matches when it is never closed, so that no text is scanned twice.
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -36,15 +35,12 @@ class Numeral(str):
     """A number as it was written, so that a version given as 6.20 does not become 6.2."""
 
 
-Object = JsonObject
-
-
 def _numeral(text: str, base: int = 10) -> Numeral:
     return Numeral(text)
 
 
 _HOOKS: dict[str, Any] = {
-    "object_pairs_hook": Object,
+    "object_pairs_hook": JsonObject,
     "parse_int": _numeral,
     "parse_float": _numeral,
     "parse_constant": _numeral,
@@ -69,11 +65,6 @@ def parse(data: bytes) -> Any:
         raise GUARD.too_deep() from None
     GUARD.check_depth(tree)
     return tree
-
-
-def check_nesting(value: Any, levels: int) -> None:
-    """Refuse a value that needs more than the `levels` that are left for it in a document."""
-    GUARD.check_depth(value, levels_above=MAX_NESTING - levels)
 
 
 def _parse_leniently(text: str) -> Any:

@@ -2,15 +2,14 @@
 
 from typing import Any, ClassVar
 
-from django.core.exceptions import ValidationError
 from django.db import models
 
 from crr.domain import rules
 from crr.domain.entries import ACCESS_POINT, SHARE
 from crr.models.base import EntryModel, not_negative
 from crr.models.resources import Resource
-from portal.core.errors import Refusal
 from portal.core.models import track_changes
+from portal.core.validation import as_validation_error
 
 
 class Part(EntryModel):
@@ -120,8 +119,6 @@ class AccessPoint(Part):
         fates = resource.share_fates
         if fates is None:
             fates = {name: name for name in resource.shares.values_list("name", flat=True)}
-        try:
+        with as_validation_error("shares"):
             rules.check_shares_exist(self.shares, fates)
             self.shares = rules.shares_after(self.name, self.shares, fates)
-        except Refusal as refusal:
-            raise ValidationError({"shares": list(refusal.faults)}) from None

@@ -3,7 +3,6 @@
 import json
 from datetime import timedelta
 
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
@@ -13,6 +12,7 @@ from crr.domain.entries import DOCUMENT, Json
 from portal.core.actor import current_channel, current_user
 from portal.core.errors import Refusal
 from portal.core.models import PortalModel, Site
+from portal.core.validation import as_validation_error
 
 REPUBLISH_EVERY = timedelta(hours=1)
 MAX_AGE = 2 * REPUBLISH_EVERY
@@ -59,10 +59,8 @@ class Publication(PortalModel):
         return f"CRR of {self.site}"
 
     def clean(self) -> None:
-        try:
+        with as_validation_error("own_keys"):
             self.own_keys = rules.own_keys(DOCUMENT, self.own_keys)
-        except Refusal as refusal:
-            raise ValidationError({"own_keys": list(refusal.faults)}) from None
 
     def note_change(self) -> None:
         user, channel = current_user(), current_channel()

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Model, ProtectedError, RestrictedError
 
-from portal.configuration.document import read_document
+from portal.configuration.document import MAX_BYTES
 from portal.configuration.entries import Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
 from portal.configuration.kinds import KINDS
@@ -17,6 +17,7 @@ from portal.configuration.storing import Item, stored_key
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.previews import confirm
+from portal.core.yaml_guard import read_yaml
 
 MAX_FAULTS_SHOWN = 50
 
@@ -36,7 +37,7 @@ def apply_configuration(
     With `shown`, the fingerprint of a dry run's report, any other outcome is a `Conflict`.
     """
     try:
-        root = EntryReader(folder).read(read_document(data), KINDS)
+        root = EntryReader(folder).read(read_yaml(data, MAX_BYTES), KINDS)
         with exclusive("configuration"), transaction.atomic():
             report = _Application(prune).run(root)
             confirm(shown, report)

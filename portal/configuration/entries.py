@@ -9,9 +9,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from portal.configuration.document import MAX_BYTES, Value
+from portal.configuration.document import MAX_BYTES
 from portal.configuration.kind import Kind
 from portal.core.errors import Refusal
+from portal.core.yaml_guard import Value
 
 MAX_OBJECTS = 10_000
 ANCHOR_PREFIX = "x-"  # a key that starts so is ignored, and can hold anchors

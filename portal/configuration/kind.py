@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.contrib.auth import get_permission_codename
 from django.db.models import Model, Q, QuerySet
 from rest_framework.fields import Field
 
 from portal.core.actor import current_user
 from portal.core.api.base import PortalSerializer
 from portal.core.models import visible_to_actor
+from portal.core.models.base import permission_to
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,5 @@ class Kind:
 
     def missing_permission(self, action: str) -> str:
         """The permission that the acting user lacks for this, if any. A command needs none."""
-        options = self.model._meta
-        permission = f"{options.app_label}.{get_permission_codename(action, options)}"
-        user = current_user()
+        user, permission = current_user(), permission_to(action, self.model)
         return permission if user and not user.has_perm(permission) else ""

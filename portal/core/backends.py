@@ -2,16 +2,15 @@ from functools import cache
 from typing import Any
 
 from django.apps import apps
-from django.contrib.auth import get_permission_codename
 from django.contrib.auth.backends import ModelBackend
 
-from portal.core.models.base import ALL_ACTIONS
+from portal.core.models.base import ALL_ACTIONS, permission_to
 
 
 @cache
 def _closed_to_limited_users() -> frozenset[str]:
     return frozenset(
-        f"{model._meta.app_label}.{get_permission_codename(action, model._meta)}"
+        permission_to(action, model)
         for model in apps.get_models()
         for action in getattr(model, "closed_to_limited", ALL_ACTIONS)
     )

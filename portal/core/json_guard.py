@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from portal.core.errors import Refusal
+from portal.core.text import not_text
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -27,10 +28,13 @@ class NotJson(Refusal):
 class JsonObject(dict[str, Any]):
     """An `object_pairs_hook` that remembers which keys were given more than once."""
 
+    repeated: tuple[str, ...] = ()
+
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
-        counts = Counter(key for key, _ in pairs) if len(pairs) > len(self) else {}
-        self.repeated = [key for key, count in counts.items() if count > 1]
+        if len(pairs) > len(self):
+            counts = Counter(key for key, _ in pairs)
+            self.repeated = tuple(key for key, count in counts.items() if count > 1)
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,7 @@ class JsonGuard:
         except json.JSONDecodeError as error:
             raise NotJson(error) from None
         except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise Refusal(
-                f"line {line}: not {error.encoding.upper()} text; save it as UTF-8"
-            ) from None
+            raise not_text(error) from None
         except RecursionError:
             raise self.too_deep() from None
         except ValueError:
@@ -68,17 +69,13 @@ class JsonGuard:
             if depth > self.max_depth:
                 raise self.too_deep()
 
-    def too_large(self) -> TooManyBytes:
-        megabytes = self.max_bytes // 1_000_000
-        return TooManyBytes(f"larger than {megabytes} MB, the limit for {self.what}")
-
     def too_deep(self) -> Refusal:
         return Refusal(f"nested more than {self.max_depth} levels deep")
 
     def _check_size(self, data: bytes) -> None:
         limit = f"the limit for {self.what}"
         if len(data) > self.max_bytes:
-            raise self.too_large()
+            raise TooManyBytes(f"larger than {self.max_bytes // 1_000_000} MB, {limit}")
         containers = data.count(b"{") + data.count(b"[")
         if self.max_containers and containers > self.max_containers:
             raise Refusal(f"more than {self.max_containers:,} objects and lists, {limit}")

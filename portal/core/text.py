@@ -1,7 +1,15 @@
 """Text from outside, made safe to show and to store. It imports no framework."""
 
+from portal.core.errors import Refusal
+
 # Control characters in a name must not reach the terminal as commands.
 _VISIBLE_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def not_text(error: UnicodeDecodeError) -> Refusal:
+    """Give the refusal of a whole file that could not be decoded."""
+    line = error.object.count(b"\n", 0, error.start) + 1
+    return Refusal(f"line {line}: not {error.encoding.upper()} text; save it as UTF-8")
 
 
 def printable(text: str) -> str:

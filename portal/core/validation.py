@@ -1,6 +1,7 @@
-"""Lets imports and commands refuse a row in the words that the admin and the API use."""
+"""Lets imports, commands, the admin and the API refuse a row in the same words."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db.models import Model
@@ -22,3 +23,13 @@ def validate(
                 for message in messages
             )
         ) from None
+
+
+@contextmanager
+def as_validation_error(field: str = "") -> Iterator[None]:
+    """Turn a domain rule's refusal into the error that a form or a model's `clean` must raise."""
+    try:
+        yield
+    except Refusal as refusal:
+        faults = list(refusal.faults)
+        raise ValidationError({field: faults} if field else faults) from None

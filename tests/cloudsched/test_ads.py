@@ -16,7 +16,7 @@ def slot_ad(machine, slot_type="Partitionable", number=1, **attributes):
 
 
 def job_of(**attributes):
-    [job] = PoolAds([job_ad(**attributes)], []).read("atlas").jobs
+    [job] = PoolAds([job_ad(**attributes)], [], []).read("atlas").jobs
     return job
 
 
@@ -100,14 +100,14 @@ def test_a_status_gives_a_state(status, state):
     [("pilot", 1), ("pil,", 0), ("guest, pilot", 2), (",", 2), ("x,ALL", 2)],
 )
 def test_only_the_jobs_of_the_groups_submitters_count(submitters, count):
-    pool = PoolAds([job_ad("a"), job_ad("b", Owner="guest"), job_ad("c", group="cms")], [])
+    pool = PoolAds([job_ad("a"), job_ad("b", Owner="guest"), job_ad("c", group="cms")], [], [])
     assert sum(job.count for job in pool.read("Atlas", submitters).jobs) == count
 
 
 @pytest.mark.parametrize("request_memory", [-1, "error", 1e30, float("nan"), [1]])
 def test_a_job_that_makes_no_sense_costs_only_itself(request_memory):
     ads = [job_ad("bad", RequestMemory=request_memory), job_ad("good")]
-    reading = PoolAds(ads, []).read("atlas")
+    reading = PoolAds(ads, [], []).read("atlas")
     assert reading.jobs == [Job()]
     assert reading.faults["jobs"][0].startswith("job bad: RequestMemory: ")
 
@@ -122,7 +122,7 @@ def test_dynamic_slots_are_the_jobs_of_a_machine():
         slot_ad("other-group", group_name="cms"),
         slot_ad("other-portal", cs_host_id=8),
     ]
-    pool = PoolAds([], slots)
+    pool = PoolAds([], slots, [])
     assert pool.read("atlas", host_id="7").machines == {("nova", "idle"): 0, ("nova", "busy"): 2}
     assert ("nova", "other-portal") in pool.read("atlas").machines
 

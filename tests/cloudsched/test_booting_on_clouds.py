@@ -96,7 +96,7 @@ def test_cloudschedulers_instance_is_own_by_its_tag_and_matched_by_its_dns_name(
     poll()
     ec2.terminate_instances(InstanceIds=[instance["InstanceId"]])
     slot = {"Name": "slot1_1", "Machine": instance["PrivateDnsName"], "SlotType": "Dynamic"}
-    ads = PoolAds([], [slot | {"group_name": "atlas", "cloud_name": "aws"}])
+    ads = PoolAds([], [slot | {"group_name": "atlas", "cloud_name": "aws"}], [])
     store_pool_reading(aws.group, ads.read("atlas"))
     assert VM.objects.values_list("foreign", "state").get() == (False, "running")
 

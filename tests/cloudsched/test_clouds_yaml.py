@@ -31,7 +31,7 @@ clouds:
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_values_are_kept_as_typed(encoding):
-    assert read_cloud(FILE.encode(encoding), "clouds.yaml", "north")[1] == {
+    assert read_cloud(FILE.encode(encoding), "clouds.yaml", "north").settings == {
         "authurl": "https://keystone.example.org:5000/v3",
         "username": "robot",
         "password": "0123",
@@ -43,12 +43,12 @@ def test_values_are_kept_as_typed(encoding):
 
 
 def test_a_cloud_may_build_on_another_and_list_its_regions():
-    _, settings = read_cloud(FILE.encode(), "clouds.yaml", "south")
+    settings = read_cloud(FILE.encode(), "clouds.yaml", "south").settings
     assert (settings["username"], settings["region"]) == ("robot", "south-1")
 
 
 def test_an_application_credential_is_read():
-    assert read_cloud(FILE.encode(), "clouds.yaml", "token")[1] == {
+    assert read_cloud(FILE.encode(), "clouds.yaml", "token").settings == {
         "authurl": "https://keystone.example.org:5000",
         "application_credential_id": "abc",
         "application_credential_secret": "dummy",
@@ -57,7 +57,8 @@ def test_an_application_credential_is_read():
 
 
 def test_the_only_cloud_need_not_be_named():
-    assert read_cloud(b"clouds: {only: {auth: {auth_url: x}}}", "f") == ("only", {"authurl": "x"})
+    cloud = read_cloud(b"clouds: {only: {auth: {auth_url: x}}}", "f")
+    assert cloud == ("only", {"authurl": "x"}, [])
 
 
 DOUBLING = "a0: &a0 {k: v}\n" + "".join(
@@ -69,18 +70,18 @@ DOUBLING = "a0: &a0 {k: v}\n" + "".join(
     ("text", "message"),
     [
         (FILE, "Name one of its clouds: north, south, token."),
-        ("", "lists no cloud"),
+        ("", "The file is empty"),
         ("export OS_PASSWORD=s3cret", "lists no cloud"),
-        ("clouds:\n  a: {}\n  a: {}", "line 3: This key is there twice"),
+        ("clouds:\n  a: {}\n  a: {}", "line 3: a is there twice"),
         ("clouds:\n  a: {auth: {password: s3cret}}", "cloud a: auth.auth_url: Field required"),
         ("clouds: {a: {auth: {auth_url: x, password: [s3cret]}}}", "auth.password"),
         ("clouds: {a: {auth: {auth_url: x}, auth_type: v3oidc}}", "cannot log in by v3oidc"),
-        ("clouds:\n  password: *s3cret", "line 2, column 13: This is not YAML"),
-        ("clouds:\n  password: !s3cret", "line 2, column 13: This is not YAML"),
-        ("clouds:\n\ta: b", "line 2, column 1: This is not YAML"),
+        ("clouds:\n  password: *s3cret", "line 2, column 13: This is not one YAML document"),
+        ("clouds:\n  password: !s3cret", "line 2: A tag means nothing here"),
+        ("clouds:\n\ta: b", "line 2, column 1: This is not one YAML document"),
         ("clouds: \0", "not YAML text"),
         pytest.param("[" * 1000, "nested", id="deep"),
-        pytest.param(DOUBLING, "lists no cloud", id="doubling"),
+        pytest.param(DOUBLING, "nested more than 20 levels", id="doubling"),
         pytest.param("#" * (MAX_BYTES + 1), "larger than 100 kB", id="large"),
     ],
 )

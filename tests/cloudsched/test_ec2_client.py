@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 
@@ -55,8 +56,8 @@ def test_instance_types_are_flavors_without_a_disk(account):
     assert flavors.faults == []
 
 
-def test_the_only_quota_is_the_number_of_instances(account):
-    assert EC2Client(account).quota() == Quota(instances=20)
+def test_the_quota_is_left_to_the_operator(account):
+    assert EC2Client(account).quota() == Quota()
 
 
 def test_instances_are_active_in_error_or_gone(account, ec2):
@@ -64,9 +65,10 @@ def test_instances_are_active_in_error_or_gone(account, ec2):
     stopped, terminated = boot(ec2, Name="stopped"), boot(ec2, Name="terminated")
     ec2.stop_instances(InstanceIds=[stopped])
     ec2.terminate_instances(InstanceIds=[terminated])
+    fault = "Client.UserInitiatedShutdown: User initiated shutdown"
     assert EC2Client(account).vms().items == {
-        running: VmReading("atlas--aws--7--a", "m5.large", "ACTIVE"),
-        stopped: VmReading("stopped", "m5.large", "ERROR"),
+        running: VmReading("atlas--aws--7--a", "m5.large", "ACTIVE", dns_names=ANY),
+        stopped: VmReading("stopped", "m5.large", "ERROR", dns_names=ANY, fault=fault),
     }
 
 
@@ -120,7 +122,7 @@ def test_spot_requests_count_until_their_instances_are_listed_on_any_page(endpoi
 DENIED = b"<Response><Errors><Error><Code>AuthFailure</Code></Error></Errors></Response>"
 
 
-@pytest.mark.parametrize("part", ["flavors", "quota", "vms"])
+@pytest.mark.parametrize("part", ["flavors", "vms"])
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
@@ -143,17 +145,16 @@ def test_a_certificate_is_checked_with_the_clouds_own_bundle_only(monkeypatch, t
     for name in ("REQUESTS_CA_BUNDLE", "AWS_CA_BUNDLE"):
         monkeypatch.setenv(name, str(identity.certificate))
     with Nova().use_tls(identity) as endpoint:
-        endpoint.faults["/"] = xml("<accountAttributeSet/>")
+        endpoint.faults["/"] = xml("<instanceTypeSet/>")
         account = replace(ACCOUNT, authurl=endpoint.url)
         with pytest.raises(Refusal, match="certificate verify failed"):
-            EC2Client(account).quota()
-        assert (
-            EC2Client(replace(account, cacertificate=str(identity.certificate))).quota() == Quota()
-        )
+            EC2Client(account).flavors()
+        trusting = EC2Client(replace(account, cacertificate=str(identity.certificate)))
+        assert trusting.flavors().items == {}
 
 
 def test_the_hosts_settings_play_no_part(endpoint, monkeypatch, tmp_path):
-    endpoint.faults["/"] = xml("<accountAttributeSet/>")
+    endpoint.faults["/"] = xml("<instanceTypeSet/>")
     (tmp_path / "config").write_text("not a configuration file")
     with Nova() as other:
         for name in ("AWS_ENDPOINT_URL", "AWS_EC2_METADATA_SERVICE_ENDPOINT", "http_proxy"):
@@ -169,7 +170,7 @@ def test_the_hosts_settings_play_no_part(endpoint, monkeypatch, tmp_path):
         monkeypatch.setenv("AWS_DEFAULTS_MODE", "auto")  # would ask the metadata service
         monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "config"))
         sealed_session.cache_clear()
-        assert EC2Client(replace(ACCOUNT, authurl=endpoint.url)).quota() == Quota()
+        assert EC2Client(replace(ACCOUNT, authurl=endpoint.url)).flavors().items == {}
     [request] = endpoint.requests
     assert "Credential=dummy-key/" in request.headers["Authorization"]
     assert "from-the-host" not in str(request.headers)

@@ -25,7 +25,7 @@ def pool(monkeypatch):
         pool.queries.append((address, token))
         if pool.error:
             raise Refusal(pool.error)
-        return PoolAds(pool.jobs, pool.slots)
+        return PoolAds(pool.jobs, pool.slots, [])
 
     monkeypatch.setattr(htcondor, "read_pool", read_pool)
     return pool

@@ -80,6 +80,7 @@ def test_a_cloud_that_makes_no_sense_is_refused(keys, words):
         (b"[" * 100_000, "nested"),
         (b'{"now": ' + b"1" * 5000 + b"}", "thousands of digits"),
         (b'{"groups": [{"name": "a", "jobs": [], "jobs": []}]}', '"a" > jobs: This key is given'),
+        (b'{"groups": [], "now": 1, "now": null}', "now: This key is given twice"),
         (file_of(group("a"), group("a")), "name is given twice"),
         (file_of(group("a", aliases={"near": ["nort"]})), 'near: The group has no cloud named "no'),
     ],

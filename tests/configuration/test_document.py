@@ -3,12 +3,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from portal.configuration import document
-from portal.configuration.document import read_document, write_document
+from portal.configuration.document import write_document
 from portal.core.errors import Refusal
+from portal.core.yaml_guard import read_yaml
 
 ALIASES_OF_ALIASES = "a0: &a0 [x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]\n" for n in range(1, 10)
 )
+
+
+def read_document(data):
+    return read_yaml(data, document.MAX_BYTES)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -28,10 +33,10 @@ def test_own_fields_beat_merged_ones_and_the_first_merge_beats_the_second():
     [
         (b"# nothing", "The file is empty."),
         (b"a: 1\nb: 2\na: 3", "line 3: a is there twice. See line 1."),
-        (b"a:\n\tb: 1", "line 2: This is not one YAML document"),
-        (b"a: 1\n---\nb: 2", "line 2: This is not one YAML document"),
+        (b"a:\n\tb: 1", "line 2, column 1: This is not one YAML document"),
+        (b"a: 1\n---\nb: 2", "line 2, column 1: This is not one YAML document"),
         (b"pattern: *prd", "put quotes around a value"),
-        (b"a: !vault text", "line 1: The tag !vault means nothing here."),
+        (b"a: !vault text", "line 1: A tag means nothing here."),
         (b"[a]: 1", "line 1: A key must be a plain name."),
         (b"<<: text", "Only fields can be merged"),
         ("a: Zürich".encode("latin-1"), "Save the file as UTF-8."),

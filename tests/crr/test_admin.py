@@ -24,7 +24,7 @@ class Page:
             for form in forms
             for field in form
             if field.value() is not None and field.value() is not False
-        }
+        } | {"_stamp": str(context["stamp"])}
 
     def save(self, changes=()):
         """Returns the faults that the page shows."""
@@ -70,9 +70,11 @@ def test_a_resource_is_made_with_a_share_and_an_access_point_limited_to_it(
 
 @pytest.mark.parametrize("first_edit", [{"shares-0-type": "pool"}, {"shares-0-DELETE": "on"}])
 def test_the_second_of_two_operators_is_told_and_keeps_their_entries(
-    first_edit, open_page, admin_client, downloaded
+    first_edit, open_page, admin_client, client, make_user, downloaded
 ):
-    first, second = open_page(), open_page()
+    second = open_page()
+    client.force_login(make_user("CRR editor"))
+    first = Page(client, second.url)
     assert first.save(first_edit) == ""
     after_first = downloaded()
     page = admin_client.post(second.url, second.values | {"os": "Second OS"}).text

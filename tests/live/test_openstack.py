@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from cloudsched.models import VM, Group, Poll
-from cloudsched.polling.clouds_yaml import add_cloud as add_from_yaml
+from cloudsched.polling.clouds_yaml import import_cloud
 from tests.cloudsched.polling import add_cloud, poll
 from tests.live.conftest import PASSWORD
 from tests.processes import wait_until
@@ -93,7 +93,7 @@ def test_an_application_credential_from_clouds_yaml_works_until_it_is_revoked(op
           application_credential_id: "{credential["id"]}"
           application_credential_secret: "{credential["secret"]}"
     """
-    add_from_yaml(Group(name="atlas"), BytesIO(text.encode()), "clouds.yaml")
+    import_cloud(Group(name="atlas"), BytesIO(text.encode()), "clouds.yaml", "", "")
     assert poll()[0].succeeded
     openstack.keystone("DELETE", f"{path}/{credential['id']}")
     poll()

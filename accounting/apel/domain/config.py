@@ -3,13 +3,14 @@
 import configparser
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from io import BytesIO, TextIOWrapper
+from io import StringIO
 from typing import IO
 
 from accounting.apel.domain import messages
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.records import BenchmarkType, ServiceLevel
 from portal.core.errors import Refusal
+from portal.core.text import not_text
 
 MAX_BYTES = 100_000
 _BENCHMARKS = {benchmark.lower(): benchmark for benchmark in BenchmarkType}
@@ -23,14 +24,18 @@ class ConfigFile:
         content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise Refusal(f"{name}: over {MAX_BYTES:,} bytes, so not an APEL configuration file.")
-        if b"\0" in content:
-            raise Refusal(f"{name}: not a text file in UTF-8.")
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise Refusal(f"{name}, {not_text(error)}.") from None
+        if "\0" in text:  # which no database stores
+            raise Refusal(f"{name}: not a text file, since it holds a null character.")
         self._parser = configparser.ConfigParser(
             interpolation=None, inline_comment_prefixes=(";", "#")
         )
         # The parser's own messages quote the line, which may hold the database's password.
         try:
-            self._parser.read_file(TextIOWrapper(BytesIO(content), "utf-8-sig", errors="replace"))
+            self._parser.read_file(StringIO(text, newline=None))
         except configparser.MissingSectionHeaderError as error:
             raise Refusal(f"{name}, line {error.lineno}: text before any [section].") from None
         except configparser.ParsingError as error:

@@ -1,13 +1,13 @@
 """Reading one cloud's address and credentials from OpenStack's `clouds.yaml`."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from cloudsched.clients.replies import causes
 from cloudsched.domain.snapshot import LongText
 from portal.core.errors import Refusal
+from portal.core.yaml_guard import read_yaml
 
 MAX_BYTES = 100_000
 AUTH_TYPES = ("password", "v3password", "v3applicationcredential")
@@ -22,25 +22,6 @@ _ALSO_USED = {"application_credential_name", "user_id", "interface", "endpoint_t
 _WHY_UNUSED = dict.fromkeys(
     ["verify", "insecure"], ": the portal always checks the certificate, with the CA bundle if set"
 )
-
-
-class _Loader(yaml.SafeLoader):
-    # No numbers, dates or booleans: the password 0123 is not 83, nor is the region NO false.
-    yaml_implicit_resolvers = {
-        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":merge", ":null"))]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        seen = set()
-        for key, _ in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                continue
-            if key.value in seen:
-                raise Refusal(f"line {key.start_mark.line + 1}: This key is there twice.")
-            seen.add(key.value)
-        return node
 
 
 def _spelled(*names: str) -> Any:
@@ -85,49 +66,33 @@ class Entry(BaseModel):
         return self.region_name or (first.name if isinstance(first, Region) else first)
 
 
-def read_cloud(data: bytes, source: str, name: str = "") -> tuple[str, dict[str, str]]:
-    """The name and the settings of the named cloud, or of the only one."""
+class CloudInFile(NamedTuple):
+    name: str
+    settings: dict[str, str]  # by the fields of a cloud in the portal
+    remarks: list[str]  # of each less usual key, whether it is used
+
+
+def read_cloud(data: bytes, source: str, name: str = "") -> CloudInFile:
+    """Read the named cloud, or the only one. `source` names the file in faults."""
     try:
-        clouds = _clouds(data)
+        document = read_yaml(data, MAX_BYTES).plain()
+        clouds = document.get("clouds") if isinstance(document, dict) else None
+        if not clouds or not isinstance(clouds, dict):
+            raise Refusal('It lists no cloud under the key "clouds".')
         name = name or (next(iter(clouds)) if len(clouds) == 1 else "")
         if name not in clouds:
-            raise Refusal(f"Name one of its clouds: {', '.join(map(str, clouds))}.")
-        return str(name), _settings(name, clouds[name])
+            raise Refusal(f"Name one of its clouds: {', '.join(clouds)}.")
+        return CloudInFile(name, _settings(name, clouds[name]), _remarks(clouds[name]))
     except Refusal as refusal:
         raise Refusal(f"{source}: {refusal}") from None
 
 
-def remarks(data: bytes, name: str) -> list[str]:
-    """Say of each less usual key of a cloud that `read_cloud` has read whether it is used."""
-    entry = _clouds(data)[name]
+def _remarks(entry: dict[str, Any]) -> list[str]:
     keys = [key for key in (*entry["auth"], *entry) if key not in _USUAL_KEYS]
     return [
         f"{key} is used." if key in _ALSO_USED else f"{key} is not used{_WHY_UNUSED.get(key, '')}."
         for key in keys
     ]
-
-
-def _clouds(data: bytes) -> dict[str, Any]:
-    if len(data) > MAX_BYTES:
-        raise Refusal(f"The file is larger than {MAX_BYTES // 1000} kB.")
-    try:
-        document = yaml.load(data, _Loader)
-    except yaml.MarkedYAMLError as error:
-        # The parser's own words quote the file, and so perhaps a password.
-        mark = error.problem_mark
-        place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
-        raise Refusal(
-            f"{place}This is not YAML. Indent with spaces, and put quotes around a value that "
-            "has a colon or starts with a sign."
-        ) from None
-    except (yaml.YAMLError, ValueError):
-        raise Refusal("This is not YAML text. Save the file as UTF-8.") from None
-    except RecursionError:
-        raise Refusal("The file is nested far deeper than a clouds.yaml is.") from None
-    clouds = document.get("clouds") if isinstance(document, dict) else None
-    if not clouds or not isinstance(clouds, dict):
-        raise Refusal('It lists no cloud under the key "clouds".')
-    return clouds
 
 
 def _settings(name: str, raw: Any) -> dict[str, str]:

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from cloudsched.domain import rules
 from cloudsched.domain.snapshot import VmState
-from cloudsched.snapshots.domain.snapshot_json import JsonObject
 from portal.core.errors import Refusal
+from portal.core.json_guard import JsonObject
 
 Path = tuple[str | int, ...]
 Fault = tuple[Path, str]

@@ -12,8 +12,9 @@ from pydantic_core import ErrorDetails
 from cloudsched.domain.demand import merge_jobs
 from cloudsched.domain.snapshot import Snapshot
 from cloudsched.snapshots.domain.snapshot_checks import Fault, Path, contradictions, shown
-from cloudsched.snapshots.domain.snapshot_json import JsonObject, parse
+from cloudsched.snapshots.domain.snapshot_json import parse
 from portal.core.errors import Refusal
+from portal.core.json_guard import JsonObject
 
 MAX_FAULTS = 100
 

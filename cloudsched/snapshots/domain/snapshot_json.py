@@ -1,11 +1,10 @@
 """Parsing a snapshot file's JSON, within limits, and without the keys that mean "not set"."""
 
-from collections import Counter
 from itertools import chain
 from typing import Any
 
 from portal.core.errors import Refusal
-from portal.core.json_guard import JsonGuard, TooManyBytes
+from portal.core.json_guard import JsonGuard, JsonObject, TooManyBytes
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 32
@@ -14,12 +13,6 @@ MAX_NAMES = 10_000  # keys of one object, or names in all of its lists
 
 _MINUS_ONE = (-1, "-1")
 _MINUS_ONE_IS_UNSET = {"cores_ctl", "cores_softmax", "ram_ctl", "spot_price", "keep_alive"}
-
-
-class JsonObject(dict[str, Any]):
-    """An object that remembers the keys that it was given twice."""
-
-    repeated: tuple[str, ...] = ()
 
 
 def parse(data: bytes) -> JsonObject:
@@ -37,14 +30,11 @@ def _build(pairs: list[tuple[str, Any]]) -> JsonObject:
     lists = [value for _, value in pairs if isinstance(value, list)]
     if len(pairs) + sum(not isinstance(x, dict) for x in chain(*lists)) > MAX_NAMES:
         raise Refusal(f"An object in the file has more than {MAX_NAMES:,} keys and names.")
-    built = JsonObject()
+    built = JsonObject(pairs)
     for key, value in pairs:
         if value is None or (key in _MINUS_ONE_IS_UNSET and value in _MINUS_ONE):
-            continue
-        if key == "quota" and isinstance(value, dict):
+            built.pop(key, None)
+        elif key == "quota" and isinstance(value, dict):
             for resource in [name for name in value if value[name] in _MINUS_ONE]:
                 del value[resource]
-        if key in built and not built.repeated:
-            built.repeated = tuple(k for k, n in Counter(k for k, _ in pairs).items() if n > 1)
-        built[key] = value
     return built

@@ -5,7 +5,6 @@ other, and no template needs a field of its own. A program that sends the cookie
 token, or no token, is not affected.
 """
 
-from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from html import unescape
@@ -20,12 +19,10 @@ from django.utils.crypto import salted_hmac
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeData
 
-from portal.core.admin.responses import destination_of, go_to
+from portal.core.admin.responses import View, destination_of, go_to
 from portal.core.locks import exclusive
 
 REMEMBERED_FOR = timedelta(days=1)
-
-View = Callable[..., HttpResponse]
 
 
 def acts_once(view: View) -> View:

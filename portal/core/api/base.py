@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from django.db import models, transaction
+from django.utils.decorators import method_decorator
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from portal.core.api.preconditions import check_if_match, etag_of
 from portal.core.fields import MAX_SECRET_LENGTH, EncryptedField
@@ -110,6 +110,9 @@ class ReadOnlyViewSet(
     pass
 
 
+@method_decorator(transaction.atomic, name="create")
+@method_decorator(transaction.atomic, name="update")
+@method_decorator(transaction.atomic, name="destroy")
 class EditableViewSet(
     mixins.CreateModelMixin,
     mixins.UpdateModelMixin,
@@ -117,18 +120,6 @@ class EditableViewSet(
     ReadOnlyViewSet[ModelT],
 ):
     """Each write is one transaction, with its change-log entry and the work that it causes."""
-
-    @transaction.atomic
-    def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return super().create(request, *args, **kwargs)
-
-    @transaction.atomic
-    def update(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return super().update(request, *args, **kwargs)
-
-    @transaction.atomic
-    def destroy(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return super().destroy(request, *args, **kwargs)
 
 
 def valid_query(query: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 from typing import Any
 
-from django.contrib.auth import get_permission_codename
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from portal.core.models import Token
+from portal.core.models.base import permission_to
 
 _ACTIONS = {"POST": "add", "PUT": "change", "PATCH": "change", "DELETE": "delete"}
 
@@ -21,8 +21,7 @@ class PortalPermission(BasePermission):
             return request.user.is_authenticated  # so that the reply is 405
         permission = getattr(view, "permission", None)
         if permission is None:
-            options = view.queryset.model._meta
             action = _ACTIONS.get(request.method or "", "view")
-            permission = f"{options.app_label}.{get_permission_codename(action, options)}"
+            permission = permission_to(action, view.queryset.model)
         self.message = f"You need the permission {permission}."
         return request.user.has_perm(permission)

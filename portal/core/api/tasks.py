@@ -36,7 +36,7 @@ class TaskRunViewSet(ReadOnlyViewSet[TaskRun]):
     @action(detail=True, methods=["post"], permission="core.run_task")
     def retry(self, request: Request, **_: Any) -> Response:
         """Run the same task on the same subject again."""
-        return Response(self.get_serializer(run_again(self.get_object())).data, 202)
+        return started(run_again(self.get_object()))
 
 
 class ScheduleSerializer(PortalSerializer[Schedule]):

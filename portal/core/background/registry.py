@@ -27,8 +27,6 @@ class Queue(StrEnum):
     INGEST = "ingest"  # all of accounting, its APEL messages included
     POLL = "poll"
 
-    PUBLISH = QUICK  # an alias
-
 
 @dataclass(frozen=True)
 class Later:

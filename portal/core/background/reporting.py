@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from django.conf import settings
 
 from portal.core.models import TaskRun
-from portal.core.text import storable as one_line
+from portal.core.text import storable
 
 KEPT_LINES = 200
 SECONDS_BETWEEN_WRITES = 1
@@ -61,4 +61,4 @@ def report_progress(done: int, total: int) -> None:
 
 def as_log(text: str) -> str:
     """A message's lines, each made storable and cut to a length that a page can show."""
-    return "\n".join(one_line(line)[:2000] for line in text.splitlines())
+    return "\n".join(storable(line)[:2000] for line in text.splitlines())

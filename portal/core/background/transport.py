@@ -4,7 +4,6 @@ The stock transport shows a message before it is written, takes it by way of the
 temporary folder, and ends the worker at the first empty file.
 """
 
-import json
 import time
 import uuid
 from pathlib import Path
@@ -27,10 +26,10 @@ class Channel(filesystem.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
-                content = path.read_text(errors="replace")
+                content = path.read_bytes()
                 path.unlink()  # of two workers that read a message, only one gets past this
                 return loads(content)
-            except (FileNotFoundError, json.JSONDecodeError):
+            except (FileNotFoundError, ValueError):
                 continue
         raise Empty
 

@@ -103,6 +103,11 @@ class ScopedRecord(PortalModel):
         return self.scope
 
 
+def permission_to(action: str, model: type[models.Model]) -> str:
+    """Name the permission for an action on a model, such as "core.view_site"."""
+    return f"{model._meta.app_label}.{action}_{model._meta.model_name}"
+
+
 def visible_to(user: "User | AnonymousUser", queryset: QuerySetT) -> QuerySetT:
     if isinstance(user, AnonymousUser):
         return queryset.none()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from auditlog.models import AbstractLogEntry
 from auditlog.registry import auditlog
 from django.apps import apps
-from django.contrib.auth import get_permission_codename
 from django.contrib.contenttypes.models import ContentType
 from django.db import models
 from django.db.models import Q
@@ -14,7 +13,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from portal.core.actor import Channel, current_channel, current_user
-from portal.core.models.base import ScopedRecord
+from portal.core.models.base import ScopedRecord, permission_to
 
 if TYPE_CHECKING:
     from portal.core.models.users import User
@@ -104,13 +103,7 @@ class Change(AbstractLogEntry, ScopedRecord):
     @classmethod
     def visible_rows(cls, user: "User") -> Q:
         """The log shows nothing of a model that the user may not view, or of others' tokens."""
-        viewable = [
-            model
-            for model in apps.get_models()
-            if user.has_perm(
-                f"{model._meta.app_label}.{get_permission_codename('view', model._meta)}"
-            )
-        ]
+        viewable = [m for m in apps.get_models() if user.has_perm(permission_to("view", m))]
         content_types = ContentType.objects.get_for_models(*viewable).values()
         visible = super().visible_rows(user) & Q(content_type__in=content_types)
         if user.has_perm("core.change_user"):

@@ -80,6 +80,11 @@ def test_a_file_saved_on_windows_reads_the_same():
     assert read("\ufeff" + CLIENT.replace("\n", "\r\n")) == read()
 
 
+def test_a_file_in_another_encoding_is_refused_with_its_line():
+    with pytest.raises(Refusal, match=r"client\.cfg, line 2: not UTF-8 text"):
+        ConfigFile("client.cfg", BytesIO("[batch]\ndir = /logs/Zürich".encode("latin-1")))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
