@@ -1,18 +1,20 @@
 """Turns an edit, whatever its route, into the work that it makes necessary."""
 
 from functools import partial
+from importlib import import_module
 from typing import Any
 
+from django.apps import apps
 from django.db import transaction
 from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
 from accounting.apel.owed import owed_withdrawals
 from accounting.corrections.moving import is_settled
-from accounting.models import Benchmark, LogSource, MappingRule, Month
+from accounting.models import Benchmark, LogSource, MappingRule, Month, Upload
 from accounting.models.corrections import Forgetting, Placement
-from accounting.sources.files import uploads
 from accounting.tasks.ingest import move_jobs, read_logs, update_summaries
+from portal.core.backup.signals import restored
 from portal.core.errors import Conflict
 from portal.core.models import Site
 
@@ -40,9 +42,15 @@ def read_at_once(instance: LogSource, raw: bool, **_: Any) -> None:
         read_logs.request(instance)
 
 
-@receiver(post_delete, sender=LogSource)
-def discard_uploads(instance: LogSource, **_: Any) -> None:
-    transaction.on_commit(partial(uploads.discard, uploads.waiting(instance)))
+@receiver(post_delete, sender=Upload)
+def discard_upload(instance: Upload, **_: Any) -> None:
+    transaction.on_commit(partial(instance.path.unlink, missing_ok=True))
+
+
+@receiver(restored)
+def record_restored_uploads(**_: Any) -> None:
+    """Migrate the uploads again, as a backup's files are put in place after its migrations."""
+    import_module("accounting.migrations.0007_fill_in_state_columns").record_uploads(apps, None)
 
 
 @receiver(post_delete, sender=Forgetting)

@@ -24271,6 +24271,11 @@ components:
           description: In which the jobs' times were read. Empty if the log's times
             have a zone.
           maxLength: 64
+        missed_time_zone:
+          type: string
+          description: To which the jobs were not moved, as they would have entered
+            a frozen month.
+          maxLength: 64
         benchmark_type:
           title: Recorded benchmark
           oneOf:

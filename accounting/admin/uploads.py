@@ -55,11 +55,11 @@ class UploadPage(AdminFormPage):
 
     def submit(self, form: UploadForm) -> HttpResponse:
         source = self.object
-        token = uploads.hold(source, form.cleaned_data["file"])
+        token = uploads.keep(source, form.cleaned_data["file"])
         if form.cleaned_data["replace"]:
             page = "admin:accounting_logsource_replace"
             return redirect(reverse(page, args=[source.pk], query={"upload": token}))
-        uploads.accept(source, token)
+        uploads.confirm(source, token)
         return redirect(run_url(read_logs.request(source)))
 
 
@@ -71,10 +71,10 @@ class ReplacePage(SentencesPage):
     permission_required = ["accounting.upload_log", MAY_REPLACE]
 
     def plan(self, form: forms.Form) -> list[str]:
-        return plan_replacing(self.object, uploads.held(self.object, self._token)).sentences
+        return plan_replacing(self.object, uploads.unconfirmed(self.object, self._token)).sentences
 
     def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
-        uploads.accept(self.object, self._token, replace=True)
+        uploads.confirm(self.object, self._token, replace=True)
         return redirect(run_url(read_logs.request(self.object)))
 
     @property

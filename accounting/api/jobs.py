@@ -193,6 +193,7 @@ class AccountSerializer(PortalSerializer[Account]):
             "charged_group",
             "host_factor",
             "time_zone",
+            "missed_time_zone",
             "benchmark_type",
             "benchmark_level",
         ]

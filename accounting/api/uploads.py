@@ -52,11 +52,11 @@ class Uploading(_Base):
         asked = UploadSerializer.read(request)
         if (asked["replace"] or asked["dry_run"]) and not request.user.has_perm(MAY_REPLACE):
             raise PermissionDenied(f"To replace jobs, you need the permission {MAY_REPLACE}.")
-        token = uploads.hold(source, request.FILES.getlist("file"))
+        token = uploads.keep(source, request.FILES.getlist("file"))
         if not asked["dry_run"]:
-            uploads.accept(source, token, replace=asked["replace"])
+            uploads.confirm(source, token, replace=asked["replace"])
             return started(read_logs.request(source))
-        logs = uploads.held(source, token)
+        logs = uploads.unconfirmed(source, token)
         try:
             return Response(ReplacePlanSerializer(plan_replacing(source, logs)).data)
         finally:

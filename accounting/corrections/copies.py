@@ -89,6 +89,8 @@ def parts_of(path: Path) -> Iterator[Part]:
             name: objects(values) if name in TEXT_COLUMNS else np.array(values, np.int64)
             for name, values in line["rows"].items()
         }
+        for account in line["accounts"].values():  # an early copy has KEPT>MISSED for two zones
+            account["time_zone"] = account["time_zone"].partition(">")[0]
         tables = (
             {int(pk): row for pk, row in line[name].items()} for name in ("accounts", "identities")
         )

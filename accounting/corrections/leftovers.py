@@ -12,7 +12,6 @@ from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.domain.periods import start_of
 from accounting.models import Account, CeRecord, Identity, Job, LogFile, RejectedRecord, Tally
 from accounting.models.corrections import Forgetting
-from accounting.sources.files.rewinding import FOLLOWED
 from accounting.sources.files.stream import stamp_of
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
@@ -73,9 +72,9 @@ def _remove_log_files(site: Site, first_kept: date) -> None:
         [start_of(first_kept), *(start for start, _ in _open_old_months(site, first_kept))]
     )
     last_grew_before = Q(latest_time=None, read_at__lt=datetime.fromtimestamp(before, UTC))
-    old = LogFile.objects.filter(FOLLOWED, Q(latest_time__lt=before) | last_grew_before)
-    for file in old.filter(source__site=site, rejected_records=None):
-        if file.is_upload or not _is_on_disk(file):
+    old = LogFile.objects.filter(Q(latest_time__lt=before) | last_grew_before)
+    for file in old.filter(source__site=site, kind__in=LogFile.FOLLOWED, rejected_records=None):
+        if file.kind == LogFile.Kind.UPLOAD or not _is_on_disk(file):
             file.delete()
 
 

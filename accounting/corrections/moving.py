@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Coalesce, Concat
+from django.db.models.functions import Coalesce
 
 from accounting.corrections.scope import ce_records_of, jobs_of, jobs_with
 from accounting.domain.columns import Columns, objects, only
@@ -37,8 +37,6 @@ from portal.core.text import counted
 from portal.core.validation import validate
 
 ROWS_AT_ONCE = 10_000
-# Jobs that could not move have the time zone OLD>NEW: the one they are in, and the one they missed.
-MISSED = ">"
 JOB_COLUMNS = [field.attname for field in Job._meta.fields]
 CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.primary_key]
 
@@ -123,9 +121,8 @@ def is_settled(source: LogSource) -> bool:
 
 def unsettled_sources() -> QuerySet[LogSource]:
     """Give every source that `is_settled` would deny, in one query."""
-    zone = OuterRef("time_zone")
-    elsewhere = Account.objects.filter(source=OuterRef("pk")).exclude(
-        Q(time_zone="") | Q(time_zone=zone) | Q(time_zone__endswith=Concat(Value(MISSED), zone))
+    elsewhere = Account.objects.filter(
+        ~_needs_no_move(OuterRef("time_zone")), source=OuterRef("pk")
     )
     return LogSource.objects.alias(placed_in=Coalesce("placement__cluster", Value(""))).filter(
         ~Q(placed_in=F("cluster")) | Q(placement__is_moving=True) | Exists(elsewhere)
@@ -148,9 +145,7 @@ def settle(source: LogSource, progress: Progress) -> Moved:
 
 def retry_kept_jobs(site: Site) -> None:
     """Have each source's next run try again to move the jobs that a frozen month kept out."""
-    kept = site.accounts.filter(time_zone__contains=MISSED)
-    for zones in set(kept.values_list("time_zone", flat=True)):
-        kept.filter(time_zone=zones).update(time_zone=zones.partition(MISSED)[0])
+    site.accounts.exclude(missed_time_zone="").update(missed_time_zone="")
 
 
 def _is_in_its_cluster(source: LogSource) -> bool:
@@ -163,8 +158,12 @@ def _cluster_name(source: LogSource) -> str:
 
 
 def _in_other_zones(source: LogSource) -> QuerySet[Account]:
-    accounts = source.accounts.exclude(time_zone__in=("", source.time_zone))
-    return accounts.exclude(time_zone__endswith=MISSED + source.time_zone)
+    return source.accounts.exclude(_needs_no_move(source.time_zone))
+
+
+def _needs_no_move(zone: str | OuterRef) -> Q:
+    """Match the accounts whose times have no zone to correct, are in this one, or had to stay."""
+    return Q(time_zone="") | Q(time_zone=zone, missed_time_zone="") | Q(missed_time_zone=zone)
 
 
 class _Mover:
@@ -194,7 +193,7 @@ class _Mover:
         return moved
 
     def to_zone(self) -> Moved:
-        moved, kinds = Moved(), ("time_zone", "batch_system", "is_virtual")
+        moved, kinds = Moved(), ("time_zone", "missed_time_zone", "batch_system", "is_virtual")
         for kind in list(_in_other_zones(self._source).order_by().values(*kinds).distinct()):
             jobs = jobs_with(self._source.accounts.filter(**kind))
             moved += self._in_steps(jobs, partial(self._move_to_zone, **kind))
@@ -231,31 +230,29 @@ class _Mover:
         self._copy_ce_records(used)
         return Moved(jobs_to_cluster=len(jobs["id"]), merged=self._store_again(jobs))
 
-    def _move_to_zone(self, window: QuerySet[Job], time_zone: str, **shared: Any) -> Moved:
+    def _move_to_zone(
+        self, window: QuerySet[Job], time_zone: str, missed_time_zone: str, **shared: Any
+    ) -> Moved:
         source = self._source
         # All the runs of one id move at once, or one could land on another that is still to go.
         job_ids = columns_where(window, ["job_id"])["job_id"]
         jobs = with_job_ids(Job, JOB_COLUMNS, self._site, job_ids, source.cluster)
-        old = source.accounts.filter(
-            pk__in=among(jobs["account_id"]), time_zone=time_zone, **shared
-        )
-        jobs = only(jobs, np.isin(jobs["account_id"], list(old.values_list("pk", flat=True))))
+        theirs = source.accounts.filter(pk__in=among(jobs["account_id"]), **shared)
+        old = theirs.filter(time_zone=time_zone, missed_time_zone=missed_time_zone).in_bulk()
+        jobs = only(jobs, np.isin(jobs["account_id"], list(old)))
         mark_stale(self._site, jobs["end_time"])
 
-        old_zone = time_zone.partition(MISSED)[0]
-        missed = f"{old_zone}{MISSED}{source.time_zone}"
-        times = rezoned(jobs, ZoneInfo(old_zone), ZoneInfo(source.time_zone))
-        stays = ClosedMonths(self._site).hold(times["end_time"])
+        times = rezoned(jobs, ZoneInfo(time_zone), ZoneInfo(source.time_zone))
+        stays = ClosedMonths(self._site).contain(times["end_time"])
         jobs |= {name: np.where(stays, jobs[name], times[name]) for name in TIMES}
-        accounts = Interned(Account, BatchAccount, site=self._site, source=source, **shared)
-        jobs["account_id"] = accounts.ids_of(
-            objects(
-                account._replace(time_zone=missed if is_kept else source.time_zone)
-                for account, is_kept in zip(
-                    accounts.values_of(jobs["account_id"]), stays, strict=True
-                )
-            )
-        )
+        ids, shared = jobs["account_id"], shared | {"site": self._site, "source": source}
+        for which, zone, missed in (
+            (~stays, source.time_zone, ""),
+            (stays, time_zone, source.time_zone),
+        ):
+            accounts = Interned(Account, BatchAccount, missed_time_zone=missed, **shared)
+            values = (old[pk].logged._replace(time_zone=zone) for pk in ids[which].tolist())
+            ids[which] = accounts.ids_of(objects(values))
         kept = int(stays.sum())
         return Moved(jobs_to_zone=len(stays) - kept, merged=self._store_again(jobs), kept=kept)
 

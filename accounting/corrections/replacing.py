@@ -54,7 +54,7 @@ def plan_replacing(
                 break
             bytes_seen += len(chunk.data)
             jobs = parse_chunk(reader_for(source), int(time.time()), chunk).jobs
-            jobs = only(jobs, ~closed.hold(jobs["end_time"]))
+            jobs = only(jobs, ~closed.contain(jobs["end_time"]))
             new, changed, _ = compare(source, jobs)
             plan.added += len(new["job_id"])
             plan.replaced += len(changed["job_id"])

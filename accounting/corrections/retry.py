@@ -58,5 +58,6 @@ def reread(file: LogFile, *, replace: bool = False) -> None:
 
 
 def refuse_if_not_kept(file: LogFile) -> None:
-    if file.is_upload and file.path not in {log.name for log in uploads.waiting(file.source)}:
+    waiting = {log.name for log in uploads.waiting(file.source)}
+    if file.kind == LogFile.Kind.UPLOAD and file.path not in waiting:
         raise Refusal(f"{file} was uploaded, and an upload is not kept. Upload it again instead.")

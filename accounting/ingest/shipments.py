@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounting.domain.counts import Counts
 from accounting.ingest.runs import settle_and_store
+from accounting.models import LogFile
 from accounting.models.shippers import Shipper
 from accounting.sources.base import Feed
 from accounting.sources.bookmarks import bookmark_key
@@ -39,10 +40,10 @@ def positions(shipper: Shipper) -> dict[str, Any]:
     _check_enabled(shipper)
     logs, bookmarks = [], {}
     for file in shipper.files.all():
-        if file.head_digest == bookmark_key(shipper.source, file.path):
-            bookmarks[file.path.removeprefix(shipper.named(""))] = file.bookmark
-        else:
+        if file.kind == LogFile.Kind.SHIPPED_FILE:
             logs.append(file.position._asdict() | {"head": file.head_digest, "stamps": file.stamps})
+        elif file.head_digest == bookmark_key(shipper.source, file.path):  # of the present format
+            bookmarks[file.path.removeprefix(shipper.named(""))] = file.bookmark
     settings = {"format": shipper.source.format, "look_back": look_back(shipper.source)}
     return settings | {"logs": logs, "bookmarks": bookmarks}
 

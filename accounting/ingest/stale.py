@@ -28,7 +28,7 @@ class ClosedMonths:
         closed = site.months.filter(frozen=True, thawed_at=None)
         self.months = set(closed.values_list("month", flat=True))
 
-    def hold(self, times: Column) -> Column:
+    def contain(self, times: Column) -> Column:
         """Tell of each time whether it lies in one of the months."""
         days = [day for day in _days(times) if month_of(day * DAY) in self.months]
         return np.isin(times // DAY, days)

@@ -35,6 +35,7 @@ class Store:
             source=source,
             batch_system=source.format,
             is_virtual=source.is_virtual,
+            missed_time_zone="",
         )
 
     def add(self, batch: Parsed, *, replace: bool = False, repeats: bool = False) -> Counts:
@@ -66,12 +67,12 @@ class Store:
         if not closed.months:
             return batch.jobs, batch.submissions
         ended, logged = batch.jobs["end_time"], batch.submissions["timestamp"]
-        is_closed = closed.hold(ended)
+        is_closed = closed.contain(ended)
         if are_late:
             for month, jobs in Counter(map(month_of, ended[is_closed].tolist())).items():
                 self._site.months.filter(month=month).update(late_jobs=F("late_jobs") + jobs)
         # A CE record's job may end in any month that the next four weeks touch.
-        is_of_no_use = closed.hold(logged) & closed.hold(logged + MAX_LEAD)
+        is_of_no_use = closed.contain(logged) & closed.contain(logged + MAX_LEAD)
         return only(batch.jobs, ~is_closed), only(batch.submissions, ~is_of_no_use)
 
     def _replace_jobs(self, jobs: Columns) -> tuple[int, int]:

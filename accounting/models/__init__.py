@@ -18,6 +18,7 @@ from accounting.models.shippers import Shipper
 from accounting.models.sources import LogSource, log_folders
 from accounting.models.summaries import DailyUsage, Summary
 from accounting.models.tallies import Tally
+from accounting.models.uploads import Upload
 
 __all__ = [
     "Account",
@@ -45,6 +46,7 @@ __all__ = [
     "SubmitHostSettings",
     "Summary",
     "Tally",
+    "Upload",
     "attribution_for",
     "job_record",
     "log_folders",

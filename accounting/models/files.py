@@ -9,7 +9,6 @@ from accounting.domain.entries import Position
 from accounting.models.sources import LogSource
 from portal.core.models import PortalModel
 
-UPLOAD_PREFIX = "upload/"
 COUNT_FIELDS = ("read", "stored", "duplicates", "skipped", "rejected", "frozen")
 POSITION_FIELDS = ("lines", "bytes_read", "bytes_waiting", "tail_digest", "stamps", "bookmark")
 PROGRESS_FIELDS = (*COUNT_FIELDS, *POSITION_FIELDS, "opening_digest", "rewound")
@@ -18,9 +17,21 @@ PROGRESS_FIELDS = (*COUNT_FIELDS, *POSITION_FIELDS, "opening_digest", "rewound")
 class LogFile(PortalModel):
     """A log as known by its content, which stays one row when it is renamed or compressed."""
 
+    class Kind(models.TextChoices):
+        FILE = "file"
+        UPLOAD = "upload"
+        ARC_DATABASE = "arc_database", "ARC's database"
+        JOB_FOLDER = "job_folder", "Folder of per-job files"
+        SHIPPED_FILE = "shipped_file"
+        SHIPPED_RECORDS = "shipped_records"  # from a database, a folder or sacct on another host
+
+    # The kinds that the portal opens itself, and reads byte by byte.
+    FOLLOWED = (Kind.FILE, Kind.UPLOAD)
+
     owner_path = "source__site"
 
     source = models.ForeignKey(LogSource, models.CASCADE, related_name="files")
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.FILE, editable=False)
     path = models.TextField(help_text="Where it was last seen.")
     is_ce_log = models.BooleanField("CE log", default=False)
     read = models.PositiveBigIntegerField(default=0, help_text="Records: the sum of the next four.")
@@ -73,10 +84,6 @@ class LogFile(PortalModel):
     @property
     def position(self) -> Position:
         return Position(self.bytes_read, self.tail_digest)
-
-    @property
-    def is_upload(self) -> bool:
-        return self.path.startswith(UPLOAD_PREFIX)
 
     def start_over(self) -> None:
         """Drop the position, the counts and the rejected records. Call it in a transaction."""

@@ -61,6 +61,12 @@ class Account(PortalModel):
         default="",
         help_text="In which the jobs' times were read. Empty if the log's times have a zone.",
     )
+    missed_time_zone = models.CharField(
+        max_length=64,
+        blank=True,
+        default="",
+        help_text="To which the jobs were not moved, as they would have entered a frozen month.",
+    )
     benchmark_type = models.CharField(
         "recorded benchmark", max_length=10, choices=BENCHMARK_TYPES, blank=True, default=""
     )

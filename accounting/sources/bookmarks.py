@@ -21,16 +21,16 @@ from portal.core.text import storable
 
 
 def bookmark_key(source: LogSource, name: str) -> str:
-    """A database gives other records in another format, so that has a bookmark of its own."""
+    """Give the row's `head_digest`. A database gives other records in each of its formats."""
     return digest(f"bookmark {source.format} {name}".encode())
 
 
-def bookmarked_file(source: LogSource, name: str) -> LogFile:
+def bookmarked_file(source: LogSource, kind: LogFile.Kind, name: str) -> LogFile:
     """Give the row of what has this name. A new one is saved with its first checkpoint."""
     name = storable(name)
     key = bookmark_key(source, name)
     return source.files.filter(head_digest=key).first() or LogFile(
-        source=source, path=name, head_digest=key, is_ce_log=source.format == "arc-ce"
+        source=source, kind=kind, path=name, head_digest=key, is_ce_log=source.format == "arc-ce"
     )
 
 

@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from accounting.models import LogFile
 from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files.parallel import parse_all
@@ -22,7 +23,7 @@ from portal.core.text import storable
 def job_file_deliveries(feed: Feed, job_files: JobFiles) -> Generator[Delivery, None, None]:
     parse = partial(parse_chunk, reader_for(feed.source), int(time.time()))
     for folder, names in job_files.items():
-        file = bookmarked_file(feed.source, folder)
+        file = bookmarked_file(feed.source, LogFile.Kind.JOB_FOLDER, folder)
         batches = job_file_batches(Path(folder), names, {} if feed.replace else file.bookmark)
         try:
             with closing(parse_all(parse, ((b, Chunk(b.records)) for b in batches))) as parsed:

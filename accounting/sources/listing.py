@@ -75,4 +75,4 @@ class Listing:
 
 
 def _log_at(path: Path) -> Log:
-    return Log.at(Path(os.path.realpath(path)), str(path))
+    return Log(Path(os.path.realpath(path)), storable(path))

@@ -80,6 +80,7 @@ def _log_source(site, name):
     site.submit_host_settings.create(submit_host="held.example.org", held_back=True)
     source = site.log_sources.create(name=name, paths=str(folder))
     read_source(source)
+    source.uploads.create(name=name, file_name=f"{source.pk}-{name}")
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     publish_site(site)
     site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())

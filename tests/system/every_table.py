@@ -13,7 +13,6 @@ from accounting.models.sent_jobs import HeldMonth
 from crr.services.importing import import_file
 from crr.services.sources import Source
 from portal.console.services.findings import refresh_findings
-from portal.core.files import data_folder
 from portal.core.models import Role, Site, User
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage
 from tests.console import world
@@ -49,5 +48,6 @@ CollectedUsage.objects.create(site=collected).work.create(
 )
 refresh_findings()
 
-(data_folder("uploads") / "1-1.0-lsb.acct").write_text("waiting")
+upload = site.log_sources.first().uploads.create(name="lsb.acct", file_name="1-1_0-lsb.acct")
+upload.path.write_text("waiting")
 site.forgettings.get().copy_path.write_text("saved")

@@ -6,7 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from accounting.models import LogSource
+from accounting.models import LogFile, LogSource
 from accounting.sources.arc.rows import parse_rows
 from accounting.sources.base import Delivery, Feed
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
@@ -36,7 +36,7 @@ class ArcFeed(Feed):
 
     def deliveries(self) -> Generator[Delivery, None, None]:
         for database in self.databases():
-            file = bookmarked_file(self.source, database.name)
+            file = bookmarked_file(self.source, LogFile.Kind.ARC_DATABASE, database.name)
             bookmark = {} if self.replace else file.bookmark
             batches = arc_batches(database.path, bookmark, ROWS_A_BATCH)
             # A chunk holds only the ids, so that the workers do the reading too.

@@ -17,11 +17,9 @@ from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.models.files import COUNT_FIELDS
 from accounting.sources.base import reader_for
 from accounting.sources.files.cursors import Cursor, Cursors, opening_of
-from accounting.sources.files.rewinding import FOLLOWED
 from accounting.sources.files.stream import LogStream, open_log, stamp_of
 from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Chunk, Parsed
 from portal.core.errors import Conflict, Refusal
-from portal.core.text import storable
 
 STAMPS_KEPT = 4  # a log may be on disk as several copies
 # A file system's clock is coarse, so a file younger than this can change without a new stamp.
@@ -32,10 +30,7 @@ class Log(NamedTuple):
     path: Path
     name: str  # as shown to operators
     replace: bool = False  # read it from its start, and let its records replace the stored jobs
-
-    @classmethod
-    def at(cls, path: Path, name: str = "") -> "Log":
-        return cls(path, storable(name or path))
+    kind: str = LogFile.Kind.FILE
 
 
 class Stretch(NamedTuple):
@@ -59,7 +54,7 @@ class Visit(NamedTuple):
     """What to note on a file once all that it gave is stored."""
 
     file: LogFile
-    name: str
+    log: Log  # as which it was found
     bytes_waiting: int
     stamp: str = ""  # if it is new, and can be relied on
     has_news: bool = False
@@ -71,7 +66,7 @@ class Follower:
         self._cursors = Cursors()
         self._by_stamp: dict[str, LogFile] = {}
         self.visits: list[Visit] = []
-        files = source.files.filter(FOLLOWED)
+        files = source.files.filter(kind__in=LogFile.FOLLOWED)
         for file in files:
             self._cursors.add(Cursor(file, file.position), file.opening_digest)
             self._by_stamp |= dict.fromkeys(() if file.rewound else file.stamps, file)
@@ -88,7 +83,7 @@ class Follower:
         stamp = stamp_of(log.path.stat())
         if not log.replace and (file := self._by_stamp.get(stamp)):
             if stamp == file.stamps[-1] and file.path != log.name:
-                self.visits.append(Visit(file, log.name, file.bytes_waiting))
+                self.visits.append(Visit(file, log, file.bytes_waiting))
             return
         with open_log(log.path) as stream:
             stream.check_format(reader_for(self._source))
@@ -117,23 +112,23 @@ class Follower:
                     self._cursors.add(cursor, "")
                 stamp = stamp_of(stream.status) if is_settled else ""
                 has_news = cursor.position != began
-                self.visits.append(Visit(file, log.name, stream.waiting_bytes, stamp, has_news))
+                self.visits.append(Visit(file, log, stream.waiting_bytes, stamp, has_news))
             bytes_before += size
 
     @transaction.atomic
     def finish(self) -> None:
         """Call once every chunk is stored: until then, no file may count as read."""
-        for file, name, bytes_waiting, stamp, _ in self.visits:
+        for file, log, bytes_waiting, stamp, _ in self.visits:
             _begin(file)
-            file.path, file.bytes_waiting = name, bytes_waiting
+            file.kind, file.path, file.bytes_waiting = log.kind, log.name, bytes_waiting
             if stamp:
                 file.stamps = [*file.stamps, stamp][-STAMPS_KEPT:]
         LogFile.objects.bulk_update(
             {visit.file for visit in self.visits},
-            ["path", "bytes_waiting", "stamps"],
+            ["kind", "path", "bytes_waiting", "stamps"],
             batch_size=100,
         )
-        seen = {part for visit in self.visits for part in (visit.file.pk, visit.name)}
+        seen = {part for visit in self.visits for part in (visit.file.pk, visit.log.name)}
         replaced = [pk for pk, name in self._replacing.items() if pk in seen or name in seen]
         LogFile.objects.filter(pk__in=replaced).update(replaces=False)
 
@@ -141,6 +136,7 @@ class Follower:
         if not (cursor := self._cursors.find(stream)):
             new = LogFile(
                 source=self._source,
+                kind=log.kind,
                 path=log.name,
                 is_ce_log=stream.is_ce_log,
                 head_digest=stream.head,

@@ -53,7 +53,8 @@ class RecordsFeed(Feed):
         self._name, self._piece = shipper.named(piece.name), piece
 
     def deliveries(self) -> Generator[Delivery, None, None]:
-        file, piece = bookmarked_file(self.source, self._name), self._piece
+        piece = self._piece
+        file = bookmarked_file(self.source, LogFile.Kind.SHIPPED_RECORDS, self._name)
         if file.bookmark != piece.before:
             raise Conflict(f"The portal is not at the bookmark that this follows. {ASK_AGAIN}")
         batch = Batch(piece.data, piece.after, done=piece.is_last, total=1)
@@ -116,7 +117,11 @@ class LogFeed(Feed):
         if position.offset < self._piece.offset:
             raise self._wrong_offset()
         return files.get(position) or LogFile(
-            source=self.source, path=self._name, is_ce_log=stream.is_ce_log, head_digest=stream.head
+            source=self.source,
+            kind=LogFile.Kind.SHIPPED_FILE,
+            path=self._name,
+            is_ce_log=stream.is_ce_log,
+            head_digest=stream.head,
         )
 
     def _note_end(self, file: LogFile, bytes_waiting: int) -> None:

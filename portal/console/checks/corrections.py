@@ -8,7 +8,6 @@ from accounting.corrections.moving import unsettled_sources
 from accounting.corrections.thawing import frozen_with, read_again
 from accounting.models import LogFile, Month, Retention
 from accounting.models.corrections import Forgetting
-from accounting.models.files import UPLOAD_PREFIX
 from portal.console.checks.shared_ids import shared_ids
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
@@ -102,7 +101,7 @@ def _unfinished_moves() -> Found:
 
 
 def _cut_uploads(period: Period) -> Found:
-    cut = LogFile.objects.filter(path__startswith=UPLOAD_PREFIX, bytes_waiting__gt=0)
+    cut = LogFile.objects.filter(kind=LogFile.Kind.UPLOAD, bytes_waiting__gt=0)
     for file in cut.exclude(read_at__date__lt=period.first).select_related("source__site"):
         seen = Observation(
             Rule.UPLOAD_CUT,

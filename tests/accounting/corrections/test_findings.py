@@ -65,7 +65,7 @@ def test_a_forgetting_that_does_not_end_is_a_finding(site):
 def test_a_cut_upload_is_a_finding_until_it_comes_whole(site):
     source, log, seen = read(site, "a", ""), (sacct(1, END) + sacct(2, END)).encode(), []
     for content in (log[:-50], log):
-        uploads.receive(source, SimpleUploadedFile("log", content))
+        uploads.confirm(source, uploads.keep(source, [SimpleUploadedFile("log", content)]))
         read_source(source)
         seen.append(rules())
     assert seen == [["upload_cut"], []]

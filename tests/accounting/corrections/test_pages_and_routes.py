@@ -2,10 +2,12 @@
 
 import os
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from accounting.corrections.forgetting import forget_jobs
 from accounting.corrections.retention import prune_site
@@ -141,13 +143,37 @@ def test_an_upload_replaces_in_the_admin_only_once_it_is_confirmed(farm, admin_c
     assert (cores(), Job.objects.count()) == (8, 3)
 
 
-def test_an_upload_that_nobody_confirms_is_removed_after_a_day(farm):
-    (log,) = uploads.held(farm, uploads.hold(farm, files(CORRECTED)))
+def test_an_upload_that_nobody_confirms_is_removed_after_a_day(
+    farm, django_capture_on_commit_callbacks
+):
+    (log,) = uploads.unconfirmed(farm, uploads.keep(farm, files(CORRECTED)))
     read_source(farm)
     assert log.path.exists()
-    os.utime(log.path, (0, 0))
-    read_source(farm)
+    farm.uploads.update(received_at=timezone.now() - timedelta(hours=25))
+    with django_capture_on_commit_callbacks(execute=True):
+        read_source(farm)
     assert (log.path.exists(), cores()) == (False, 1)
+
+
+def test_a_file_with_no_row_is_removed_after_a_day_but_a_waiting_upload_is_not(site, farm):
+    other, _ = add_source(site, "other", format="slurm")
+    uploads.confirm(other, uploads.keep(other, files(CORRECTED)))
+    other.uploads.update(received_at=timezone.now() - timedelta(30))
+    waiting = other.uploads.get().path
+    old, new = waiting.with_name("old"), waiting.with_name("new")
+    for path in (old, new):
+        path.touch()
+    for path in (old, waiting):
+        os.utime(path, (0, 0))
+    read_source(farm)
+    assert set(waiting.parent.iterdir()) == {waiting, new}
+
+
+def test_an_upload_is_removed_with_its_source(farm, django_capture_on_commit_callbacks):
+    (log,) = uploads.unconfirmed(farm, uploads.keep(farm, files(CORRECTED)))
+    with django_capture_on_commit_callbacks(execute=True):
+        farm.delete()
+    assert not log.path.exists()
 
 
 def test_an_upload_replaces_through_the_api_for_those_who_may(

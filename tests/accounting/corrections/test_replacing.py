@@ -107,6 +107,8 @@ def test_a_log_that_is_read_and_uploaded_to_replace_in_one_run_counts_once(site,
     (folder / "a").write_text(log := sacct(1, END))
     read_source(source)
     (folder / "a").write_text(log := log + sacct(2, END))
-    uploads.receive(source, SimpleUploadedFile("a", log.encode()), replace=True)
+    uploads.confirm(
+        source, uploads.keep(source, [SimpleUploadedFile("a", log.encode())]), replace=True
+    )
     assert read_source(source).counts.added == 1
     assert LogFile.objects.get().read == 2

@@ -149,15 +149,18 @@ def upload(api, source, content, name="lsb.acct"):
     return api.post(f"{SOURCES}{source.pk}/upload/", body, format="multipart")
 
 
-def test_an_upload_counts_once_however_often_it_is_sent(api_as, make_user, source, run_tasks):
+def test_an_upload_counts_once_however_often_it_is_sent(
+    api_as, make_user, source, run_tasks, data_dir, django_capture_on_commit_callbacks
+):
     robot = api_as(make_user("log uploader"))
     grown = (JOB + lsf_line(one_job(id=2))).encode()
     for content in (JOB.encode(), JOB.encode(), gzip.compress(grown)):
         assert upload(robot, source, content, "../a b.log").status_code == 202
-        run_tasks()
+        with django_capture_on_commit_callbacks(execute=True):
+            run_tasks()
     assert Job.objects.count() == 2
     assert LogFile.objects.values_list("path", "read").get() == ("upload/a_b.log", 2)
-    assert uploads.waiting(source) == []
+    assert uploads.waiting(source) == list((data_dir / "uploads").iterdir()) == []
 
 
 def test_an_upload_of_another_format_or_past_the_limit_is_refused_and_not_kept(
