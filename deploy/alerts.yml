@@ -72,6 +72,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.cloud }} of {{ $labels.group }} is paused, since its VMs never join the pool."
+      - alert: PortalMetricsFailing
+        expr: portal_metrics_failed > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.part }} metrics cannot be read, so their alerts cannot fire. The portal's log says why."
       - alert: PortalSeriousFinding
         expr: portal_findings{severity="serious"} > 0
         for: 15m

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from portal.console.faults import contained
 from portal.console.models import Finding
 from portal.console.services import charts
 from portal.console.services.findings import refresh_findings
@@ -9,12 +10,13 @@ from portal.console.services.first_steps import first_steps
 from portal.console.services.status import status_cards
 from portal.console.services.verdict import verdict
 from portal.core.models import Site, User, visible_to
+from portal.federations.services.report import REPORT_PERMISSIONS
 
 FINDINGS_SHOWN = 8
 
 
 def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
-    """Each part is there only if the user may see what it is made from."""
+    """Gather the parts of the dashboard that the user may see."""
     steps = first_steps(user)
     if not any(step.is_done for step in steps):
         return {"steps": steps, "is_empty": True}
@@ -31,9 +33,11 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
         findings = visible_to(user, Finding.objects.needing_attention())
         context |= {"findings": findings[:FINDINGS_SHOWN], "finding_count": findings.count()}
         context["verdict"] = "" if context["finding_count"] else verdict(user)
-    if user.has_perms(["accounting.view_dailyusage", "federations.view_pledge"]):
-        chosen = sites.filter(name=site_name) if site_name else sites
-        context["delivery"] = charts.delivered_work(chosen)
-    if user.has_perm("cloudsched.view_cloud"):
-        context["cloud_chart"] = charts.cloud_use(user)
+    with contained("The dashboard's charts") as attempt:
+        if user.has_perm("cloudsched.view_cloud"):
+            context["cloud_chart"] = charts.cloud_use(user)
+        if user.has_perms(REPORT_PERMISSIONS):
+            chosen = sites.filter(name=site_name) if site_name else sites
+            context["delivery"] = charts.delivered_work(chosen)
+    context["charts_failed"] = bool(attempt.error)
     return context

@@ -19,6 +19,7 @@ from accounting.models import LogSource
 from cloudsched.models import VM, Cloud, Poll
 from crr.services.publishing import freshness
 from portal import version
+from portal.console.faults import contained
 from portal.console.models import Finding
 from portal.core.background import Queue, broker, tasks
 from portal.core.models import Heartbeat, Site, TaskRun, User, visible_to
@@ -53,6 +54,7 @@ class Collector:
     user: User
 
     def collect(self) -> Iterator[Metric]:
+        failed = {}
         for permission, metrics in {
             "crr.view_publication": self.crr,
             "accounting.view_logsource": self.log_sources,
@@ -63,7 +65,10 @@ class Collector:
             "core.view_taskrun": self.task_runs,
         }.items():
             if self.user.has_perm(permission):
-                yield from metrics()
+                with contained(f"The {metrics.__name__} metrics") as attempt:
+                    yield from metrics()
+                failed[metrics.__name__] = bool(attempt.error)
+        yield gauge("metrics_failed", "1 if a part's metrics could not be read.", ["part"], failed)
         yield from self.workers()
         yield gauge(
             "build_info", "The version that is running.", ["version"], {version.running(): 1}

@@ -64,7 +64,7 @@ class FindingAdmin(PortalAdmin):
         return super().changelist_view(request, extra_context)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.save(update_fields=["silence_reason"])  # the checks may have written the rest since
+        obj.silence(obj.silence_reason)
 
     @display(description="severity", label=SEVERITY_COLOURS)
     def level(self, finding: Finding) -> str:
@@ -95,6 +95,5 @@ class FindingAdmin(PortalAdmin):
         form=SilenceForm,
     )
     def silence(self, request: HttpRequest, finding: Finding, reason: str) -> None:
-        finding.silence_reason = reason
-        finding.save(update_fields=["silence_reason"])
+        finding.silence(reason)
         messages.success(request, f"Silenced: {finding}")

@@ -22,8 +22,7 @@ class FindingSerializer(PortalSerializer[Finding]):
         ]
 
     def update(self, instance: Finding, validated_data: dict[str, Any]) -> Finding:
-        instance.silence_reason = validated_data.get("silence_reason", instance.silence_reason)
-        instance.save(update_fields=["silence_reason"])  # the checks write the rest
+        instance.silence(validated_data.get("silence_reason", instance.silence_reason))
         return instance
 
 

@@ -1,6 +1,6 @@
-"""Every check. Each gives what it finds, with the site or cloud group that it is about."""
+"""Every check, by its name. Each gives what it finds, with the site or cloud group concerned."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from portal.console.checks.agreement import check_agreement
@@ -15,27 +15,16 @@ from portal.console.domain.facts import Period
 from portal.console.domain.observations import Observation
 from portal.core.models import Owner
 
-Found = tuple[Owner | None, Observation]
+Check = Callable[[Period, datetime], Iterable[tuple[Owner | None, Observation]]]
 
-CHECKS: list[Callable[[Period, datetime], Iterable[Found]]] = [
-    check_agreement,
-    check_logs,
-    check_corrections,
-    check_attribution,
-    check_warnings,
-    check_apel,
-    check_clouds,
-    check_pledges,
-    check_collection,
-]
-
-
-def check_all(period: Period, now: datetime) -> Iterator[Found]:
-    for check in CHECKS:
-        yield from check(period, now)
-
-
-def check_services(now: datetime) -> Iterator[Found]:
-    """Only the checks of what the portal talks to: APEL, the clouds and the pools."""
-    for check in (check_apel, check_clouds):
-        yield from check(Period.recent(now.date()), now)
+CHECKS: dict[str, Check] = {
+    "CRR": check_agreement,
+    "logs": check_logs,
+    "corrections": check_corrections,
+    "benchmarks": check_attribution,
+    "usage": check_warnings,
+    "APEL": check_apel,
+    "clouds": check_clouds,
+    "pledges": check_pledges,
+    "collected sites": check_collection,
+}

@@ -74,3 +74,6 @@ class Rule(StrEnum):
     CLOUD_PAUSED = "cloud_paused", Severity.SERIOUS
     VMS_NOT_LEAVING = "vms_not_leaving", Severity.WARNING
     VMS_UNATTENDED = "vms_unattended", Severity.WARNING
+
+    # The portal itself
+    CHECK_FAILED = "check_failed", Severity.SERIOUS

@@ -1,19 +1,24 @@
 from django.db import models
-from django.db.models import Case, When
+from django.db.models import Case, Q, When
 from django.utils import timezone
 
-from portal.console.domain.rules import Severity
-from portal.core.models import ScopedRecord, track_changes
+from portal.console.domain.rules import Rule, Severity
+from portal.core.actor import current_user
+from portal.core.errors import Refusal
+from portal.core.models import ScopedRecord, User, track_changes
 
 # What the checks write. Operators write only the reason for a silence.
 OBSERVED = ["rule", "severity", "owner", "subject", "message", "evidence", "way_out"]
 FIX = ["fix_label", "fix_url"]
-STATE = ["key", "scope", "is_open", "first_seen_at", "emailed_at", "posted_at"]
+STATE = ["key", "scope", "found_by", "is_open", "first_seen_at", "emailed_at", "posted_at"]
 
 
 class FindingQuerySet(models.QuerySet["Finding"]):
     def needing_attention(self) -> "FindingQuerySet":
         return self.filter(is_open=True, silence_reason="")
+
+    def failed_checks(self) -> "FindingQuerySet":
+        return self.filter(is_open=True, rule=Rule.CHECK_FAILED)
 
 
 @track_changes(exclude=[*OBSERVED, *FIX, *STATE])
@@ -22,6 +27,7 @@ class Finding(ScopedRecord):
 
     key = models.CharField(max_length=64, unique=True, editable=False)
     rule = models.CharField(max_length=40, editable=False, help_text="The check that found it.")
+    found_by = models.CharField(max_length=40, default="", editable=False)  # a name in CHECKS
     severity = models.CharField(
         max_length=10, choices={level.value: level.value for level in Severity}, editable=False
     )
@@ -58,6 +64,19 @@ class Finding(ScopedRecord):
     def __str__(self) -> str:
         return self.message
 
+    @classmethod
+    def visible_rows(cls, user: User) -> Q:
+        """Show a failed check to everyone, since it has looked at nobody's site."""
+        own = super().visible_rows(user)
+        return own | Q(rule=Rule.CHECK_FAILED) if user.is_limited else own
+
     @property
     def is_silenced(self) -> bool:
         return bool(self.silence_reason)
+
+    def silence(self, reason: str) -> None:
+        """Store the reason for a silence. An empty one ends the silence."""
+        if not self.scope and (user := current_user()) and user.is_limited:
+            raise Refusal("This finding concerns every site, so a limited user cannot silence it.")
+        self.silence_reason = reason
+        self.save(update_fields=["silence_reason"])  # the checks may have written the rest since

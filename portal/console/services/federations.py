@@ -67,6 +67,7 @@ class _OwnSites:
         self.findings = defaultdict(list)
         for finding in Finding.objects.needing_attention():
             self.findings[finding.scope].append(finding.message)
+        self.failures = [row.message for row in Finding.objects.needing_attention().failed_checks()]
 
     def row(self, member: Membership, work: Sequence[Work], report: PledgeReport) -> SiteRow:
         site = member.site
@@ -84,7 +85,7 @@ class _OwnSites:
             usage_collected_at=None,
             last_job_on=last_job_on,
             shares=_shares(report, member.joined, self.promises.get(site, []), work),
-            findings=self.findings[site.get_scope()],
+            findings=self.failures + self.findings[site.get_scope()],
         )
 
 

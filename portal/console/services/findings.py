@@ -3,16 +3,18 @@
 import hashlib
 import json
 from collections import defaultdict
+from datetime import datetime
 
 from auditlog.context import disable_auditlog
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from portal.console.checks.registry import check_all
+from portal.console.checks.registry import CHECKS
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Observation
-from portal.console.domain.rules import Severity
+from portal.console.domain.observations import Fix, Observation
+from portal.console.domain.rules import Rule, Severity
+from portal.console.faults import contained
 from portal.console.models import Finding
 from portal.console.models.findings import FIX, OBSERVED
 from portal.core.locks import exclusive
@@ -20,12 +22,14 @@ from portal.core.models import Owner
 
 
 def find(period: Period | None = None) -> list[Finding]:
-    """What the checks find now, worst first and not stored. By default, on the last 30 days."""
+    """Run the checks, by default on the last 30 days. Gives unsaved findings, the worst first."""
     now = timezone.now()
-    period = period or Period.recent(now.date())
-    found = check_all(period, now)
-    findings = {row.key: row for row in (_finding(owner, seen) for owner, seen in found)}
-    _keep_silences(findings)
+    days = period or Period.recent(now.date())
+    findings = {row.key: row for name in CHECKS for row in _run_check(name, days, now)}
+    stored = {row.key: row for row in Finding.objects.order_by()}
+    if period is None:  # the stored findings say nothing of another period
+        findings = _unchecked(findings, stored) | findings
+    _keep_silences(findings, stored)
     return sorted(findings.values(), key=lambda row: list(Severity).index(Severity(row.severity)))
 
 
@@ -38,7 +42,7 @@ def refresh_findings() -> None:
     with exclusive("findings"):
         current = {row.key: row for row in find()}
         stored = {row.key: row for row in Finding.objects.order_by()}
-        fields = [*OBSERVED, *FIX, "is_open"]
+        fields = [*OBSERVED, *FIX, "found_by", "is_open"]
         new = [row for key, row in current.items() if key not in stored]
         gone = [row for key, row in stored.items() if key not in current and _is_live(row)]
         changed = []
@@ -55,14 +59,45 @@ def refresh_findings() -> None:
                 Finding.objects.filter(pk__in=_superseded(gone, new)).delete()
 
 
+def _run_check(name: str, period: Period, now: datetime) -> list[Finding]:
+    """Give what a check finds. If it raises, give what it had found, and its failure."""
+    findings = []
+    with contained(f"The {name} check") as attempt:
+        for owner, seen in CHECKS[name](period, now):
+            findings.append(_finding(name, owner, seen))
+    if attempt.error:
+        failure = Observation(
+            Rule.CHECK_FAILED,
+            name,
+            f"The {name} check failed, so there may be faults that are not shown.",
+            f"It raised {attempt.error}. What it had found before is kept until it works again.",
+            "The portal's log has the traceback. An administrator should look into it.",
+            Fix("See the runs", "core_taskrun_changelist", query={"task": "console.check"}),
+            within=attempt.error,  # so that a silence does not hide another kind of failure
+        )
+        findings.append(_finding(name, None, failure))
+    return findings
+
+
+def _unchecked(findings: dict[str, Finding], stored: dict[str, Finding]) -> dict[str, Finding]:
+    """Give the open findings of the checks that failed, which nothing has shown to be mended."""
+    failed = {row.found_by for row in findings.values() if row.rule == Rule.CHECK_FAILED}
+    return {
+        key: row
+        for key, row in stored.items()
+        if row.is_open and row.rule != Rule.CHECK_FAILED
+        # One that an earlier release stored may be any check's.
+        if (row.found_by in failed if row.found_by else failed)
+    }
+
+
 def _superseded(gone: list[Finding], new: list[Finding]) -> list[int]:
-    """Those that have just handed their silence to a new finding."""
+    """Give the ids of those that have just handed their silence to a new finding."""
     heirs = {(row.scope, row.rule, row.silence_reason) for row in new}
     return [row.pk for row in gone if (row.scope, row.rule, row.silence_reason) in heirs]
 
 
-def _keep_silences(findings: dict[str, Finding]) -> None:
-    stored = {row.key: row for row in Finding.objects.order_by()}
+def _keep_silences(findings: dict[str, Finding], stored: dict[str, Finding]) -> None:
     silenced = defaultdict(list)
     for row in stored.values():
         if row.is_silenced:
@@ -87,7 +122,7 @@ def _is_live(finding: Finding) -> bool:
     return finding.is_open or not finding.is_silenced
 
 
-def _finding(owner: Owner | None, seen: Observation) -> Finding:
+def _finding(check: str, owner: Owner | None, seen: Observation) -> Finding:
     scope = owner.get_scope() if owner else ""
     identity = json.dumps([scope, seen.rule, seen.subject.casefold(), seen.within])
     fix = seen.fix
@@ -95,6 +130,7 @@ def _finding(owner: Owner | None, seen: Observation) -> Finding:
         key=hashlib.sha256(identity.encode()).hexdigest(),
         scope=scope,
         owner=str(owner or ""),
+        found_by=check,
         rule=seen.rule.value,
         severity=seen.severity.value,
         subject=seen.subject,

@@ -16,6 +16,7 @@ from cloudsched.models import Cloud, Poll
 from cloudsched.models.polls import stale_before
 from crr.services.publishing import freshness
 from portal.console.domain.rules import Rule, Severity
+from portal.console.faults import contained
 from portal.console.models import Finding
 from portal.core.background import broker
 from portal.core.models import Site, TaskRun, User, visible_to
@@ -25,6 +26,7 @@ from portal.core.text import counted
 State = Literal["problem", "waiting", "fine"]
 
 LINES_ON_A_CARD = 3
+FAILED = "This could not be worked out. The portal's log says why."
 
 # Any other state of a log source is a problem.
 _SOURCE_STATES: dict[health.State, State] = {
@@ -72,7 +74,10 @@ def status_cards(user: User) -> list[Card]:
 
 
 def _card(title: str, url: str, lines: Iterable[Line]) -> Card:
-    ranked = sorted(lines, key=lambda line: get_args(State).index(line.state))
+    with contained(f"The {title} card") as attempt:
+        ranked = sorted(lines, key=lambda line: get_args(State).index(line.state))
+    if attempt.error:
+        ranked = [Line(title, FAILED, url, "problem")]
     return Card(title, url, ranked[:LINES_ON_A_CARD], len(ranked[LINES_ON_A_CARD:]))
 
 
@@ -89,6 +94,7 @@ def _crr(user: User) -> Iterator[Line]:
 
 
 def _logs(user: User) -> Iterator[Line]:
+    yield from _failure_of("logs")
     faulty = {row.fix_url for row in _findings(user, Rule.SOURCE_SILENT, Rule.SOURCE_UNREADABLE)}
     for source in health.with_facts(visible_to(user, LogSource.objects.select_related("site"))):
         badge = health.state_of(source, timezone.now())
@@ -107,6 +113,7 @@ def _logs(user: User) -> Iterator[Line]:
 
 
 def _apel(user: User) -> Iterator[Line]:
+    yield from _failure_of("APEL")
     rules = (Rule.PUBLISHING_PAUSED, Rule.MONTH_HELD, Rule.OUTBOX_WAITING, Rule.JOBS_OVERWRITTEN)
     faulty = {row.scope: row for row in reversed(_findings(user, *rules))}
     has_months = set(Site.objects.filter(months__isnull=False).values_list("pk", flat=True))
@@ -165,8 +172,14 @@ def _workers(user: User) -> Iterator[Line]:
         yield Line(str(run), run.result, _url("core_taskrun_change", run.pk), "problem")
 
 
+def _failure_of(check: str) -> Iterator[Line]:
+    """Keep a card that reads a check's findings from being fine while that check fails."""
+    for failure in Finding.objects.failed_checks().filter(found_by=check):
+        yield Line("Checks", failure.message, failure.fix_url, "problem")
+
+
 def _findings(user: User, *rules: Rule) -> list[Finding]:
-    """Silenced ones too: a silence quiets a finding, but does not make its subject fine."""
+    """Load these rules' findings, with the silenced: a silence does not make a subject fine."""
     findings = Finding.objects.filter(is_open=True, rule__in=rules)
     return list(visible_to(user, findings.exclude(severity=Severity.NOTICE)))
 

@@ -13,6 +13,8 @@ from portal.core.text import counted
 
 
 def verdict(user: User) -> str:
+    if Finding.objects.failed_checks().exists():
+        return "Not known, since a check has failed. That finding is silenced."
     if silenced := visible_to(user, Finding.objects.filter(is_open=True)).count():
         return f"None but {counted(silenced, 'silenced finding')}."
     period = Period.recent(timezone.now().date())
