@@ -43,6 +43,6 @@ def withdraw_document(**_: Any) -> None:
 
 @receiver(restored)
 def withdraw_all_documents(**_: Any) -> None:
-    """They were made from the data that has been replaced. Each is written when next asked for."""
+    """Remove the documents of the replaced data. Each is written anew when it is next asked for."""
     public_files.remove_all_but([])
     public_files.link_default(None)

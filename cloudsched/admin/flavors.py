@@ -37,7 +37,7 @@ class FlavorAdmin(PortalAdmin):
         return "excluded" if flavor.name in flavor.cloud.excluded_flavors else "allowed"
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """A poll would bring a flavor back. Flavors still go with their cloud."""
+        """Keep a polled cloud's flavors, which a poll would bring back, unless the cloud goes."""
         is_own_page = "cloudsched_flavor_" in getattr(request.resolver_match, "view_name", "")
         is_polled = bool(obj and is_own_page and obj.cloud.is_polled)
         return not is_polled and super().has_delete_permission(request, obj)

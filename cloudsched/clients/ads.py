@@ -121,7 +121,7 @@ class PoolAds:
         slots: Iterable[dict[str, Any]],
         claimed: Iterable[str],
     ) -> None:
-        """`claimed` has the slot of each running job, as its schedd names it."""
+        """Sort the ads. `claimed` has the slot of each running job, as its schedd names it."""
         slots = list(slots)
         self._hosts = _jobs_by_host(slots, claimed)
         self._jobs, self._slots = defaultdict(list), defaultdict(list)
@@ -166,7 +166,8 @@ def _jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:
 
 
 def _jobs_by_host(slots: list[dict[str, Any]], claimed: Iterable[str]) -> dict[str, dict[str, int]]:
-    """A collector that has just restarted lists no slots, so the schedds' word counts too."""
+    """Count the jobs on each machine, by its slots or by the schedds, whichever says more."""
+    # A collector that has just restarted lists no slots.
     by_slots: Counter[str] = Counter()
     for slot in slots:
         is_busy = slot.get("SlotType") == "Dynamic" or slot.get("State") in BUSY_SLOT_STATES

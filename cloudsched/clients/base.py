@@ -91,7 +91,7 @@ def guarded(read: Callable[[], Result], *, seconds: float, secret: str) -> Resul
 
 
 def without_secrets(message: str, secret: str) -> str:
-    """An error page may quote the request, with the login or the user data."""
+    """Cut a message short, less the login and the user data that an error page may quote."""
     if secret:
         for spelling in (secret, json.dumps(secret)[1:-1], repr(secret)[1:-1]):
             message = message.replace(spelling, "[secret]")

@@ -242,7 +242,7 @@ class EC2Client:
         return names_by_id("key pair", pairs, "KeyPairId", "KeyName")
 
     def _group_ids(self, order: BootOrder) -> list[str]:
-        """Outside the default VPC, EC2 takes security groups by ID only."""
+        """Look the security groups' IDs up, since EC2 takes no names outside the default VPC."""
         if all(name.startswith("sg-") for name in order.security_groups):
             return list(order.security_groups)
         with refusing():

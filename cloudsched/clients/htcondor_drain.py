@@ -35,7 +35,7 @@ def stop_peacefully(master: classad2.ClassAd | None) -> str:
 
 
 def drain(address: str, machines: list[str], seconds: float) -> dict[str, Any]:
-    """No machine is begun after `seconds`, so that the faults are printed in time."""
+    """Drain the machines. None is begun after `seconds`, so that the faults are printed in time."""
     last_start = time.monotonic() + seconds
     htcondor2.param["COLLECTOR_HOST"] = address
     wanted = " || ".join(f"Machine == {classad2.quote(machine)}" for machine in machines)

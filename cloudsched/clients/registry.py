@@ -7,7 +7,7 @@ from cloudsched.clients.base import Account, CloudClient, setting_up
 
 @lru_cache(maxsize=256)
 def cloud_client(account: Account) -> CloudClient:
-    """A client is kept between polls, and with it its token and its connections."""
+    """Give the account's client, which keeps its token and its connections between polls."""
     with setting_up:
         if account.cloud_type == "openstack":
             from cloudsched.clients.openstack import OpenStackClient

@@ -54,7 +54,7 @@ def sift(
 
 
 def without_namesakes(flavors: Listing[Flavor]) -> Listing[Flavor]:
-    """Jobs, defaults and VMs refer to a flavor by name, so only the first of a name is kept."""
+    """Keep only the first flavor of each name, since jobs, defaults and VMs go by the name."""
     first_ids: dict[str, str] = {}
     for flavor_id, flavor in list(flavors.items.items()):
         first_id = first_ids.setdefault(flavor.name, flavor_id)

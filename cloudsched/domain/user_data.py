@@ -22,7 +22,7 @@ def rendered(files: Iterable[Metadata], variables: Mapping[str, object]) -> list
 
 
 def pack(files: Sequence[Metadata], cloud_type: str) -> bytes:
-    """Refuses files that together are more than this type of cloud takes."""
+    """Join and compress the files, or refuse them if this type of cloud takes less."""
     if not files:
         return b""
     message = MIMEMultipart()

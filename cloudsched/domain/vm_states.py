@@ -37,12 +37,12 @@ def host_label(name: str) -> str:
 
 
 def machine_key(cloud: str, name: str) -> tuple[str, str]:
-    """What a VM and its slots agree on."""
+    """Give the key by which a VM and its slots are matched."""
     return cloud.lower(), host_label(name)
 
 
 def vm_state(status: str, *, manual: bool, retiring: bool, registered: bool, busy: bool) -> VmState:
-    """`status` is the cloud's word. A VM is busy while HTCondor lists a dynamic slot on it."""
+    """Give a VM's state. `status` is its cloud's word, and `busy` means it has a dynamic slot."""
     if manual:
         return VmState.MANUAL
     if status == "ERROR":

@@ -40,6 +40,6 @@ class Alias(PortalModel):
 
     @staticmethod
     def check_clouds(group: Group, clouds: Iterable[Cloud]) -> None:
-        """Django's `clean` cannot see a many-to-many field, so the form and the API call this."""
+        """Refuse other groups' clouds. The form and the API call this, as `clean` cannot."""
         if strangers := [str(cloud) for cloud in clouds if cloud.group_id != group.pk]:
             raise ValidationError({"clouds": f"Not in the group {group}: {', '.join(strangers)}."})

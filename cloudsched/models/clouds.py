@@ -158,7 +158,7 @@ class Cloud(VmDefaults, BootState, PortalModel):
         return f"{self.group}/{self.name}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        """What was read from another address or project is not offered as this one's."""
+        """Save, and discard what was polled if the cloud now has another address or project."""
         is_whole_edit = self.pk and self.is_polled and not kwargs.get("update_fields")
         if stored := Cloud.objects.filter(pk=self.pk).first() if is_whole_edit else None:
             has_moved = any(getattr(self, name) != getattr(stored, name) for name in self.PLACE)
@@ -182,7 +182,7 @@ class Cloud(VmDefaults, BootState, PortalModel):
 
     @property
     def has_polled_quota(self) -> bool:
-        """EC2 does not say what an account may start, so its quota is the operator's to enter."""
+        """Whether polls fill the quota in. EC2 does not say what an account may start."""
         return self.is_polled and self.cloud_type != "amazon"
 
     def project_fault(self, stored: "Cloud | None") -> str:

@@ -13,14 +13,14 @@ from portal.core.text import storable
 
 
 def protect_living(collector: Any, field: Any, lives: Any, using: str) -> None:
-    """A deleted cloud would leave the portal's VMs running, with nobody to delete them."""
+    """Refuse to delete a cloud that has VMs of the portal's, which nobody would then delete."""
     if living := lives.filter(vm__isnull=False, is_manual=False):
         models.PROTECT(collector, field, living, using)
     models.CASCADE(collector, field, lives, using)
 
 
 def lock_clouds(ids: Iterable[int]) -> None:
-    """Whoever writes a cloud's VMs or their lives holds its row, so that writers take turns."""
+    """Lock these clouds' rows, as all who write a cloud's VMs or their lives must do first."""
     list(Cloud.objects.select_for_update().filter(pk__in=set(ids)).order_by("pk").values("pk"))
 
 

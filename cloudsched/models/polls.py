@@ -12,7 +12,7 @@ from portal.core.models import PortalModel
 
 
 def stale_before(now: datetime) -> datetime:
-    """What was last polled before this is too old to act on."""
+    """Give the time before which a poll is too old to act on."""
     return now - timedelta(seconds=settings.POLL_STALE_SECONDS)
 
 

@@ -42,7 +42,7 @@ def read_cloud(cloud: Cloud, parts: Collection[str], seconds: float) -> CloudRea
 
 
 def read_pool(groups: Sequence[Group], seconds: float) -> list[PoolReading]:
-    """One query for groups that have the same address and token; a reading for each."""
+    """Query the pool that these groups share, with one token, and give each group's reading."""
     with setting_up:
         from cloudsched.clients import htcondor
 

@@ -63,7 +63,7 @@ class Attempt:
 
 
 def _not_due() -> QuerySet[Poll]:
-    """A time further off than any wait was set while the clock ran fast, and does not count."""
+    """Give the polls that are not due, less any that a fast clock has put off for too long."""
     now = timezone.now()
     longest_wait = timedelta(seconds=settings.POLL_DEADLINE_SECONDS, hours=1)
     return Poll.objects.filter(due_at__gt=now, due_at__lt=now + longest_wait)
@@ -147,7 +147,7 @@ def _pool_mates(group: Group) -> Iterator[Group]:
 
 
 def _claim(group: Group, cloud: Cloud | None) -> Poll:
-    """If this process dies, the poll is due again once its deadline has passed."""
+    """Note that a poll has begun. If this process dies, it is due again after its deadline."""
     now = timezone.now()
     lease = {
         "started_at": now,

@@ -62,7 +62,7 @@ def hand_back(vms: Iterable[VM]) -> int:
 
 
 def afresh(vms: Iterable[VM]) -> list[VM]:
-    """Hold the rows of these VMs' clouds, and give the VMs that still exist as they are now."""
+    """Lock these VMs' clouds, and give the VMs that still exist as they are now."""
     given = {vm.pk: vm for vm in vms}
     lock_clouds(vm.cloud_id for vm in given.values())
     present = [given[pk] for pk in VM.objects.filter(pk__in=given).values_list("pk", flat=True)]

@@ -46,7 +46,7 @@ class Errand:
 
 
 def noted(life: VMLife, text: str, *, succeeded: bool = True) -> Deed:
-    """Add an event to a VM's life and save it. The caller holds the cloud's row."""
+    """Add an event to a VM's life and save it. The caller has locked the cloud's row."""
     life.note(text)
     life.save_changes()
     return Deed(f"{life.cloud}: {life}", text, succeeded)

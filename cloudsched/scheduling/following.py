@@ -32,7 +32,7 @@ _CHANGED = (
 
 
 def follow() -> None:
-    """This covers groups that are switched off too: it calls no cloud."""
+    """Update the lives of the portal's VMs, in groups that are off too, since it calls no cloud."""
     now = timezone.now()
     living = VMLife.objects.filter(ended_at=None, began_at__isnull=False).order_by()
     uncounted = Q(counted_at__lt=now - COUNT_EVERY)
@@ -93,7 +93,7 @@ def _end(life: VMLife, now: datetime) -> None:
 
 
 def _revive() -> None:
-    """A VM that a cloud lists after the portal had given it up is the portal's all the same."""
+    """Take back the VMs that a cloud lists after the portal had given them up."""
     ids = [OuterRef("vmid"), Concat(Value(ASKED_FOR), OuterRef("name"))]
     ended = (
         VMLife.objects.filter(cloud=OuterRef("cloud"), vmid__in=ids)

@@ -32,7 +32,7 @@ MAX_CALLS = 20  # to one cloud or pool
 
 
 def mark(life: VMLife, vm: VM, updater: str, reason: str) -> Deed:
-    """The caller holds the cloud's row."""
+    """Mark a VM to retire. The caller has locked the cloud's row."""
     if vm.state != VmState.ERROR:
         vm.state, vm.since = VmState.RETIRING.value, timezone.now()
     vm.updater = updater
@@ -189,7 +189,7 @@ def _deleted(life: VMLife, refusal: Refusal | None) -> Deed:
 
 
 def _afresh(lives: Collection[VMLife]) -> Iterable[VMLife]:
-    """The same lives as they are now, with their clouds' rows held."""
+    """Lock these lives' clouds, and give the lives as they are now."""
     lock_clouds(life.cloud_id for life in lives)
     rows = VMLife.objects.filter(pk__in=[life.pk for life in lives])
     return rows.prefetch_related("cloud__group").order_by("pk")

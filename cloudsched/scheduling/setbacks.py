@@ -1,6 +1,6 @@
 """Backing a cloud off after a failed boot, and pausing one whose VMs never join the pool.
 
-The caller holds the cloud's row.
+The caller has locked the cloud's row.
 """
 
 from datetime import datetime, timedelta
@@ -26,7 +26,7 @@ def boot_failed(cloud_id: int, error: str) -> None:
 
 
 def came_up(cloud: Cloud, asked_at: datetime) -> None:
-    """Only a VM that was asked for after the last failure shows that the fault has passed."""
+    """End the back-off, if the VM that came up was asked for after the last failure."""
     if cloud.boot_failed_at:
         passed = Cloud.objects.filter(pk=cloud.pk, boot_failed_at__lt=asked_at)
         passed.update(boot_failures=0, boot_error="", boot_failed_at=None, boot_retry_at=None)

@@ -98,7 +98,7 @@ def _quota(row: models.Cloud) -> snapshot.Quota:
 
 
 def _spared(scheduled: set[int], sighted: set[int]) -> Iterable[tuple[int, str]]:
-    """The portal retires only its own VMs and, where it cannot see the pool, only those down."""
+    """List the VMs not to retire: another's, and any that is up where the pool cannot be seen."""
     unseen = Q(cloud__group__in=scheduled - sighted) & ~Q(status__in=DOWN)
     vms = models.VM.objects.filter(cloud__group__in=scheduled, foreign=False).order_by()
     return vms.filter(Q(life=None) | unseen).values_list("cloud", "vmid")

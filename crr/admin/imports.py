@@ -1,4 +1,4 @@
-"""Importing in two steps: the file is previewed, then stored if the preview still holds."""
+"""Importing in two steps: the file is previewed, then stored if the preview is still right."""
 
 from typing import Any
 

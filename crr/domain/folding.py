@@ -13,7 +13,7 @@ from crr.domain.writing import access_point_groups, write_access_points, write_r
 
 
 def unfolded(given: ResourceEntry, stored: ResourceEntry) -> ResourceEntry:
-    """`given`, with the stored form of each part that is published in the same way."""
+    """Replace each part of `given` by its stored form, if both are published in the same way."""
     if json.dumps(write_resource(given)) == json.dumps(write_resource(stored)):
         return stored
     return replace(given, shares=_shares(given, stored), access_points=_points(given, stored))

@@ -50,7 +50,7 @@ def write_resource(
 
 
 def write_access_points(resource: ResourceEntry, version: Version = DEFAULT_VERSION) -> Json:
-    """Each group is one access point, under its first name."""
+    """Write each group of access points as one, under its first name."""
     written = {}
     for points in access_point_groups(resource):
         joined = _with(_without_every_share(points[0], resource), endpoint_urls=_endpoints(points))

@@ -45,7 +45,7 @@ class EntryModel(PortalModel):
             super().save(*args, **kwargs)
 
     def note_change(self) -> None:
-        """Called before each save and delete, in its transaction."""
+        """Note that the site's document is about to change, in the transaction that changes it."""
         raise NotImplementedError
 
     def lock_related(self) -> None:

@@ -112,7 +112,7 @@ class AccessPoint(Part):
     )
 
     def clean(self) -> None:
-        """It reaches only shares that its resource has, and follows those that are renamed."""
+        """Refuse shares that the resource lacks, and follow those that are renamed."""
         resource = getattr(self, "resource", None)
         if resource is None or not isinstance(self.shares, list) or not self.shares:
             return  # `clean_fields` reports what is not a list

@@ -21,7 +21,7 @@ MAX_DELAY = timedelta(seconds=30)  # a change is normally out within a second or
 
 class PublicationQuerySet(models.QuerySet["Publication"]):
     def lock(self, site_id: int) -> "Publication":
-        """Hold the site's row until the transaction ends.
+        """Lock the site's row until the transaction ends.
 
         Editors and publishers all take it first, so they take turns: no document is made from
         half an edit, and none is written after a newer one.

@@ -24,7 +24,7 @@ def values_of(row: EntryModel, fields: Mapping[str, Any]) -> list[Any]:
 
 
 def upsert(model: type[EntryModel], rows: Iterable[Sequence[Any]]) -> None:
-    """Each row is the id of its site or resource, and then its values. Names identify rows."""
+    """Insert or update rows by name. Each is the id of its site or resource, then its values."""
     quote = connection.ops.quote_name
     parent = "site_id" if model is Resource else "resource_id"
     columns = [quote(field.column) for field in _own_fields(model)]

@@ -80,7 +80,7 @@ def clone(resource: Resource) -> Resource:
 
 @transaction.atomic
 def set_draft(resources: QuerySet[Resource], is_draft: bool) -> int:
-    """Returns how many resources were not so already."""
+    """Make resources drafts, or public, and say how many were not so already."""
     changing = resources.exclude(is_draft=is_draft)
     for resource in changing:
         resource.store(is_draft=is_draft)
@@ -90,7 +90,7 @@ def set_draft(resources: QuerySet[Resource], is_draft: bool) -> int:
 def _store_parts(
     resource: Resource, model: type[Share | AccessPoint], entries: Sequence[Entry]
 ) -> list[str]:
-    """Returns the names of the parts that were deleted."""
+    """Give a resource exactly these parts, and return the names of those that were deleted."""
     for name, times in Counter(entry.name for entry in entries).items():
         if times > 1:
             raise Refusal(f"{model.kind.label} {shown(name)}: this name is given twice")

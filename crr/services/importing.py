@@ -34,7 +34,7 @@ class SiteReport:
     name: str
     is_new: bool
     changes: list[Change]
-    # The version of each draft that is overwritten, since no change shows what a draft held.
+    # The version of each draft that is overwritten, since no change shows what was in a draft.
     drafts: dict[str, int]
 
     def __str__(self) -> str:

@@ -19,10 +19,10 @@ Fate = Literal["keep", "withdraw", "delete"]
 
 
 class Plan:
-    """It is made without the site's lock. `state` tells whether it still holds under that."""
+    """A document's changes, worked out with no lock. `state` tells whether they are stale."""
 
     def __init__(self, site: Site, document: Document, *, lacking: Fate) -> None:
-        """`lacking` is what becomes of the published resources that the document lacks."""
+        """Work out the changes. `lacking` is the fate of published resources not in the file."""
         self.site, self.document, self.fate = site, document, lacking
         self.state = state_of(site)
         rows = Resource.objects.filter(site=site.pk).with_parts() if site.pk else []
@@ -81,7 +81,7 @@ class Plan:
             self.writes.carry_out(publication.site, in_bulk=in_bulk)
 
     def _order(self) -> list[str]:
-        """The file's resources, in its order, fill the places that they had and then the end."""
+        """Put the file's resources, in its order, in the places that they had, then last."""
         incoming = iter(self.given)
         return [
             *(next(incoming) if name in self.given else name for name in self.stored),

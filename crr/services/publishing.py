@@ -24,7 +24,7 @@ FILES_LOCK = "crr:files"
 
 
 class _Edition:
-    """A site's documents, made without its lock. `state` tells whether they still hold."""
+    """A site's documents, made without its lock. `state` tells whether they are stale."""
 
     def __init__(self, site: Site) -> None:
         self.state = state_of(site)

@@ -45,7 +45,7 @@ class Writes:
         self.row_count += 1 + len(resource.shares.all()) + len(resource.access_points.all())
 
     def carry_out(self, site: Site, *, in_bulk: bool) -> None:
-        """Call it with the site's lock held, and its change noted."""
+        """Save and delete the rows. The caller has locked the site and noted its change."""
         if in_bulk:
             self._write_in_bulk(site)
             return

@@ -61,7 +61,7 @@ class _Application:
         self.named: set[Model] = set()
 
     def run(self, root: Entry) -> Report:
-        """An object that fails is tried again for as long as others succeed.
+        """Store every object, and try one that fails again for as long as others succeed.
 
         It may name one that comes later, or take a role, such as the default site's, that another
         is about to give up.

@@ -55,7 +55,7 @@ class Item:
     row: Model | None = None
 
     def key(self) -> tuple[Any, ...]:
-        """A part of the key that is left out has its default."""
+        """Give the key that matches the entry to a row. A part that is left out has its default."""
         key = {}
         for name in self.kind.key:
             field, value = self.kind.fields[name], self.entry.fields.get(name)
@@ -121,7 +121,7 @@ class Item:
             self.report.warnings.append(f"{place}: {warning}")
 
     def _may_differ(self, row: Model, name: str, value: Any) -> bool:
-        """What is stored already is not judged again, so that an export always applies."""
+        """Whether a value may be new. A stored one is not judged, so an export always applies."""
         field = self.kind.fields[name]
         stored = written_value(field, stored_value(row, field))
         try:

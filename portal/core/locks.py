@@ -14,7 +14,7 @@ _open_lock_files: set[int] = set()
 
 
 def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
-    """Hold the lock `name` across all of the portal's processes; yields whether it is held.
+    """Take the lock `name` across all of the portal's processes, and yield whether that worked.
 
     Take it before a transaction begins, not inside one, and never twice in one call chain.
     """
@@ -24,7 +24,7 @@ def exclusive(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
 
 
 def is_locked(name: str) -> bool:
-    """Whether another process or thread holds the lock at this moment."""
+    """Whether another process or thread has the lock at this moment."""
     with exclusive(name, wait=False) as is_free:
         return not is_free
 
@@ -34,11 +34,11 @@ def _advisory_lock(key: int, wait: bool) -> Iterator[bool]:
     query = "SELECT true FROM pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)"
     with connection.cursor() as cursor:
         cursor.execute(query, [key])
-        (held,) = cursor.fetchone()
+        (taken,) = cursor.fetchone()
     try:
-        yield held
+        yield taken
     finally:
-        if held:
+        if taken:
             try:
                 with connection.cursor() as cursor:
                     cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
@@ -53,11 +53,11 @@ def _file_lock(key: int, wait: bool) -> Iterator[bool]:
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        held = False
+        taken = False
     else:
-        held = True
+        taken = True
     try:
-        yield held
+        yield taken
     finally:
         _open_lock_files.discard(descriptor)
         os.close(descriptor)

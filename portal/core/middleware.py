@@ -21,7 +21,7 @@ def note_actor(get_response: Handler) -> Handler:
 
 
 def refuse_null_characters(get_response: Handler) -> Handler:
-    """PostgreSQL cannot compare text with a null in it, so no view is handed any."""
+    """Answer 400 to an address with a null character, which PostgreSQL cannot compare."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
@@ -32,7 +32,7 @@ def refuse_null_characters(get_response: Handler) -> Handler:
 
 
 def refuse_huge_bodies(get_response: Handler) -> Handler:
-    """Django writes a form's files to disk, whatever their size, before it asks who sent them."""
+    """Answer 413 to a huge body, which Django would write to disk before it asked who sent it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")

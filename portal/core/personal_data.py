@@ -17,7 +17,7 @@ class WithheldNames:
     names: Collection[str]
 
     def __contains__(self, name: object) -> bool:
-        """Also true for a lookup on one of the names, such as "=dn" or "dn__startswith"."""
+        """Whether it is one of the names, or a lookup on one, such as "=dn" or "dn__startswith"."""
         lookup = f"{name}__".lstrip("^=@$")
         return any(lookup.startswith(f"{withheld}__") for withheld in self.names)
 

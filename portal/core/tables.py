@@ -25,7 +25,7 @@ def as_json(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     line = io.StringIO()
     writer = csv.writer(line)
     for cells in chain([columns], ([_csv_cell(row[name]) for name in columns] for row in rows)):

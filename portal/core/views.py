@@ -18,5 +18,5 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    """A program that mistypes an address gets the API's kind of error, not a web page."""
+    """Answer a mistyped API address with the API's kind of error, and not with a web page."""
     return JsonResponse({"detail": "There is no such route. /api/docs/ lists them."}, status=404)

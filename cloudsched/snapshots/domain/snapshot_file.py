@@ -54,7 +54,7 @@ def read_snapshot(data: bytes, source: str, now: int) -> Snapshot:
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[list[Any]]:
-    """For a list, because pydantic takes settings for a plain dataclass only from its container."""
+    """Make a validator for a list of `kind`, as pydantic takes no settings for a bare dataclass."""
     return TypeAdapter(list[kind], config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 
 
@@ -68,7 +68,7 @@ def _parts(kind: Any) -> dict[str, Any]:
 
 
 def _type_faults(kind: Any, entry: Any, path: Path) -> Iterator[Fault]:
-    """Object by object: pydantic would gather millions of faults before it gave the first."""
+    """Check types object by object, or pydantic would gather millions of faults at once."""
     given = entry if isinstance(entry, dict) else {}
     parts = {key: part for key, part in _parts(kind).items() if isinstance(given.get(key), list)}
     try:

@@ -33,7 +33,7 @@ def _gauge(capacity: Capacity, resource: Resource) -> Gauge:
 
 
 def _binding(capacity: Capacity) -> str | None:
-    """Which limit runs out first depends on the flavor: take the default, or else the smallest."""
+    """Say which limit runs out first for the default flavor, or else for the smallest."""
     defaults = [flavor for flavor in capacity.allowed if flavor.name == capacity.defaults.flavor]
     for flavor in defaults or capacity.allowed[:1]:
         if limit := tightest(capacity.limits, flavor):

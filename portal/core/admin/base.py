@@ -87,7 +87,7 @@ class PortalAdmin(_Guarded, StaleEditGuard):
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", args=[row.pk])
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """Most portals have one site, which nobody should have to choose."""
+        """Fill in the site, if the user has only one."""
         sites = list(visible_to(request.user, Site.objects.all())[:2])
         only_site = {"site": sites[0].pk} if len(sites) == 1 else {}
         return only_site | super().get_changeform_initial_data(request)
@@ -110,7 +110,7 @@ class PortalAdmin(_Guarded, StaleEditGuard):
         return not is_withheld and super().lookup_allowed(lookup, value, request)
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
-        """A bulk action that is refused says why, like any other."""
+        """Run a bulk action, and show its refusal as a message."""
         try:
             return super().response_action(request, queryset)
         except Refusal as refusal:
@@ -128,7 +128,7 @@ class PortalAdmin(_Guarded, StaleEditGuard):
         return redirect(reverse("admin:core_change_changelist", query=query))
 
     def _log_nothing(self, *_: object) -> None:
-        """The change log has it already; Django's own would be a second, partial one."""
+        """Keep Django from writing a second, partial change log."""
 
     log_addition = log_change = log_deletions = _log_nothing
 

@@ -15,7 +15,7 @@ class DayAndTimeField(forms.SplitDateTimeField):
 
 
 def send_as_typed(field: forms.Field) -> forms.Field:
-    """A browser's number box sends nothing for "2400-", and 25 for "2,5". A text box is honest."""
+    """Make a number box a text box, or a browser sends nothing for "2400-", and 25 for "2,5"."""
     if isinstance(field.widget, forms.NumberInput):
         field.widget.input_type = "text"
     if isinstance(field, forms.FloatField | forms.DecimalField):

@@ -40,7 +40,7 @@ def way_back(request: HttpRequest) -> str:
 
 
 def shows_refusals(view: View) -> View:
-    """Whatever an admin view turns down, the operator is told why, and has a way back."""
+    """Make an admin view tell the operator why it turned something down, with a way back."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

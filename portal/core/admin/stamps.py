@@ -79,7 +79,7 @@ def widget_of(field: forms.BoundField) -> Any:
 
 
 def digest(field: forms.BoundField, value: Any) -> str:
-    """Equal for a stored value and for what a browser sends back if it is left alone."""
+    """Digest a value, alike as it is stored and as a browser sends it back untouched."""
     spelt = [value.ciphertext] if isinstance(value, Secret) else spelling(widget_of(field), value)
     return hashlib.blake2b(repr(spelt).encode(), digest_size=6).hexdigest()
 

@@ -49,7 +49,7 @@ class TokenAdmin(PortalAdmin):
         super().save_model(request, obj, form, change)
 
     def response_add(self, request: HttpRequest, obj: Any, *_: Any) -> HttpResponse:
-        """The key goes on a page of its own: a message would carry it through a cookie."""
+        """Show the key on a page of its own, since a message would carry it through a cookie."""
         context = self.admin_site.each_context(request)
         context |= {"opts": self.opts, "title": f"Token “{obj}”", "key": obj.new_key}
         return on_repeat(

@@ -31,7 +31,7 @@ class FieldFilter(DjangoFilterBackend):
         return filterset
 
     def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> Any:
-        """A filter that is repeated means any of its values."""
+        """Apply the filters. One that is repeated means any of its values."""
         filterset = self.get_filterset(request, queryset, view)
         if filterset is None:
             return queryset

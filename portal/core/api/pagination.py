@@ -11,7 +11,7 @@ class _ChosenPageSize:
     page_size_query_description: Any = f"Rows on a page, from 1 to {MAX_PAGE_SIZE}; 100 by default."
 
     def get_page_size(self, request: Request) -> int:
-        """Refuses a size past the limit: a silently shorter page looks like the last one."""
+        """Give the size asked for, or refuse it: a silently shorter page looks like the last."""
         field = serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE)
         try:
             return field.run_validation(request.query_params.get("page_size") or 100)

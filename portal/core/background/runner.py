@@ -34,8 +34,8 @@ def carry_out(run_id: int) -> None:
     if run is None:
         return
     task = tasks()[run.task]
-    with exclusive(run.lock_name, wait=False) as held:
-        if not held:
+    with exclusive(run.lock_name, wait=False) as taken:
+        if not taken:
             return  # the holder sends for this run when it is done
         if waiting.filter(pk=run_id).update(
             status=Status.RUNNING, attempts=F("attempts") + 1, started_at=timezone.now()

@@ -35,7 +35,7 @@ def sweep() -> None:
 
 
 def _undo_a_fast_clock(now: datetime) -> None:
-    """Times that were set while the clock ran ahead would hold work up long after it is right."""
+    """Bring forward the times that were set while the clock ran ahead, which would delay work."""
     for schedule in Schedule.objects.filter(next_run_at__gt=now):
         # Another sweep may have moved it on since `now`, which is no fault.
         if (sooner := schedule.within_one_interval(timezone.now())) != schedule.next_run_at:

@@ -24,7 +24,7 @@ def record_heartbeat(queue: str) -> None:
 
 @worker_ready.connect
 def announce_worker(**_: object) -> None:
-    """Spares a new portal the wait for beat's first turn."""
+    """Send each of a new worker's queues a heartbeat, without waiting for beat's first turn."""
     for queue in app.amqp.queues.consume_from:
         broker.send(record_heartbeat.name, queue, queue)
 

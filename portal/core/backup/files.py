@@ -50,7 +50,7 @@ def put_in_place(unpacked: Path) -> Path | None:
 
 
 def _names_in(folder: Path) -> list[Path]:
-    """Only these patterns count, so that no backup can put a key in place."""
+    """List the files that match the backup's patterns, so that no backup can put a key in place."""
     found = (path for pattern in settings.BACKED_UP_FILES for path in folder.glob(pattern))
     return sorted(path.relative_to(folder) for path in found)
 

@@ -85,7 +85,8 @@ class _Migrate(migrate.Command):
 
 
 def _refuse_unless_empty() -> None:
-    """Everything else belongs to one of these, or is what `serve` makes by itself."""
+    """Refuse a portal that has a site, a cloud group, a VO or a user of its own."""
+    # Everything else belongs to one of these, or is what `serve` makes by itself.
     kinds = [model._base_manager.all() for model in apps.get_models() if issubclass(model, Owner)]
     for rows in (*kinds, VO.objects.all(), User.objects.exclude(username=setup.FIRST_USERNAME)):
         if row := rows.first():

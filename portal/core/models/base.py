@@ -52,7 +52,7 @@ class PortalModel(models.Model):
         return owner.get_scope() if owner else ""
 
     def get_additional_data(self) -> dict[str, Any]:
-        """Called by django-auditlog for each change."""
+        """Give what django-auditlog stores beside each change: the row's scope, and its whole."""
         data: dict[str, Any] = {"scope": self.get_scope()}
         if whole := getattr(self, self.part_of, None):
             data |= {"part_of": whole.pk, "part_of_name": str(whole)}

@@ -102,7 +102,7 @@ class Change(AbstractLogEntry, ScopedRecord):
 
     @classmethod
     def visible_rows(cls, user: "User") -> Q:
-        """The log shows nothing of a model that the user may not view, or of others' tokens."""
+        """Leave out the changes to models that the user may not view, and to others' tokens."""
         viewable = [m for m in apps.get_models() if user.has_perm(permission_to("view", m))]
         content_types = ContentType.objects.get_for_models(*viewable).values()
         visible = super().visible_rows(user) & Q(content_type__in=content_types)

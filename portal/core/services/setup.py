@@ -12,7 +12,7 @@ MIGRATION_LOCK = "migrate"
 
 
 def migrate() -> None:
-    """Any number of processes may call this at once."""
+    """Migrate the database. Any number of processes may call this at once."""
     with exclusive(MIGRATION_LOCK):
         call_command("migrate", interactive=False, verbosity=0)
 

@@ -42,7 +42,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 def wait_for_broker() -> None:
-    """A worker would wait for good, and so never start, if the broker's settings are wrong."""
+    """Wait for the broker, and refuse if it stays down, since a worker would wait for good."""
     deadline = time.monotonic() + BROKER_WAIT_SECONDS
     while fault := broker.fault():
         if time.monotonic() > deadline:

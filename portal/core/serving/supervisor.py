@@ -45,7 +45,7 @@ class StartReport(logging.Handler):
             self._supervisor.send(f"{kind}{cause}".strip())
 
     def listen_to(self, logger_name: str) -> None:
-        """For a library that logs what stops it, and does not raise it."""
+        """Take a logger's errors as failures, for a library that logs them and does not raise."""
         logging.getLogger(logger_name).addHandler(self)
 
     def emit(self, record: logging.LogRecord) -> None:

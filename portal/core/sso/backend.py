@@ -20,7 +20,7 @@ class SingleSignOnBackend(OIDCAuthenticationBackend, PasswordBackend):
     get_user = PasswordBackend.get_user  # the library's keeps a deactivated user logged in
 
     def __init__(self) -> None:
-        """Django makes a backend for each permission check, which must not ask the provider."""
+        """Skip the set-up, which asks the provider, since each permission check makes a backend."""
 
     def authenticate(self, request: HttpRequest | None, *_: Any, **credentials: Any) -> User | None:
         if not credentials.get("nonce"):

@@ -28,7 +28,7 @@ def get_setting(name: str, *default: object) -> Any:
 
 
 def issuer() -> str:
-    """As the provider spells it, with or without a final slash."""
+    """Give the issuer as the provider spells it, with or without a final slash."""
     return _configuration(settings.OIDC_ISSUER)["issuer"]
 
 
