@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 
-from accounting.apel.owed import owed_withdrawals
+from accounting.apel.standing import Standing
 from accounting.corrections.moving import is_settled
 from accounting.models import Benchmark, LogSource, MappingRule, Month, Upload
 from accounting.models.corrections import Forgetting, Placement
@@ -60,5 +60,6 @@ def discard_copy(instance: Forgetting, **_: Any) -> None:
 
 @receiver(pre_delete, sender=Site)
 def keep_site_that_apel_counts(instance: Site, **_: Any) -> None:
-    if faults := owed_withdrawals(instance):
+    owed = (standing.owed_withdrawal for standing in Standing.of_all(instance.months.all()))
+    if faults := list(filter(None, owed)):
         raise Conflict(*faults)

@@ -17,7 +17,7 @@ from accounting.admin.job_filters import (
     MonthFilter,
     QueueFilter,
 )
-from accounting.apel.reconciliation import job_standing
+from accounting.apel.reconciliation import when_published
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.summaries.records import has_job
 from portal.core.admin.base import ReadOnlyAdmin
@@ -135,7 +135,7 @@ class JobAdmin(UncountedAdmin):
 
     @display(description="last published")
     def published(self, job: Job) -> str:
-        return job_standing(job.site, job.record)
+        return when_published(job.site, job.record)
 
     @display(description="CE records")
     def ce_records(self, job: Job) -> str:

@@ -13,10 +13,11 @@ from unfold.decorators import display
 from accounting.admin.publishing_pause import ResumePage
 from accounting.admin.thawing import Thawing
 from accounting.apel import pause
-from accounting.apel.holds import release, ticket
-from accounting.apel.preview import MAX_MESSAGE_NUMBER, preview
-from accounting.apel.publishing import month_plan, take_back
-from accounting.apel.reconciliation import reconcile, with_job_counts
+from accounting.apel.history import take_back
+from accounting.apel.preview import MAX_MESSAGE_NUMBER, Preview
+from accounting.apel.reconciliation import Reconciliation, with_job_counts
+from accounting.apel.releasing import release
+from accounting.apel.standing import Standing
 from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.reported.comparing import compare
@@ -47,9 +48,11 @@ class MessagePreviewPage(AdminPage):
         if not query.is_valid():
             raise BadRequest("There is no message of this number.")
         again, number = query.cleaned_data["again"], query.cleaned_data["message"] or 1
+        preview = Preview(self.object, again=again, message=number)
         return super().get_context_data(
             title=f"Preview of {self.object}",
-            preview=preview(self.object, again=again, message=number),
+            preview=preview,
+            standing=preview.standing,
             again=again,
             number=number,
         )
@@ -95,7 +98,7 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
         month = options["obj"]
-        books = context["reconciliation"] = reconcile(month)
+        books = context["reconciliation"] = Reconciliation(month)
         warnings = context["warnings"] = [*books.discrepancies]
         if notice := pause.notice(month.site):
             warnings.append(notice)
@@ -151,7 +154,7 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         icon="send",
     )
     def publish_again(self, request: HttpRequest, month: Month) -> str:
-        month_plan(month)  # refuses now what the task would refuse later
+        Standing.of(month).refuse_if_obstructed()  # now, and not only in the task
         return run_url(republish.request(month))
 
     @button(
@@ -179,6 +182,6 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
     def get_actions_detail(self, request: HttpRequest, object_id: int) -> list[Any]:
         actions = super().get_actions_detail(request, object_id)
         month = self.get_object(request, str(object_id))
-        if month and ticket(month):
+        if month and Standing.of(month).names_to_clear:
             return actions
         return [each for each in actions if each.method.__name__ != "release_month"]

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from unfold.decorators import display
 
 from accounting.admin.cells import list_link
-from accounting.apel.domain.changes import Change
+from accounting.apel.domain.changes import RowChange
 from accounting.apel.transport.outbox import Outbox
 from accounting.models import OutboxMessage, Publication
 from portal.core.admin.base import ReadOnlyAdmin
@@ -44,7 +44,7 @@ class PublicationAdmin(ReadOnlyAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
-        context["rows"] = [Change(None, total) for total in options["obj"].totals]
+        context["rows"] = [RowChange(None, total) for total in options["obj"].totals]
         return super().render_change_form(request, context, *args, **options)
 
 

@@ -6,10 +6,9 @@ from datetime import date
 
 from django.utils import timezone
 
-from accounting.apel.domain.messages import Format
+from accounting.apel.domain.messages import pack
 from accounting.apel.domain.rows import (
     FIELDS,
-    Kind,
     Row,
     add_up,
     job_row,
@@ -18,6 +17,7 @@ from accounting.apel.domain.rows import (
     sync_row,
 )
 from accounting.apel.domain.wire import wire_job, wire_row
+from accounting.domain.message_formats import Format, Kind
 from accounting.domain.records import SummaryRecord
 from accounting.models import Month
 from accounting.summaries.records import job_records, summary_records
@@ -28,15 +28,15 @@ logger = logging.getLogger(__name__)
 
 
 def export_table(site: Site, month: date | None, kind: Kind, table_format: str) -> Iterator[str]:
-    """JSON or CSV, with text as it is stored."""
+    """Export as JSON or CSV, with text as it is stored."""
     rows = (row for each in _months(site, month) for row in _rows(each, kind))
     return tables.FORMATS[table_format](FIELDS[kind], rows)
 
 
 def export_messages(site: Site, month: date | None, form: Format) -> Iterator[str]:
-    """APEL messages, one after another."""
+    """Export as APEL messages, one after another."""
     rows = (row for each in _months(site, month) for row in _wire_rows(each, form))
-    return (message.text for message in form.messages(rows, timezone.now()))
+    return (message.text for message in pack(form, rows, timezone.now()))
 
 
 def _months(site: Site, month: date | None) -> Iterable[Month]:
@@ -69,7 +69,7 @@ def _summary_rows(summaries: list[SummaryRecord], kind: Kind) -> Iterable[Row]:
 def _normalisable(
     month: Month, summaries: list[SummaryRecord], form: Format
 ) -> list[SummaryRecord]:
-    kept = [s for s in summaries if s.key.service_level and form.carries(s.key.service_level)]
+    kept = [s for s in summaries if s.key.service_level and form.carries(s.key.service_level.type)]
     if lost := sum(s.number_of_jobs for s in summaries) - sum(s.number_of_jobs for s in kept):
         logger.warning("%s: left out %d jobs with no benchmark for %s.", month, lost, form.name)
     return kept

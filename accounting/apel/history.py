@@ -1,29 +1,20 @@
-"""The record of what a month has sent: marking it for a repeat, forgetting it and thinning it."""
+"""The record of what a month has sent: marking it for a repeat, dropping it and thinning it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.db.models.functions import Lower
 
-from accounting.apel.transport.outbox import Outbox
+from accounting.apel.transport.outbox import SEND_LOCK, Outbox
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication
+from portal.core.errors import Conflict
 from portal.core.locks import exclusive
 from portal.core.models import Change, Site
 
 
 def publish_lock(site: Site) -> AbstractContextManager[bool]:
-    """Whoever also needs the outbox's lock takes this one first."""
     return exclusive(f"apel:publish:{site.pk}")
-
-
-def months_of_sites_named(names: Iterable[str], month: Month) -> QuerySet[Month]:
-    """The same month of the other sites that go by these names now."""
-    named = Month.objects.alias(name=Lower("site__name")).filter(
-        name__in=[name.lower() for name in names]
-    )
-    return named.filter(month=month.month).exclude(pk=month.pk)
 
 
 def resend(month_id: int) -> None:
@@ -40,7 +31,7 @@ def discard(messages: QuerySet[OutboxMessage]) -> None:
     messages.delete()
 
 
-def forget_publications(month: Month, changes: Mapping[str, tuple[object, object]]) -> None:
+def drop_publications(month: Month, changes: Mapping[str, tuple[object, object]]) -> None:
     """Make a month count as never published, and log that with `changes`. Hold both locks."""
     # If this is cut short, what remains must not pass for a whole month.
     resend(month.pk)
@@ -50,6 +41,21 @@ def forget_publications(month: Month, changes: Mapping[str, tuple[object, object
         month.sent_jobs.all().delete()
         HeldMonth.objects.filter(month=month).delete()
         Change.record(month, changes)
+
+
+def take_back(month: Month) -> int:
+    """Undo a month's publications, if APEL can have had none of them. Give how many messages."""
+    with publish_lock(month.site), exclusive(SEND_LOCK):
+        messages = OutboxMessage.objects.filter(publication__month=month)
+        names = set(messages.values_list("name", flat=True))
+        if (
+            messages.exclude(sent_at=None, broker_id="").exists()
+            or month.publications.exclude(left_at=None).exists()
+            or not names <= set(Outbox().names())
+        ):
+            raise Conflict(f"{month}: messages have left the outbox, and APEL cannot forget them.")
+        drop_publications(month, {"messages in the outbox": (len(names), 0)})
+    return len(names)
 
 
 def prune_history(site: Site) -> None:

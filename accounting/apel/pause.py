@@ -40,12 +40,12 @@ def pause_all(made_at: str, **_: Any) -> None:
 
 
 def pauses() -> dict[int, str]:
-    """By the id of each paused site, when the backup was made."""
+    """Give, by the id of each paused site, when the backup was made."""
     return {int(path.name): path.read_text() for path in _folder().glob("[0-9]*")}
 
 
 def notice(site: Site) -> str:
-    """What to tell the operator of a paused site; empty if it is not paused."""
+    """Word what to tell the operator of a paused site. It is empty for any other."""
     if made_at := pauses().get(site.pk):
         return (
             f"Scheduled publishing of {site} waits, since the portal was restored from a backup "

@@ -1,8 +1,7 @@
-"""Follows a month's jobs from the logs to APEL, so that any that went missing show."""
+"""Counting a month's jobs at each step from the logs to APEL, so that missing ones show."""
 
-from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import (
     BigIntegerField,
@@ -17,10 +16,9 @@ from django.db.models import (
 )
 from django.db.models.functions import Coalesce
 
-from accounting.apel.domain.policy import Hold
-from accounting.apel.holds import ticket
-from accounting.apel.planning import Plan
-from accounting.apel.status import LAST_SENT_AT
+from accounting.apel.departures import departures
+from accounting.apel.releasing import ticket
+from accounting.apel.standing import Standing
 from accounting.domain.periods import day_of, days_between, month_of
 from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
@@ -30,86 +28,14 @@ from accounting.summaries.usage import usage
 from portal.core.models import Site
 
 
-@dataclass(frozen=True)
-class DayCount:
+class DayCount(NamedTuple):
     day: date
     jobs: int
     published_at: datetime | None
 
 
-@dataclass(frozen=True)
-class Reconciliation:
-    message_format: str
-    obstacle: str
-    # None once retention has removed the jobs.
-    stored: int | None
-    summarised: int
-    held: dict[Hold, int]
-    published: int
-    sent: int
-    # Its data or settings, which may move durations and work while the count of jobs stands.
-    changed_since_published: bool
-    last_published_at: datetime | None
-    last_sent_at: datetime | None
-    # Up to today.
-    days: list[DayCount]
-    days_with_no_jobs: list[date]
-    unmatched_ce_records: int
-    # Messages of the month that are in the outbox, and why the oldest that failed did so.
-    waiting: int = 0
-    error: str = ""
-    # Whether its latest publication was cut short, or a message of it went astray.
-    is_to_be_repeated: bool = False
-    held_because: str = ""
-    ticket: str = ""
-    overwritten_ids: list[str] = field(default_factory=list)
-    # Those that were read after retention had frozen the month, and so do not count.
-    late_jobs: int = 0
-
-    @property
-    def to_send(self) -> int:
-        return self.summarised - sum(self.held.values())
-
-    @property
-    def discrepancies(self) -> list[str]:
-        """Empty when every stored job is either with APEL or held back by the site's choice."""
-        found = [
-            f"{jobs:,} jobs are held back: {hold}."
-            for hold, jobs in self.held.items()
-            if hold.is_fault
-        ]
-        if self.held_because:
-            found.append(f"The month is held. {self.held_because}")
-        elif step := self._first_gap():
-            found.append(step)
-        if self.overwritten_ids:
-            ids = ", ".join(self.overwritten_ids)
-            found.append(f"Jobs of two clusters overwrite each other at APEL, such as {ids}.")
-        if self.late_jobs:
-            found.append(
-                f"{self.late_jobs:,} jobs came after the month was frozen, and do not count."
-            )
-        if self.error:
-            found.append(f"Sending failed. {self.error}")
-        return found
-
-    def _first_gap(self) -> str:
-        """The earliest step that is behind. Those after it cannot be up to date either."""
-        if self.stored not in (None, self.summarised):
-            return f"{self.stored:,} jobs are stored and {self.summarised:,} summarised."
-        if self.published != self.to_send and not self.obstacle:
-            return f"{self.to_send:,} jobs are to be sent and {self.published:,} published."
-        if self.changed_since_published and not self.obstacle:
-            return "The month or its settings have changed since it was last published."
-        if self.is_to_be_repeated:
-            return "The last publication did not all reach APEL, so the month has to go again."
-        if self.sent != self.published:
-            return f"{self.published:,} jobs are published and {self.sent:,} sent."
-        return "The month's withdrawal has not left the outbox." if self.waiting else ""
-
-
 def with_job_counts(months: QuerySet[Month]) -> QuerySet[Any]:
-    """Adds `summarised`, `published`, `sent`, `is_sent`, `is_held` and `last_published_at`.
+    """Add `summarised`, `published`, `sent`, `is_sent`, `is_held` and `last_published_at`.
 
     A month is sent once its latest publication, and all before it, have left the outbox.
     """
@@ -130,71 +56,75 @@ def with_job_counts(months: QuerySet[Month]) -> QuerySet[Any]:
     )
 
 
-def reconcile(month: Month) -> Reconciliation:
-    plan = Plan(month)
-    counts = with_job_counts(Month.objects.all()).get(pk=month.pk)
-    waiting = OutboxMessage.objects.filter(publication__month=month, sent_at=None)
-    today = plan.now.date()
-    days = _day_counts(month, [day for day in days_between(*month.span) if day <= today])
-    return Reconciliation(
-        message_format=plan.policy.format.name,
-        obstacle=plan.obstacle,
-        stored=None if month.frozen else stored_jobs(month),
-        held=plan.held_jobs(),
-        changed_since_published=_has_changed(plan),
-        days=days,
-        days_with_no_jobs=[count.day for count in days if not count.jobs and count.day < today],
-        unmatched_ce_records=unmatched_ce_records(month).count(),
-        summarised=counts.summarised,
-        published=counts.published,
-        sent=counts.sent,
-        last_published_at=counts.last_published_at,
-        **month.publications.aggregate(last_sent_at=LAST_SENT_AT),
-        waiting=waiting.count(),
-        error=waiting.exclude(error="").values_list("error", flat=True).last() or "",
-        is_to_be_repeated=bool(plan.last and (plan.last.resend or not plan.last.complete)),
-        held_because=plan.held.reason if plan.held else "",
-        ticket=ticket(month),
-        overwritten_ids=plan.last.overwritten_ids if plan.last else [],
-        late_jobs=month.late_jobs,
-    )
+class Reconciliation:
+    def __init__(self, month: Month) -> None:
+        self.standing = standing = Standing.of(month)
+        months, today = Month.objects.filter(pk=month.pk), standing.now.date()
+        self.month = with_job_counts(months).get()
+        self.outbox = departures(months, "month")[month.pk]
+        self.stored = None if month.frozen else stored_jobs(month)
+        self.to_send = self.month.summarised - sum(standing.left_out.values())
+        self.days = _day_counts(month, [day for day in days_between(*month.span) if day <= today])
+        self.days_with_no_jobs = [d.day for d in self.days if not d.jobs and d.day < today]
+        self.unmatched_ce_records = unmatched_ce_records(month).count()
+        self.held_because = standing.held.reason if standing.held else ""
+        self.ticket = ticket(standing)
+
+    @property
+    def discrepancies(self) -> list[str]:
+        """Empty when every stored job is either with APEL or left out by the site's choice."""
+        left_out, last = self.standing.wrongly_left_out, self.standing.last
+        found = [f"{jobs:,} jobs are held back: {reason}." for reason, jobs in left_out.items()]
+        if self.held_because:
+            found.append(f"The month is held. {self.held_because}")
+        elif gap := self._first_gap():
+            found.append(gap)
+        if last and last.overwritten_ids:
+            ids = ", ".join(last.overwritten_ids)
+            found.append(f"Jobs of two clusters overwrite each other at APEL, such as {ids}.")
+        if late := self.month.late_jobs:
+            found.append(f"{late:,} jobs came after the month was frozen, and do not count.")
+        if self.outbox.error:
+            found.append(f"Sending failed. {self.outbox.error}")
+        return found
+
+    def _first_gap(self) -> str:
+        """Name the earliest step that is behind. Those after it cannot be up to date either."""
+        month, can_go = self.month, not self.standing.obstacle
+        if self.stored not in (None, month.summarised):
+            return f"{self.stored:,} jobs are stored and {month.summarised:,} summarised."
+        if can_go and month.published != self.to_send:
+            return f"{self.to_send:,} jobs are to be sent and {month.published:,} published."
+        if can_go and self._has_changed():
+            return "The month or its settings have changed since it was last published."
+        if self.standing.is_to_be_repeated:
+            return "The last publication did not all reach APEL, so the month has to go again."
+        if month.sent != month.published:
+            return f"{month.published:,} jobs are published and {month.sent:,} sent."
+        return "The month's withdrawal has not left the outbox." if self.outbox.waiting else ""
+
+    def _has_changed(self) -> bool:
+        """Tell whether durations or work may have moved, though the count of jobs stands."""
+        standing = self.standing
+        return bool(standing.last) and (
+            standing.month in outdated_months(standing.month.site)
+            or (not standing.is_as_published and standing.target.may_have_changed)
+        )
 
 
-def _has_changed(plan: Plan) -> bool:
-    if not plan.last:
-        return False
-    if plan.month in outdated_months(plan.month.site):
-        return True
-    if plan.last.basis == plan.basis:
-        return False
-    # Summaries can be compared at once. Job records are too many to read for a page.
-    return not plan.month.frozen if plan.goes_as_jobs else bool(plan.content.summaries.changes)
-
-
-def job_standing(site: Site, job: JobRecord) -> str:
-    """When a job last went to the outbox, or why it does not."""
-    plan = Plan(site.months.get(month=month_of(job.end_time)))
-    if hold := plan.policy.job_hold(job):
-        return f"Left out: {hold}."
-    if plan.held:
+def when_published(site: Site, job: JobRecord) -> str:
+    """Say when a job last went to the outbox, or why it does not."""
+    standing = Standing.of(site.months.get(month=month_of(job.end_time)))
+    if omission := standing.policy.job_omission(job):
+        return f"Left out: {omission}."
+    if standing.held:
         return "Its month is held until APEL has cleared it."
-    last = plan.month.publications.filter(complete=True).first()
-    moment = _day_published_at(last, day_of(job.end_time))
-    if not (last and moment):
-        return plan.obstacle or "Not yet."
+    last = standing.month.publications.filter(complete=True).first()
+    if not (last and (moment := last.time_of(day_of(job.end_time)))):
+        return standing.obstacle or "Not yet."
     # Jobs do not record when they were read, so one that is newer than the publication looks alike.
-    doubt = "" if last.basis == plan.basis else ", if it had been read by then"
+    doubt = "" if last.basis == standing.basis else ", if it had been read by then"
     return f"{moment:%Y-%m-%d %H:%M} UTC{doubt}."
-
-
-def _day_published_at(publication: Publication | None, day: date) -> datetime | None:
-    """When the jobs that ended on a day last went to the outbox, as of this publication."""
-    if publication is None or publication.published_at.date() < day:
-        return None
-    if not publication.days:  # summaries cover the whole month each time
-        return publication.published_at
-    state = publication.days.get(day.isoformat())
-    return datetime.fromisoformat(state["published_at"]) if state else None
 
 
 def _day_counts(month: Month, days: list[date]) -> list[DayCount]:
@@ -202,7 +132,7 @@ def _day_counts(month: Month, days: list[date]) -> list[DayCount]:
     jobs = {row["day"]: row["jobs"] for row in rows}
     last = month.publications.filter(complete=True).first()
     return [
-        DayCount(day, count, _day_published_at(last, day) if count else None)
+        DayCount(day, count, last.time_of(day) if last and count else None)
         for day in days
         for count in [jobs.get(day.isoformat(), 0)]
     ]

@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from accounting.apel.choices import Choices
 from accounting.apel.history import resend
-from accounting.apel.status import enabled_broker
 from accounting.apel.transport.outbox import SEND_LOCK, Outbox
 from accounting.models import Broker, OutboxMessage
+from accounting.models.broker import enabled_broker
 from accounting.models.publishing import KEPT_BACK
 from portal.core.background import report_progress
 from portal.core.errors import Refusal
@@ -119,14 +119,14 @@ def _check_certificate(broker: Broker) -> None:
 
 
 def _check_first_month(message: OutboxMessage) -> None:
-    """The daily task may have published a site's history before anyone set its first month."""
+    """Keep a message that the daily task wrote before anyone had set a later first month."""
     month = message.publication.month
-    if Choices.of(month.site).is_before_first_month(month.month):
+    if Choices.of_sites([month.site_id])[month.site_id].is_before_first_month(month.month):
         raise _Kept(f"{month} is before the first month to publish. Take it back, or change that.")
 
 
 def _note_departures(outbox: Outbox, *, expected: bool) -> None:
-    """With no broker, another sender empties the outbox. With one, a missing message is lost."""
+    """Note the messages that have gone: by another sender if `expected`, and otherwise lost."""
     waiting = OutboxMessage.objects.filter(sent_at=None)
     rows = list(waiting.values_list("pk", "name", "publication__month"))
     present = set(outbox.names())
@@ -145,7 +145,7 @@ def _note_departures(outbox: Outbox, *, expected: bool) -> None:
 
 
 def _note_overtaking() -> None:
-    """Another sender may pass a message by, as SSM does with one that a killed run has locked."""
+    """Have a month go again if a sender passed a message by, as SSM does with a locked one."""
     later = OutboxMessage.objects.filter(
         publication__month=OuterRef("publication__month"),
         publication__gt=OuterRef("publication"),

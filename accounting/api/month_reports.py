@@ -8,10 +8,14 @@ from accounting.apel.preview import MAX_CHANGES, MAX_MESSAGE_NUMBER
 
 
 class MonthReportSerializer(serializers.Serializer[Any]):
-    message_format = serializers.CharField()
-    obstacle = serializers.CharField(help_text="Why the month is not published; empty if it is.")
+    message_format = serializers.CharField(source="standing.policy.format.name")
+    obstacle = serializers.CharField(
+        source="standing.obstacle", help_text="Why the month is not published; empty if it is."
+    )
     held = serializers.DictField(
-        child=serializers.IntegerField(), help_text="Jobs that are not sent, by reason."
+        source="standing.left_out",
+        child=serializers.IntegerField(),
+        help_text="Jobs that are not sent, by reason.",
     )
     held_because = serializers.CharField(
         help_text="Why the month waits for APEL to clear it; empty if it does not."
@@ -26,16 +30,20 @@ class DayCountSerializer(serializers.Serializer[Any]):
 
 class ReconciliationSerializer(MonthReportSerializer):
     stored = serializers.IntegerField(allow_null=True, help_text="Null for a frozen month.")
-    summarised = serializers.IntegerField()
+    summarised = serializers.IntegerField(source="month.summarised")
     to_send = serializers.IntegerField(help_text="Summarised, less those that are held.")
-    published = serializers.IntegerField()
-    sent = serializers.IntegerField()
-    waiting = serializers.IntegerField(help_text="Its messages in the outbox.")
-    error = serializers.CharField(help_text="Why sending them failed; empty if it has not.")
+    published = serializers.IntegerField(source="month.published")
+    sent = serializers.IntegerField(source="month.sent")
+    waiting = serializers.IntegerField(
+        source="outbox.waiting", help_text="Its messages in the outbox."
+    )
+    error = serializers.CharField(
+        source="outbox.error", help_text="Why sending them failed; empty if it has not."
+    )
     ticket = serializers.CharField(help_text="For a held month, what to ask of APEL.")
     discrepancies = serializers.ListField(child=serializers.CharField())
-    last_published_at = serializers.DateTimeField(allow_null=True)
-    last_sent_at = serializers.DateTimeField(allow_null=True)
+    last_published_at = serializers.DateTimeField(source="month.last_published_at", allow_null=True)
+    last_sent_at = serializers.DateTimeField(source="outbox.last_sent_at", allow_null=True)
     unmatched_ce_records = serializers.IntegerField()
     days_with_no_jobs = serializers.ListField(child=serializers.DateField())
     days = DayCountSerializer(many=True)
@@ -66,12 +74,14 @@ class MessageTextSerializer(serializers.Serializer[Any]):
 
 
 class PreviewSerializer(MonthReportSerializer):
-    is_due = serializers.BooleanField()
-    jobs = serializers.IntegerField()
-    jobs_before = serializers.IntegerField()
+    is_due = serializers.BooleanField(source="standing.is_due")
+    jobs = serializers.IntegerField(source="standing.target.jobs")
+    jobs_before = serializers.IntegerField(source="standing.jobs_before")
     totals = RecordChangeSerializer(many=True, help_text="By VO and benchmark type.")
     changed_summaries = serializers.IntegerField()
     changes = RecordChangeSerializer(many=True, help_text=f"The first {MAX_CHANGES} of them.")
-    days = DayChangeSerializer(many=True, help_text="Those whose job records would go.")
+    days = DayChangeSerializer(
+        source="standing.target.days", many=True, help_text="Those whose job records would go."
+    )
     message = MessageTextSerializer(allow_null=True)
     has_next_message = serializers.BooleanField()

@@ -10,10 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounting.apel import pause
-from accounting.apel.holds import release
-from accounting.apel.preview import preview
-from accounting.apel.publishing import month_plan, take_back
-from accounting.apel.reconciliation import reconcile, with_job_counts
+from accounting.apel.history import take_back
+from accounting.apel.preview import Preview
+from accounting.apel.reconciliation import Reconciliation, with_job_counts
+from accounting.apel.releasing import release
+from accounting.apel.standing import Standing
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
 from accounting.api.thawing import Thawing
@@ -88,7 +89,7 @@ class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
     @action(detail=True)
     def reconciliation(self, request: Request, **_: Any) -> Response:
         """The month's jobs at each step from the logs to APEL."""
-        return Response(ReconciliationSerializer(reconcile(self.get_object())).data)
+        return Response(ReconciliationSerializer(Reconciliation(self.get_object())).data)
 
     @extend_schema(parameters=[PreviewQuery], responses=PreviewSerializer)
     @action(detail=True)
@@ -98,14 +99,14 @@ class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
             raise PermissionDenied(f"You need the permission {VIEW_PERSONAL_DATA}.")
         query = PreviewQuery(data=request.query_params.dict())
         query.is_valid(raise_exception=True)
-        return Response(PreviewSerializer(preview(self.get_object(), **query.validated_data)).data)
+        return Response(PreviewSerializer(Preview(self.get_object(), **query.validated_data)).data)
 
     @extend_schema(request=None, responses={202: TaskRunSerializer})
     @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
     def publish(self, request: Request, **_: Any) -> Response:
         """Publish all of this month, whether or not it has changed."""
         month = self.get_object()
-        month_plan(month)  # refuses now what the task would refuse later
+        Standing.of(month).refuse_if_obstructed()  # now, and not only in the task
         return started(republish.request(month))
 
     @extend_schema(request=None, responses={202: TaskRunSerializer(many=True)}, filters=False)

@@ -16,13 +16,12 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
-from accounting.apel.domain.messages import FORMATS
-from accounting.apel.domain.rows import Kind
 from accounting.corrections import copies
 from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.scope import Scope
 from accounting.domain.counts import Progress, jobs_and_records
 from accounting.domain.entries import LoggedJob
+from accounting.domain.message_formats import FORMATS, Kind
 from accounting.domain.periods import DAY, month_of
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import mark_stale

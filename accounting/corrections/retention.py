@@ -10,7 +10,7 @@ from django.db.models import F, Sum
 from django.utils import timezone
 
 from accounting.apel.history import prune_history
-from accounting.apel.owed import owed_jobs
+from accounting.apel.standing import Standing
 from accounting.corrections.clock import believed_time, note_time
 from accounting.corrections.leftovers import remove_leftovers
 from accounting.corrections.moving import is_settled
@@ -116,7 +116,7 @@ def _why_it_stays(month: Month, now: datetime) -> str:
 
 
 def _what_is_owed(month: Month) -> str:
-    owed = [f"{jobs:,} jobs are {reason}" for reason, jobs in owed_jobs(month).items()]
+    owed = [f"{jobs:,} jobs are {reason}" for reason, jobs in Standing.of(month).owed.items()]
     return f"APEL is still owed it, as {' and '.join(owed)}" if owed else ""
 
 
@@ -142,7 +142,7 @@ def _freeze(old: OldMonth) -> str:
             if month in outdated_months(month.site):
                 return str(old._replace(why_it_stays="it has just changed"))
             Month.objects.filter(pk=month.pk).update(
-                frozen=True, thawed_at=None, revision=F("revision") + 1
+                frozen=True, thawed_at=None, change_count=F("change_count") + 1
             )
             Change.record(month, {"frozen": (False, True)})
     return ""

@@ -142,8 +142,8 @@ def _unfreeze(month: Month) -> None:
             frozen=False,
             thawed_at=timezone.now(),
             stale_days=[start_of(day) // DAY for day in days_between(*month.span)],
-            basis="",
-            revision=F("revision") + 1,
+            rules_digest="",
+            change_count=F("change_count") + 1,
         ):
             Change.record(month, {"frozen": (True, False)})
     month.refresh_from_db()

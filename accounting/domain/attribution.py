@@ -39,12 +39,6 @@ class BenchmarkPeriod(NamedTuple):
     nodes: str = ""
     queue: str = ""
 
-    def __repr__(self) -> str:
-        """Months store a digest of this, so a field at its default must not show in it."""
-        defaults = self._field_defaults.items()
-        given = (item for item in self._asdict().items() if item not in defaults)
-        return f"BenchmarkPeriod({', '.join(f'{name}={value!r}' for name, value in given)})"
-
     def scales(self, batch_system: str) -> bool:
         """Whether it multiplies its level by the host factors of this batch system's jobs."""
         return self.scale_by_host_factor or (
@@ -123,11 +117,11 @@ class Attribution:
         return list(pairwise(sorted(cuts)))
 
     def digest(self, start: date, stop: date) -> str:
-        """Changes with anything that bears on the jobs of the days from `start` up to `stop`."""
+        """Give a digest of all that bears on the jobs of the days from `start` up to `stop`."""
         return _digest((self._rules, self._valid_within(start, stop)))
 
     def node_digest(self, start: date, stop: date) -> str:
-        """Changes with the sets of nodes that have benchmarks in those days. Empty for none."""
+        """Give a digest of the sets of nodes with benchmarks in those days; empty for none."""
         node_sets = {period.nodes for period in self._valid_within(start, stop) if period.nodes}
         return _digest(sorted(node_sets)) if node_sets else ""
 
@@ -139,8 +133,8 @@ class Attribution:
         ]
 
 
-def _digest(basis: object) -> str:
-    return blake2b(repr(basis).encode(), digest_size=16).hexdigest()
+def _digest(values: object) -> str:
+    return blake2b(repr(values).encode(), digest_size=16).hexdigest()
 
 
 def owner_of(

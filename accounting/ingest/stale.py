@@ -17,8 +17,8 @@ def mark_stale(site: Site, end_times: Column) -> None:
     for first_day, its_days in by_month.items():
         month, _ = Month.objects.get_or_create(site=site, month=first_day)
         month.stale_days = sorted(its_days.union(month.stale_days))
-        month.revision += 1
-        month.save(update_fields=["stale_days", "revision"])
+        month.change_count += 1
+        month.save(update_fields=["stale_days", "change_count"])
 
 
 class ClosedMonths:

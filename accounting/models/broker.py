@@ -71,7 +71,7 @@ class Broker(PortalModel):
 
     def clean(self) -> None:
         # Loaded late: X.509 would slow the start of every command.
-        from accounting.apel.domain.signing import Signer, read_certificate
+        from accounting.domain.signing import Signer, read_certificate
 
         checks = {
             "certificate": lambda: read_certificate(self.certificate),
@@ -89,7 +89,7 @@ class Broker(PortalModel):
 
     @property
     def certificate_expires_at(self) -> datetime:
-        from accounting.apel.domain.signing import read_certificate
+        from accounting.domain.signing import read_certificate
 
         return read_certificate(self.certificate).not_valid_after_utc
 
@@ -100,3 +100,7 @@ class Broker(PortalModel):
         before = Broker.objects.filter(pk=self.pk).exclude(host=self.host, port=self.port).first()
         if before and self.token and before.token == self.token:
             raise Refusal("The host or port has changed, so enter the token again or remove it.")
+
+
+def enabled_broker() -> Broker | None:
+    return Broker.objects.filter(enabled=True).first()

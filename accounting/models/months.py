@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
 from django.db import models
+from django.db.models.functions import Lower
 
 from accounting.domain.periods import add_months
 from portal.core.models import PortalModel, Site
@@ -10,7 +12,7 @@ from portal.core.models import PortalModel, Site
 def protect_unless_empty(
     collector: Any, field: Any, months: "models.QuerySet[Month]", using: str
 ) -> None:
-    """A month whose jobs have all been forgotten goes with its site."""
+    """Let a month go with its site only if all its jobs have been forgotten."""
     if in_use := months.filter(summaries__isnull=False).distinct():
         models.PROTECT(collector, field, in_use, using)
     models.CASCADE(collector, field, months, using)
@@ -26,15 +28,15 @@ class Month(PortalModel):
     frozen = models.BooleanField(
         default=False, help_text="Its jobs have been removed, so its summaries are final."
     )
-    revision = models.PositiveBigIntegerField(
+    change_count = models.PositiveBigIntegerField(
         default=0, help_text="Goes up whenever its jobs or summaries change."
     )
     # What summarising still owes: the days, counted from 1970, whose jobs have changed, and all of
-    # them if the rules and benchmarks no longer have this digest.
+    # them unless the rules and benchmarks have this digest. It is empty until a run has ended.
     stale_days = models.JSONField(default=list, editable=False)
-    basis = models.CharField(max_length=32, blank=True, editable=False)
+    rules_digest = models.CharField(max_length=32, blank=True, editable=False)
     # A digest of the node patterns by which its jobs were tallied. Empty for none.
-    node_basis = models.CharField(max_length=32, blank=True, default="", editable=False)
+    nodes_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
     late_jobs = models.PositiveBigIntegerField(
         default=0, editable=False, help_text="Read since it was frozen, and not counted."
     )
@@ -66,3 +68,8 @@ class Month(PortalModel):
     def span(self) -> tuple[date, date]:
         """Its first day, and that of the next month."""
         return self.month, add_months(self.month, 1)
+
+    def of_other_sites_named(self, names: Iterable[str]) -> "models.QuerySet[Month]":
+        """Find the same month of the other sites that go by these names now."""
+        others = Month.objects.filter(month=self.month).exclude(pk=self.pk)
+        return others.alias(name=Lower("site__name")).filter(name__in=[n.lower() for n in names])

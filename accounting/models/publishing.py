@@ -1,30 +1,31 @@
 """What a site sends to APEL, and the record of what it has sent."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from accounting.apel.domain import messages
-from accounting.apel.domain.rows import Kind
+from accounting.domain import message_formats as formats
 from accounting.domain.attribution import machine_of
+from accounting.domain.message_formats import Kind
+from accounting.models.basis import HasBasis
 from accounting.models.months import Month
 from portal.core.models import PortalModel, Site, track_changes
 
 PUBLISH_MONTH = "accounting.publish_month"
 MESSAGE_FORMATS = {
-    messages.NORMALISED_V04.name: "Normalised summaries, v0.4",
-    messages.NORMALISED_V03.name: "Normalised summaries, v0.3",
-    messages.SUMMARIES_V04.name: "Summaries, v0.4",
-    messages.SUMMARIES_V02.name: "Summaries, v0.2",
-    messages.JOBS_V04.name: "Job records, v0.4",
-    messages.JOBS_V03.name: "Job records, v0.3",
-    messages.JOBS_CAR.name: "Job records, CAR XML",
+    formats.NORMALISED_V04.name: "Normalised summaries, v0.4",
+    formats.NORMALISED_V03.name: "Normalised summaries, v0.3",
+    formats.SUMMARIES_V04.name: "Summaries, v0.4",
+    formats.SUMMARIES_V02.name: "Summaries, v0.2",
+    formats.JOBS_V04.name: "Job records, v0.4",
+    formats.JOBS_V03.name: "Job records, v0.3",
+    formats.JOBS_CAR.name: "Job records, CAR XML",
 }
 
 # Of messages: those that stay in the outbox through a fault of their own.
@@ -50,7 +51,7 @@ class PublishingSettings(PortalModel):
     message_format = models.CharField(
         max_length=20,
         choices=MESSAGE_FORMATS,
-        default=messages.NORMALISED_V04.name,
+        default=formats.NORMALISED_V04.name,
         help_text="Choose summaries if you can: APEL cannot correct job records without a ticket. "
         "A month keeps the format that it was first published in.",
     )
@@ -150,8 +151,13 @@ class PublicationManager(models.Manager["Publication"]):
     def get_queryset(self) -> models.QuerySet["Publication"]:
         return super().get_queryset().defer("ledger")
 
+    def latest_of(self, months: models.QuerySet[Month]) -> models.QuerySet["Publication"]:
+        """Give the latest publication of each of these months."""
+        by_month = self.filter(month__in=months).order_by().values("month")
+        return self.filter(pk__in=by_month.annotate(latest=Max("pk")).values("latest"))
 
-class Publication(PortalModel):
+
+class Publication(HasBasis):
     """One time that a month was written to the outbox."""
 
     owner_path = "month__site"
@@ -175,8 +181,6 @@ class Publication(PortalModel):
     # The summaries, sync records and keys of job records that APEL has. They hold DNs, so they are
     # never shown, and only a month's latest publication keeps them.
     ledger = models.JSONField(default=dict, editable=False)
-    # The data and settings that this still matches. While they stand, the month is not read again.
-    basis = models.TextField(editable=False)
     # Examples of ids that two clusters' job records share, so that APEL keeps only one of them.
     overwritten_ids = models.JSONField(default=list, editable=False)
     # When its last message left. It is noted here once retention removes the messages.
@@ -191,6 +195,15 @@ class Publication(PortalModel):
 
     def __str__(self) -> str:
         return f"{self.month}, published {self.published_at:%Y-%m-%d %H:%M}"
+
+    def time_of(self, day: date) -> datetime | None:
+        """Tell when the jobs that ended on a day had last gone to the outbox."""
+        if self.published_at.date() < day:
+            return None
+        if not self.days:  # summaries cover the whole month each time
+            return self.published_at
+        state = self.days.get(day.isoformat())
+        return datetime.fromisoformat(state["published_at"]) if state else None
 
 
 class OutboxMessage(PortalModel):

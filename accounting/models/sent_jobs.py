@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from accounting.models.basis import HasBasis
 from accounting.models.months import Month
 from portal.core.models import PortalModel
 
@@ -26,7 +27,7 @@ class SentJobs(PortalModel):
         return f"Jobs of {self.day}"
 
 
-class HeldMonth(PortalModel):
+class HeldMonth(HasBasis):
     """A month that is not published, since APEL would keep job records that are out of date."""
 
     owner_path = "month__site"
@@ -35,8 +36,6 @@ class HeldMonth(PortalModel):
     since = models.DateTimeField(default=timezone.now)
     reason = models.TextField()
     site_names = models.JSONField(help_text="Those under which APEL has the month.")
-    # The data and settings that were judged. While they stand, the month is not read again.
-    basis = models.TextField()
 
     class Meta:
         default_permissions = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from accounting.apel.choices import SendingRules
-from accounting.apel.domain.policy import Hold
+from accounting.apel.domain.policy import Omission
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.periods import EPOCH
 from accounting.reported.domain.comparison import Amounts, Comparison
@@ -16,8 +16,8 @@ COLUMNS = (
     *("site", "month", "ce", "vo"),
     *("jobs", "reported_jobs", "work_hours", "reported_work_hours", "agrees"),
 )
-# These hold back a whole CE while something else publishes it, which is when it is compared.
-WHILE_SHADOWING = (None, Hold.BEFORE_FIRST_MONTH, Hold.HOST, Hold.SWITCHED_OFF)
+# These omission back a whole CE while something else publishes it, which is when it is compared.
+WHILE_SHADOWING = (None, Omission.BEFORE_FIRST_MONTH, Omission.HOST, Omission.SWITCHED_OFF)
 
 
 def compare(
@@ -53,10 +53,10 @@ def _compare_ce(
     sendable = []
     unsent: dict[str, Counter[str]] = defaultdict(Counter)
     for total in own[place]:
-        if total.hold not in WHILE_SHADOWING:
-            unsent[total.vo][str(total.hold)] += total.amounts.jobs
+        if total.omission not in WHILE_SHADOWING:
+            unsent[total.vo][str(total.omission)] += total.amounts.jobs
         elif not total.benchmark_type:
-            unsent[total.vo][str(Hold.NO_BENCHMARK)] += total.amounts.jobs
+            unsent[total.vo][str(Omission.NO_BENCHMARK)] += total.amounts.jobs
         else:
             sendable.append(total)
     local = own.get(place._replace(ce=LOCAL_SUBMIT_HOST), [])

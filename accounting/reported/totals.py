@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet, Sum
 
 from accounting.apel.choices import SendingRules
-from accounting.apel.domain.policy import Hold
+from accounting.apel.domain.policy import Omission
 from accounting.domain.attribution import machine_of
 from accounting.domain.periods import add_months
 from accounting.models import DailyUsage, ReportedSummary
@@ -31,7 +31,7 @@ class Total(NamedTuple):
     vo: str  # in lower case
     benchmark_type: str
     amounts: Amounts
-    hold: Hold | None = None  # why the portal does not send these jobs of its own
+    omission: Omission | None = None  # why the portal does not send these jobs of its own
 
 
 def ce_month(site_id: int, label: str, submit_host: str) -> CeMonth:
@@ -57,8 +57,8 @@ def own_totals(usage: QuerySet[DailyUsage], rules: SendingRules) -> list[Total]:
     totals = []
     for site_id, label, host, vo, infrastructure, benchmark, *sums in rows.annotate(*AMOUNTS):
         place = ce_month(site_id, label, host)
-        hold = rules.hold(site_id, place.month, host, vo, infrastructure, benchmark)
-        totals.append(Total(place, vo.lower(), benchmark, Amounts(*sums), hold))
+        omission = rules.omission(site_id, place.month, host, vo, infrastructure, benchmark)
+        totals.append(Total(place, vo.lower(), benchmark, Amounts(*sums), omission))
     return totals
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from accounting.apel.choices import SendingRules
-from accounting.apel.domain.policy import Hold
+from accounting.apel.domain.policy import Omission
 from accounting.reported.totals import (
     Total,
     counted_as_reported,
@@ -18,7 +18,7 @@ from accounting.summaries.usage import HOUR
 from portal.core.models import Site
 
 # Something else published the months before the portal's first.
-COUNTS_AS_SENT = (None, Hold.BEFORE_FIRST_MONTH)
+COUNTS_AS_SENT = (None, Omission.BEFORE_FIRST_MONTH)
 
 
 class MonthlyWork(NamedTuple):
@@ -70,11 +70,11 @@ def _work(
     site_id: int, month: date, vo: str, own: list[Total], reported: list[Total]
 ) -> MonthlyWork:
     reported_work = sum(total.amounts.work for total in reported)
-    sent = sum(total.amounts.work for total in own if total.hold in COUNTS_AS_SENT)
+    sent = sum(total.amounts.work for total in own if total.omission in COUNTS_AS_SENT)
     unsent: dict[str, float] = defaultdict(float)
     for total in own:
-        if total.hold not in COUNTS_AS_SENT and total.amounts.work:
-            unsent[str(total.hold)] += total.amounts.work / HOUR
+        if total.omission not in COUNTS_AS_SENT and total.amounts.work:
+            unsent[str(total.omission)] += total.amounts.work / HOUR
     return MonthlyWork(
         site_id,
         month,

@@ -43,7 +43,7 @@ def recent_jobs(row: Benchmark | MappingRule) -> int | None:
         return sum(m.jobs for m in matches if rule_for(m.account, m.identity, rules) == row.rule)
     attribution = attribution_for(row.site)
     months = row.site.months.filter(frozen=False, month__gte=span[0].replace(day=1))
-    if any(month.node_basis != attribution.node_digest(*month.span) for month in months):
+    if any(month.nodes_digest != attribution.node_digest(*month.span) for month in months):
         return None
     period = row.period
     return sum(match.jobs for match in _matches(row.site, *span) if match.benchmark == period)

@@ -4,11 +4,9 @@ The database says what is owed: a month lists the days whose jobs changed, and k
 the rules and benchmarks that it was summarised with. So this can be killed and run again at will.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
-from functools import partial
-from typing import Any
 
 from django.db.models import Value
 
@@ -16,18 +14,16 @@ from accounting.domain.periods import DAY, day_of, days_between, start_of
 from accounting.models import Account, DailyUsage, Identity, Month, Tally, attribution_for
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
-from accounting.summaries.revisions import Revision
 from accounting.summaries.tallies import TALLY_COLUMNS, TallyReader, jobs_between, tallies_between
 from accounting.summaries.totals import summaries_of, usage_of
+from accounting.summaries.updates import SummaryUpdate
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
-# A month's basis while its tallies are ahead of its summaries.
-UNFINISHED = "unfinished"
 # Up to these sizes, a change costs only the summaries of the users whose jobs it touches.
 FEW_DAYS = 3
 FEW_TALLIES = 400
-PROGRESS = ["frozen", "revision", "stale_days", "basis", "node_basis"]
+PROGRESS = ["frozen", "change_count", "stale_days", "rules_digest", "nodes_digest"]
 
 Pair = tuple[int, int | None]  # the ids of an account and an identity
 
@@ -37,7 +33,7 @@ def outdated_months(site: Site) -> list[Month]:
     return [
         month
         for month in site.months.filter(frozen=False).order_by("month")
-        if month.stale_days or month.basis != attribution.digest(*month.span)
+        if month.stale_days or month.rules_digest != attribution.digest(*month.span)
     ]
 
 
@@ -49,30 +45,24 @@ def summarise(site: Site) -> int:
     with exclusive(f"accounting.summaries:{site.pk}"):
         months = outdated_months(site)
         for month in months:
-            _Update(month, partial(site_transaction, site)).run()
+            _Summarising(month).run()
     return len(months)
 
 
-def summarise_month(month: Month) -> None:
-    """Call it inside `site_transaction`."""
-    _Update(month, nullcontext).run()
+class _Frozen(Exception):
+    """Retention has frozen the month between two steps."""
 
 
-class _Overtaken(Exception):
-    """Something else has frozen, removed or summarised the month between two steps."""
-
-
-class _Update:
+class _Summarising:
     """One month's summarising, in steps that are each a transaction."""
 
-    def __init__(self, month: Month, transaction: Callable[[], AbstractContextManager[Any]]):
-        self._month, self._transaction = month, transaction
+    def __init__(self, month: Month) -> None:
+        self._month = month
         self._tallies = TallyReader(month.site)
-        self._basis = self._tallies.attribution.digest(*month.span)
+        self._digest = self._tallies.attribution.digest(*month.span)
 
     def run(self) -> None:
-        with suppress(_Overtaken, Month.DoesNotExist):
-            self._month.refresh_from_db(fields=PROGRESS)
+        with suppress(_Frozen, Month.DoesNotExist):
             days, is_small = self._begin()
             if is_small:
                 changed = {pair for day in days for pair in self._retally_and_compare(day)}
@@ -84,23 +74,23 @@ class _Update:
 
     @contextmanager
     def _step(self) -> Iterator[Month]:
-        month, basis = self._month, self._month.basis
-        with self._transaction():
+        month = self._month
+        with site_transaction(month.site):
             month.refresh_from_db(fields=PROGRESS)
-            if month.frozen or month.basis != basis:
-                raise _Overtaken
+            if month.frozen:
+                raise _Frozen
             yield month
             month.save(update_fields=PROGRESS)
 
     def _begin(self) -> tuple[list[date], bool]:
         """Give the days to tally again, and whether they are few and nothing else has changed."""
         with self._step() as month:
-            node_basis = self._tallies.attribution.node_digest(*month.span)
-            if month.node_basis != node_basis:
-                month.node_basis = node_basis
+            nodes_digest = self._tallies.attribution.node_digest(*month.span)
+            if month.nodes_digest != nodes_digest:
+                month.nodes_digest = nodes_digest
                 month.stale_days = [start_of(day) // DAY for day in days_between(*month.span)]
-            is_small = month.basis == self._basis and len(month.stale_days) <= FEW_DAYS
-            month.basis = UNFINISHED
+            is_small = month.rules_digest == self._digest and len(month.stale_days) <= FEW_DAYS
+            month.rules_digest = ""  # so that after a kill, all of the month is added up
         return [day_of(number * DAY) for number in month.stale_days], is_small
 
     def _retally(self, day: date) -> None:
@@ -131,17 +121,17 @@ class _Update:
             for row in usage_of(self._tallies.of_day(day))
         ]
         groups = self._tallies.between(*month.span, users)
-        revision = Revision(month, summaries_of(site.name, month.month, groups), users)
+        update = SummaryUpdate(month, summaries_of(site.name, month.month, groups), users)
         with self._step():
             DailyUsage.objects.filter(site=site, day__in=days).delete()
             DailyUsage.objects.bulk_create(usage)
-            revision.write()
-            month.revision += bool(revision)
-            month.basis = self._basis
+            update.write()
+            month.change_count += bool(update)
+            month.rules_digest = self._digest
 
 
 def _users_of(pairs: set[Pair]) -> set[str] | None:
-    """The names that these are credited to, or None if they are many or some have been removed."""
+    """Name the users that these count for; None if they are many or some have been removed."""
     if len(pairs) > FEW_TALLIES:
         return None
     account_ids = {account for account, identity in pairs if not identity}

@@ -4,11 +4,11 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from accounting.apel import pause
+from accounting.apel.notices import held_notices, why_nothing_went
 from accounting.apel.publishing import publish_month, publish_site
-from accounting.apel.reasons import held_notices, why_nothing_went
 from accounting.apel.sending import send_outbox
-from accounting.apel.status import enabled_broker
 from accounting.models import Month, Publication
+from accounting.models.broker import enabled_broker
 from portal.core.background import Queue, task
 from portal.core.models import Site
 

@@ -14,8 +14,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounting.apel.status import publishing_status
-from accounting.models import LogSource
+from accounting.apel.departures import departures
+from accounting.models import LogSource, Month
 from cloudsched.models import VM, Cloud, Poll
 from crr.services.publishing import freshness
 from portal import version
@@ -109,7 +109,8 @@ class Collector:
         )
 
     def outbox(self) -> Iterator[Metric]:
-        statuses = publishing_status(self.visible(Site)).items()
+        by_site = departures(Month.objects.all(), "month__site")
+        statuses = [(site, by_site[site.pk]) for site in self.visible(Site)]
         yield gauge(
             "outbox_messages",
             "APEL messages that wait to be sent.",

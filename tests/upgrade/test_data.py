@@ -23,6 +23,16 @@ ZONES = {
     "8460cba": {("lsf", ""), ("slurm", "Europe/Zurich")},
     "50e75c6": {("lsf", ""), ("htcondor", ""), ("slurm", "UTC"), ("slurm", "Europe/Zurich")},
 }
+# By table, each old column that has gone or been rewritten, and the one that has its values now.
+MOVED = {
+    "accounting_month": {
+        "revision": "change_count",
+        "basis": "rules_digest",
+        "node_basis": "nodes_digest",
+    },
+    "accounting_publication": {"basis": None},
+    "accounting_heldmonth": {"basis": None},
+}
 READ_AND_PUBLISH = """
 import io, json
 from django.core.management import call_command
@@ -102,8 +112,10 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
 
     rows = rows_of(portal, database)
     assert len(old.rows["accounting_job"]) > 1000
-    for table, old_rows in old.rows.items():
-        columns = list(old_rows[0]) if old_rows else []
+    for table, stored in old.rows.items():
+        moved = MOVED.get(table, {})
+        old_rows = [{moved.get(c, c): v for c, v in row.items()} for row in stored]
+        columns = list(filter(None, old_rows[0])) if old_rows else []
         if database != old.database:  # each has its own way to hold times, truth values and JSON
             columns = [
                 c for c in columns if all(type(row[c]) is int for row in old_rows + rows[table])
@@ -115,6 +127,11 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
     assert None not in {row["source_id"] for row in rows["accounting_cerecord"]}
     zones = {(row["batch_system"], row["time_zone"]) for row in rows["accounting_account"]}
     assert zones == ZONES[old.commit]
+    for table in "accounting_publication", "accounting_heldmonth":
+        bases = {row["id"]: row["basis"] for row in old.rows.get(table, [])}
+        for row in rows[table]:
+            start = f"({row['basis_site_name']!r}, {row['basis_change_count']}, Policy("
+            assert bases[row["id"]].startswith(start)
 
     assert json.loads(portal.python(READ_AND_PUBLISH)) == {"read": 0, "published": []}
     assert examples.outbox(portal) == examples.outbox(old.portal)

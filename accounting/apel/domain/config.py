@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from io import StringIO
 from typing import IO
 
-from accounting.apel.domain import messages
+from accounting.domain import message_formats as formats
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.records import BenchmarkType, ServiceLevel
 from portal.core.errors import Refusal
@@ -63,7 +63,7 @@ class ConfigFile:
 @dataclass(frozen=True)
 class ApelConfig:
     site: str
-    format: messages.Format
+    format: formats.Format
     local_jobs: bool
     include_vos: str
     exclude_vos: str
@@ -109,13 +109,13 @@ def _site(client: ConfigFile, parser: ConfigFile) -> str:
     return theirs or ours
 
 
-def _format(client: ConfigFile) -> messages.Format:
+def _format(client: ConfigFile) -> formats.Format:
     newest = client.flag("unloader", "dict_benchmark_type")
     if client.flag("unloader", "send_summaries"):
-        return messages.SUMMARIES_V04 if newest else messages.SUMMARIES_V02
+        return formats.SUMMARIES_V04 if newest else formats.SUMMARIES_V02
     if client.flag("unloader", "send_ur"):
-        return messages.JOBS_CAR
-    return messages.JOBS_V04 if newest else messages.JOBS_V03
+        return formats.JOBS_CAR
+    return formats.JOBS_V04 if newest else formats.JOBS_V03
 
 
 def _benchmarks(client: ConfigFile) -> dict[str, ServiceLevel]:

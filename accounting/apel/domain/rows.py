@@ -2,20 +2,13 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
-from enum import StrEnum
 from typing import Any
 
+from accounting.domain.message_formats import Kind
 from accounting.domain.records import JobRecord, ServiceLevel, SummaryRecord
 
 # A field with no value is None.
 Row = dict[str, Any]
-
-
-class Kind(StrEnum):
-    JOBS = "jobs"
-    SUMMARIES = "summaries"
-    NORMALISED = "normalised"
-    SYNC = "sync"
 
 
 _OWNER = ("GlobalUserName", "VO", "VOGroup", "VORole")
@@ -50,6 +43,7 @@ FIELDS = {
 
 
 def job_row(job: JobRecord) -> Row:
+    # Stored fingerprints hash the values in this order. Change it, and every sent day goes again.
     return {
         "Site": job.site,
         "SubmitHost": job.submit_host or None,
@@ -99,7 +93,7 @@ def summary_row(summary: SummaryRecord) -> Row:
 
 
 def normalised_row(summary: SummaryRecord) -> Row:
-    """The row has no level, so several may share a key until they go through `add_up`."""
+    """Normalise a summary. Rows have no level, so they may share a key until `add_up`."""
     row = summary_row(summary) | dict.fromkeys(NORMALISED_DURATIONS)
     row["Infrastructure"] = row["InfrastructureType"]
     if summary.key.service_level:
@@ -115,7 +109,7 @@ def sync_row(summary: Row) -> Row:
 
 
 def key_of(row: Row) -> tuple[str, ...]:
-    """What the server files a summary or sync record under. A later one replaces an earlier."""
+    """Give the key under which the server files, and replaces, a summary or sync record."""
     return tuple(
         _folded(row[field])
         for field in sorted(row)
@@ -124,7 +118,7 @@ def key_of(row: Row) -> tuple[str, ...]:
 
 
 def add_up(rows: Iterable[Row]) -> list[Row]:
-    """One row for each of the server's keys, in an order and spelling that do not vary."""
+    """Make one row for each of the server's keys, in an order and spelling that do not vary."""
     totals: dict[tuple[str, ...], Row] = {}
     for row in sorted(rows, key=repr):
         key = key_of(row)
@@ -133,7 +127,7 @@ def add_up(rows: Iterable[Row]) -> list[Row]:
 
 
 def zeroed(row: Row) -> Row:
-    """The server never deletes a key, so this is how one is withdrawn."""
+    """Make the row that withdraws a key, since the server never deletes one."""
     return row | {field: 0 for field in AMOUNTS if field in row}
 
 

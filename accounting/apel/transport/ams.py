@@ -10,7 +10,7 @@ from typing import Any
 from argo_ams_library import AmsConnectionException, AmsException, AmsMessage, ArgoMessagingService
 from requests import Response
 
-from accounting.apel.domain.signing import Signer
+from accounting.domain.signing import Signer
 from accounting.models import Broker
 from portal.core.errors import Refusal
 

@@ -2,9 +2,8 @@ from argparse import ArgumentParser
 from datetime import date
 from typing import Any
 
-from accounting.apel.domain.messages import find_format
-from accounting.apel.domain.rows import Kind
 from accounting.apel.exports import export_messages, export_table
+from accounting.domain.message_formats import Kind, find_format
 from accounting.management import arguments
 from accounting.summaries.summarise import summarise
 from portal.core.management.base import PortalCommand

@@ -4,14 +4,14 @@ from datetime import date
 from typing import Any
 
 from accounting.apel import pause
-from accounting.apel.holds import release
-from accounting.apel.planning import Plan
-from accounting.apel.publishing import month_plan, publish_month, publish_site, site_plans
-from accounting.apel.reasons import held_notices, why_nothing_went
+from accounting.apel.notices import held_notices, why_nothing_went
+from accounting.apel.publishing import publish_month, publish_site
+from accounting.apel.releasing import release
 from accounting.apel.sending import send_outbox
-from accounting.apel.status import enabled_broker
+from accounting.apel.standing import Standing
 from accounting.management import arguments
 from accounting.models import Month, Publication
+from accounting.models.broker import enabled_broker
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.core.models import Site
@@ -53,8 +53,7 @@ class Command(PortalCommand):
         sites = [find_site(site)] if site or month else list(Site.objects.all())
         chosen = _find_month(sites[0], month) if month else None
         if dry_run:
-            plans = (plan for each in sites for plan in site_plans(each))
-            return self.preview([month_plan(chosen)] if chosen else plans)
+            return self.preview(_standings(sites, chosen))
         if options.get("resume"):
             _resume(sites)
         for notice in filter(None, map(pause.notice, sites)):
@@ -63,16 +62,16 @@ class Command(PortalCommand):
             release(chosen)
         return self.finish([done for each in sites for done in self._publish(each, chosen)])
 
-    def preview(self, plans: Iterable[Plan]) -> None:
-        for plan in plans:
-            if plan.obstacle or not plan.is_due:
-                self.warn(f"{plan.month}: {plan.obstacle or 'Nothing is due.'}")
-            elif plan.conflict:
-                self.warn(f"{plan.month} is held. {plan.conflict}")
+    def preview(self, standings: Iterable[Standing]) -> None:
+        for standing in standings:
+            month, before = standing.month, standing.jobs_before
+            if standing.obstacle or not standing.is_due:
+                self.warn(f"{month}: {standing.obstacle or 'Nothing is due.'}")
+            elif standing.conflict:
+                self.warn(f"{month} is held. {standing.conflict}")
             else:
-                before = plan.last.jobs if plan.last else 0
-                self.warn(f"{plan.month}: {plan.content.jobs:,} jobs; {before:,} last time.")
-                self.stream(message.text for message in plan.messages())
+                self.warn(f"{month}: {standing.target.jobs:,} jobs; {before:,} last time.")
+                self.stream(message.text for message in standing.messages())
 
     def finish(self, publications: Iterable[Publication]) -> None:
         self.stream(as_json(COLUMNS, map(_row, publications)))
@@ -82,7 +81,7 @@ class Command(PortalCommand):
 
     def _publish(self, site: Site, month: Month | None) -> list[Publication]:
         written = list(filter(None, [publish_month(month)])) if month else publish_site(site)
-        months = [month] if month else list(site.months.all())
+        months = site.months.filter(pk=month.pk) if month else site.months.all()
         for notice in held_notices(months):
             self.warn(notice)
         for reason in [] if written else why_nothing_went(months):
@@ -90,6 +89,14 @@ class Command(PortalCommand):
         if not months:
             self.warn(f"{site} has no jobs.")
         return written
+
+
+def _standings(sites: list[Site], chosen: Month | None) -> Iterable[Standing]:
+    if not chosen:
+        return (Standing.of(month) for site in sites for month in site.months.order_by("month"))
+    standing = Standing.of(chosen, again=True)
+    standing.refuse_if_obstructed()
+    return [standing]
 
 
 def _resume(sites: list[Site]) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from accounting.apel import pause
-from accounting.apel.holds import ticket
-from accounting.apel.overwriting import months_with_overwritten_jobs
-from accounting.apel.status import enabled_broker, publishing_status
-from accounting.models import HeldMonth
+from accounting.apel.departures import departures
+from accounting.apel.releasing import ticket
+from accounting.apel.standing import Standing
+from accounting.domain.message_formats import Kind
+from accounting.models import Month, Publication
+from accounting.models.broker import enabled_broker
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
@@ -45,15 +47,17 @@ def _pauses() -> Found:
 
 
 def _held_months() -> Found:
-    for held in HeldMonth.objects.select_related("month__site"):
-        month = held.month
+    for standing in Standing.of_all(Month.objects.filter(held__isnull=False)):
+        month, held = standing.month, standing.held
+        if not held:  # it has just been released
+            continue
         seen = Observation(
             Rule.MONTH_HELD,
             month.site.name,
             f"{month} went to APEL as job records and has changed, so it is held.",
             f"{held.reason} Held since {moment(held.since)}.",
             "Undo the change, or open a GGUS ticket for APEL and release the month once that is "
-            f'done. The text of the ticket: "{ticket(month)}" Summaries never need a ticket, so '
+            f'done. The text of the ticket: "{ticket(standing)}" Summaries never need a ticket, so '
             "choose them before you release the month.",
             Fix("Open the month", "accounting_month_change", month.pk),
             within=month.label,
@@ -62,7 +66,7 @@ def _held_months() -> Found:
 
 
 def _overwritten_jobs() -> Found:
-    for month, ids in months_with_overwritten_jobs():
+    for month, ids in _months_with_overwritten_jobs():
         seen = Observation(
             Rule.JOBS_OVERWRITTEN,
             month.site.name,
@@ -78,6 +82,21 @@ def _overwritten_jobs() -> Found:
         yield month.site, seen
 
 
+def _months_with_overwritten_jobs() -> Iterator[tuple[Month, list[str]]]:
+    """Find them with examples. The search reads every job, so a publication keeps its result."""
+    latest = Publication.objects.latest_of(Month.objects.filter(frozen=False))
+    for publication in latest.exclude(overwritten_ids=[]).select_related("month__site"):
+        yield publication.month, publication.overwritten_ids
+    unpublished = Month.objects.filter(
+        publications=None,
+        site__publishing_settings__message_format__startswith=Kind.JOBS,
+        site__log_sources__cluster__gt="",
+    )
+    for standing in Standing.of_all(unpublished.distinct()):
+        if not standing.obstacle and (ids := standing.target.overwritten_ids()):
+            yield standing.month, ids
+
+
 def _expiring_host_certificate(now: datetime) -> Found:
     if broker := enabled_broker():
         fix = Fix("Replace it", "accounting_broker_change", broker.pk)
@@ -88,7 +107,9 @@ def _expiring_host_certificate(now: datetime) -> Found:
 
 def _waiting_messages(now: datetime) -> Found:
     broker = enabled_broker()
-    for site, status in publishing_status(Site.objects.all()).items():
+    by_site = departures(Month.objects.all(), "month__site")
+    for site in Site.objects.all():
+        status = by_site[site.pk]
         if status.waiting_since is None:
             continue
         patience = BROKER_PATIENCE if broker else SSM_PATIENCE

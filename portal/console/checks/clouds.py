@@ -33,7 +33,7 @@ def check_clouds(period: Period, now: datetime) -> Found:
 
 
 def _expiring_worker_certificates(now: datetime) -> Found:
-    from accounting.apel.domain.signing import read_certificate  # X.509 is slow to import
+    from accounting.domain.signing import read_certificate  # X.509 is slow to import
 
     for group in Group.objects.all():
         with suppress(Refusal):  # a group need not have one, and it is handed on as it is

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from accounting.apel.status import publishing_status
+from accounting.apel.overview import overviews
 from accounting.models import LogSource
 from accounting.sources import health
 from cloudsched.models import Cloud, Poll
@@ -116,18 +116,18 @@ def _apel(user: User) -> Iterator[Line]:
     yield from _failure_of("APEL")
     rules = (Rule.PUBLISHING_PAUSED, Rule.MONTH_HELD, Rule.OUTBOX_WAITING, Rule.JOBS_OVERWRITTEN)
     faulty = {row.scope: row for row in reversed(_findings(user, *rules))}
-    has_months = set(Site.objects.filter(months__isnull=False).values_list("pk", flat=True))
-    for site, status in publishing_status(visible_to(user, Site.objects.all())).items():
-        text = f"Sent {_ago(status.last_sent_at)}" if status.last_sent_at else "Nothing sent yet"
-        if status.waiting:
-            text += f"; {counted(status.waiting, 'message')} in the outbox"
+    for site, status in overviews(visible_to(user, Site.objects.all())).items():
+        outbox = status.outbox
+        text = f"Sent {_ago(outbox.last_sent_at)}" if outbox.last_sent_at else "Nothing sent yet"
+        if outbox.waiting:
+            text += f"; {counted(outbox.waiting, 'message')} in the outbox"
         finding = faulty.get(site.get_scope())
         url = finding.fix_url if finding else _url("accounting_month_changelist")
         if status.problem:
             yield Line(site.name, status.problem, url, "problem")
         elif finding:
-            yield Line(site.name, text if status.waiting else finding.message, url, "problem")
-        elif site.pk in has_months:
+            yield Line(site.name, text if outbox.waiting else finding.message, url, "problem")
+        elif status.standings:
             text = f"{text}. {status.remark}" if status.remark else text
             yield Line(site.name, text, url, "fine" if status.is_sent else "waiting")
 

@@ -157,14 +157,14 @@ def test_a_late_ce_record_moves_its_job_from_the_local_summary_to_a_grid_one(sou
     early, late = one_job(id=1), one_job(id=2, ended=OCTOBER + 2 * DAY)
     (logs / "lsb.acct").write_text(lsf_line(early) + lsf_line(late))
     read_source(source)
-    before = Month.objects.get().revision
+    before = Month.objects.get().change_count
 
     (logs / "blahp.log").write_text(ce_line(late))
     read_source(source)
 
     rows = Summary.objects.values_list("infrastructure", "earliest_end_time", "latest_end_time")
     assert set(rows) == {("local", early.ended, early.ended), ("grid", late.ended, late.ended)}
-    assert Month.objects.get().revision > before
+    assert Month.objects.get().change_count > before
 
 
 @pytest.mark.parametrize(
@@ -195,12 +195,12 @@ def test_a_new_sites_ce_records_cost_no_search_of_the_jobs(source, logs):
 def test_another_sources_copy_of_a_log_gives_duplicates_and_changes_no_month(source, logs):
     write_logs(logs, some_jobs(70))
     first = read_source(source).counts
-    revisions = list(Month.objects.values_list("revision"))
+    counts = list(Month.objects.values_list("change_count"))
 
     again = read_source(LogSource.objects.create(site=source.site, name="Copy", paths=str(logs)))
 
     assert (again.counts.added, again.counts.duplicates) == (0, 70 + first.ce_records)
-    assert list(Month.objects.values_list("revision")) == revisions
+    assert list(Month.objects.values_list("change_count")) == counts
 
 
 def test_no_batch_stays_in_memory_once_it_is_stored_even_if_it_was_all_duplicates(

@@ -13,7 +13,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from accounting.apel.publishing import publish_site
-from accounting.apel.reconciliation import reconcile
+from accounting.apel.reconciliation import Reconciliation
 from accounting.models import HeldMonth, Job, Month, OutboxMessage
 from accounting.summaries.records import job_records
 from portal.console.checks.apel import check_apel
@@ -78,9 +78,9 @@ def check_apel_totals(world):
 
 def check_that_green_pages_are_true(world):
     for month in Month.objects.filter(publications__isnull=False).distinct():
-        books = reconcile(month)
+        books = Reconciliation(month)
         is_inherited = any(month.site.name in site.former_names for site in world.sites)
-        if not (books.discrepancies or books.obstacle or is_inherited):
+        if not (books.discrepancies or books.standing.obstacle or is_inherited):
             name, totals = right_totals(world, month)
             assert world.apel.totals(name, month.label) == totals, month
 

@@ -9,8 +9,9 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from accounting.apel.holds import release
-from accounting.apel.publishing import publish_month, publish_site, take_back
+from accounting.apel.history import take_back
+from accounting.apel.publishing import publish_month, publish_site
+from accounting.apel.releasing import release
 from accounting.apel.sending import send_outbox
 from accounting.apel.transport import ams
 from accounting.apel.transport.outbox import Outbox

@@ -9,10 +9,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounting.apel.planning import Plan
-from accounting.apel.publishing import publish_site, take_back
-from accounting.apel.reconciliation import reconcile
-from accounting.apel.status import publishing_status
+from accounting.apel.history import take_back
+from accounting.apel.overview import overviews
+from accounting.apel.publishing import publish_site
+from accounting.apel.reconciliation import Reconciliation
+from accounting.apel.standing import Standing
 from accounting.models import Job, Month, Publication, SentJobs
 from portal.console.demo.sample_logs import ce_line, write_logs
 from portal.console.services.findings import find
@@ -39,7 +40,7 @@ def publish(apel, *arguments):
 def edit_job(job_id, **values):
     jobs = Job.objects.filter(job_id=job_id)
     jobs.update(**values) if values else jobs.delete()
-    Month.objects.update(revision=october().revision + 1)
+    Month.objects.update(change_count=october().change_count + 1)
 
 
 def late_ce_record(data_dir, job):
@@ -48,20 +49,20 @@ def late_ce_record(data_dir, job):
     load()
 
 
-def keep_only_what_the_release_did():
+def remove_marks():
     SentJobs.objects.all().delete()
     last = Publication.objects.get()
     del last.ledger["job_keys"]
     last.save()
 
 
-@pytest.fixture(params=["this release", "release 0.1"])
+@pytest.fixture(params=["with marks", "without marks"])
 def sent(request, site, apel):
     choose(site, message_format="jobs-v0.4", send_local_jobs=True)
     load(*JOBS)
     publish(apel)
-    if request.param == "release 0.1":
-        keep_only_what_the_release_did()
+    if request.param == "without marks":
+        remove_marks()
 
 
 CHANGES = {
@@ -104,7 +105,7 @@ def test_old_jobs_that_first_go_after_an_upgrade_do_not_hold_a_month(site, apel,
         patch.setattr(timezone, "now", lambda: datetime.fromtimestamp(ended + DAY + 30, UTC))
         publish(apel)
     assert apel.totals(site.name)["NumberOfJobs"] == 2
-    keep_only_what_the_release_did()
+    remove_marks()
     choose(site, exclude_vos="")
     publish(apel)
     assert apel.totals(site.name)["NumberOfJobs"] == 4
@@ -166,7 +167,7 @@ def test_every_view_of_a_held_month_says_so(site, held, apel, api, admin_client)
     assert "release_month" in page
     assert api.get(f"/api/v1/accounting/months/{held.pk}/").data["is_held"]
     assert api.get(f"/api/v1/accounting/months/{held.pk}/preview/").data["message"] is None
-    assert "held" in publishing_status([site])[site].problem
+    assert "held" in overviews([site])[site].problem
     assert json.loads(run("accounting_publish")) == []
 
 
@@ -189,11 +190,11 @@ def test_a_held_month_that_never_left_can_be_taken_back(site):
 def test_no_job_goes_under_a_key_that_was_not_noted(site):
     choose(site, message_format="jobs-v0.4")
     load(*JOBS)
-    plan = Plan(october())
-    assert plan.is_due
+    standing = Standing.of(october())
+    assert standing.is_due
     site.benchmarks.update(level=11)
     with pytest.raises(Conflict, match="changed while it was being published"):
-        list(plan.messages())
+        list(standing.messages())
 
 
 @pytest.mark.parametrize(("twin", "found"), [(JOBS[0], 1), (replace(JOBS[0], ce=None), 0)])
@@ -215,7 +216,7 @@ def test_a_month_of_overwritten_jobs_can_be_cleared_and_go_as_summaries(site, ap
         run("accounting_ingest", *options, str(tmp_path / cluster))
     publish(apel)
     assert apel.totals(site.name)["NumberOfJobs"] == 1
-    assert "overwrite each other" in reconcile(october()).discrepancies[-1]
+    assert "overwrite each other" in Reconciliation(october()).discrepancies[-1]
 
     apel.clear(site.name, "2025-10")
     choose(site, message_format="normalised-v0.4")

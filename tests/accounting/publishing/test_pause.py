@@ -3,8 +3,8 @@
 import pytest
 from django.core.management import CommandError
 
+from accounting.apel.overview import overviews
 from accounting.apel.publishing import publish_site
-from accounting.apel.status import publishing_status
 from accounting.tasks.publishing import publish
 from portal.console.services.findings import find
 from portal.core.backup.signals import restored
@@ -36,7 +36,7 @@ def test_scheduled_publishing_waits_with_a_finding_that_says_what_to_repeat(site
     [finding] = paused()
     assert (finding.severity, finding.subject) == ("serious", site.name)
     assert "benchmarks" in finding.way_out
-    assert "paused" in publishing_status([site])[site].problem
+    assert "paused" in overviews([site])[site].problem
 
 
 @pytest.mark.parametrize("way", ["command", "api", "admin"])

@@ -7,10 +7,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from accounting.apel.history import prune_history
-from accounting.apel.publishing import take_back
+from accounting.apel.history import prune_history, take_back
+from accounting.apel.overview import overviews
 from accounting.apel.sending import send_outbox
-from accounting.apel.status import publishing_status
 from accounting.corrections.retention import prune_site
 from accounting.models import OutboxMessage, Publication, Retention, SentJobs
 from accounting.tasks import publishing as tasks
@@ -281,7 +280,7 @@ def test_a_run_says_why_nothing_was_published(site, run_tasks, choices, job, rea
 
 def test_a_site_is_behind_until_its_old_months_are_published(site, monkeypatch):
     def remark():
-        return publishing_status([site])[site].remark
+        return overviews([site])[site].remark
 
     load(one_job(id=1), one_job(id=2, ce=None, ended=OCTOBER - DAY))
     assert remark() == "Still to be published: 2025-10."

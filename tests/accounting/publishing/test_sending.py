@@ -5,9 +5,11 @@ import pytest
 from dirq.QueueSimple import QueueSimple
 from django.utils import timezone
 
-from accounting.apel.publishing import publish_site, take_back
+from accounting.apel.departures import Departures
+from accounting.apel.history import take_back
+from accounting.apel.overview import Overview, overviews
+from accounting.apel.publishing import publish_site
 from accounting.apel.sending import send_outbox
-from accounting.apel.status import PublishingStatus, publishing_status
 from accounting.apel.transport import ams
 from accounting.apel.transport.outbox import Outbox
 from accounting.models import Broker, OutboxMessage
@@ -54,7 +56,7 @@ def failing(status):
 def test_messages_arrive_signed_and_in_order(site, broker, token):
     Broker.objects.update(token=token)
     names, texts = Outbox().names(), outbox_texts()
-    assert publishing_status([site])[site].waiting == 2
+    assert overviews([site])[site].outbox.waiting == 2
 
     run("accounting_publish")
 
@@ -62,9 +64,9 @@ def test_messages_arrive_signed_and_in_order(site, broker, token):
     assert broker.texts() == texts
     assert outbox_texts() == []
     assert sorted(OutboxMessage.objects.values_list("broker_id", flat=True)) == ["1", "2"]
-    status = publishing_status([site])[site]
+    status = overviews([site])[site].outbox
     assert (status.waiting, status.waiting_since) == (0, None)
-    assert status.last_published_at < status.last_sent_at
+    assert october().publications.get().published_at < status.last_sent_at
 
 
 def test_the_daily_task_publishes_and_then_sends(site, broker, server, run_tasks):
@@ -128,7 +130,7 @@ def test_a_refused_message_holds_up_no_other_and_its_old_figures_do_not_stand(si
     broker.script = [failing(413)]
     with pytest.raises(Refusal, match="Sent 3 messages and kept 1"):
         send_outbox()
-    assert publishing_status([site])[site].stuck == 1
+    assert overviews([site])[site].outbox.stuck == 1
 
     send_outbox()
     run("accounting_publish")
@@ -168,7 +170,7 @@ def test_what_follows_a_refused_message_goes_once_and_publishing_again_replaces_
     run("accounting_publish", "--month", "2025-10")
 
     assert refused.name not in dict(broker.accepted)
-    assert publishing_status([site])[site].is_sent
+    assert overviews([site])[site].is_sent
 
 
 def test_a_message_that_ssm_passed_by_is_replaced(site, apel):
@@ -213,9 +215,9 @@ def test_a_month_is_not_sent_while_its_correction_is_stuck(
     assert (books["published"], books["sent"]) == (1, 0)
     assert cause in books["discrepancies"][-1]
     assert cause in admin_client.get("/admin/accounting/outboxmessage/").text
-    assert cause in publishing_status([site])[site].problem
+    assert cause in overviews([site])[site].problem
     send_outbox()
-    assert publishing_status([site])[site].is_sent
+    assert overviews([site])[site].is_sent
 
 
 def test_a_sender_that_was_killed_loses_nothing_and_keeps_the_order(broker, monkeypatch):
@@ -247,7 +249,7 @@ def test_history_that_was_published_before_the_first_month_was_set_stays_here(si
 
 
 def test_messages_that_ssm_takes_count_as_sent(site):
-    assert publishing_status([site]) == {site: PublishingStatus()}
+    assert overviews([site]) == {site: Overview([], Departures(), [], is_paused=False)}
     load(one_job())
     publish_site(site)
     queue = QueueSimple(str(Outbox().folder))
@@ -256,7 +258,7 @@ def test_messages_that_ssm_takes_count_as_sent(site):
         assert queue.get(name).startswith(b"APEL-")
         queue.remove(name)
     send_outbox()
-    status = publishing_status([site])[site]
+    status = overviews([site])[site].outbox
     assert (status.waiting, bool(status.last_sent_at)) == (0, True)
     assert publish_site(site) == []
 

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from accounting.apel.choices import SendingRules
-from accounting.apel.domain.policy import Hold
+from accounting.apel.domain.policy import Omission
 from accounting.apel.publishing import publish_site
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
@@ -58,19 +58,18 @@ def test_the_fate_of_many_sites_usage_takes_three_queries(site, django_assert_nu
     choose(off, enabled=False)
 
     def fate(of=site, month=11, host=NEW_CE, vo="atlas", kind="grid", benchmark="HEPscore23"):
-        return rules.hold(of.pk, date(2025, month, 15), host, vo, kind, benchmark)
+        return rules.omission(of.pk, date(2025, month, 1), host, vo, kind, benchmark)
 
     with django_assert_num_queries(3):
         rules = SendingRules([site, off, plain])
         assert fate() is fate(of=plain, month=1) is None
-        assert fate(month=9) is Hold.BEFORE_FIRST_MONTH
-        assert fate(month=9, kind="local") is Hold.LOCAL
-        assert fate(month=10) is Hold.BENCHMARK_TYPE
-        assert fate(host=f"{OLD_CE}:9619/old-condor") is Hold.HOST
-        assert fate(vo="OPS") is Hold.VO
-        assert fate(benchmark="") is Hold.NO_BENCHMARK
-        assert fate(of=off) is Hold.SWITCHED_OFF
-        assert rules.first_month(site.pk, OLD_CE) == date(2025, 10, 1)
+        assert fate(month=9) is Omission.BEFORE_FIRST_MONTH
+        assert fate(month=9, kind="local") is Omission.LOCAL
+        assert fate(month=10) is Omission.BENCHMARK_TYPE
+        assert fate(host=f"{OLD_CE}:9619/old-condor") is Omission.HOST
+        assert fate(vo="OPS") is Omission.VO
+        assert fate(benchmark="") is Omission.NO_BENCHMARK
+        assert fate(of=off) is Omission.SWITCHED_OFF
 
 
 def test_a_ce_has_one_row_however_it_is_written(site, api):

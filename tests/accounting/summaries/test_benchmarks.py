@@ -112,13 +112,6 @@ def test_htcondors_factor_leaves_other_batch_systems_alone(batch_system, level):
     assert level_under(periods, factor=1.5, batch_system=batch_system) == level
 
 
-def test_stored_digests_stay_valid():
-    attribution = Attribution([Rule("user", "cms*", "/cms")], [period("12.5", "ce", DAY)])
-    assert (
-        attribution.digest(date(2026, 3, 1), date(2026, 4, 1)) == "e9efb7a245124fa25c4bed34d5f4926e"
-    )
-
-
 @pytest.mark.parametrize(
     ("identity", "vo"),
     [

@@ -51,7 +51,7 @@ def october():
 
 
 def revisions():
-    return dict(Month.objects.values_list("month__month", "revision"))
+    return dict(Month.objects.values_list("month__month", "change_count"))
 
 
 def test_a_job_belongs_to_the_utc_month_of_its_end(read):

@@ -4,7 +4,8 @@ from importlib import import_module
 from random import Random
 
 import pytest
-from django.apps import apps
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import F, Sum
 
 from accounting.domain.periods import DAY
@@ -12,7 +13,7 @@ from accounting.ingest.runs import read_source
 from accounting.models import Account, Benchmark, DailyUsage, Job, Month, Summary, Tally
 from accounting.summaries import summarise as summarising
 from accounting.summaries.records import job_records, summary_records
-from accounting.summaries.summarise import outdated_months, summarise, summarise_month
+from accounting.summaries.summarise import outdated_months, summarise
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
 
@@ -92,11 +93,11 @@ def test_a_recorded_benchmark_gpus_and_the_cluster_reach_the_usage(site, read):
 @pytest.mark.parametrize("days", [[1], range(9)])
 def test_a_month_whose_jobs_are_all_removed_summarises_to_nothing(site, read, days):
     read(*some_jobs(30, span=ONE_DAY))
-    revision = Month.objects.get().revision
+    change_count = Month.objects.get().change_count
     Job.objects.all().delete()
     changed(site, *days)
     assert [model.objects.count() for model in (Summary, DailyUsage, Tally)] == [0, 0, 0]
-    assert Month.objects.get().revision == revision + 1
+    assert Month.objects.get().change_count == change_count + 1
 
 
 def test_small_changes_give_what_adding_everything_up_again_does(site, read):
@@ -106,16 +107,16 @@ def test_small_changes_give_what_adding_everything_up_again_does(site, read):
         edit = random.choice([{"identity": None}, {"processors": 3}, {"cpu_duration": F("id")}])
         Job.objects.filter(pk=job.pk).update(**edit)
         changed(site, (job.end_time - OCTOBER) // DAY)
-    totals, revision = summarised_totals(), Month.objects.get().revision
-    Month.objects.update(basis="")
+    totals, change_count = summarised_totals(), Month.objects.get().change_count
+    Month.objects.update(rules_digest="")
     summarise(site)
-    assert (summarised_totals(), Month.objects.get().revision) == (totals, revision)
+    assert (summarised_totals(), Month.objects.get().change_count) == (totals, change_count)
 
 
 def test_a_run_that_is_killed_between_its_steps_is_made_good(site, read, monkeypatch):
     read(one_job(id=1))
     with monkeypatch.context() as patch:
-        patch.setattr(summarising, "Revision", None)
+        patch.setattr(summarising, "SummaryUpdate", None)
         with pytest.raises(TypeError):
             read(one_job(id=2))
     assert [month.month for month in outdated_months(site)] == [date(2025, 10, 1)]
@@ -123,19 +124,17 @@ def test_a_run_that_is_killed_between_its_steps_is_made_good(site, read, monkeyp
     assert Summary.objects.get().number_of_jobs == 2
 
 
-def test_a_run_gives_way_to_one_that_overtakes_it(site, read, monkeypatch):
-    revise = summarising.Revision
+def test_a_month_that_is_frozen_during_a_run_keeps_its_summaries(site, read, monkeypatch):
+    read(one_job(id=1))
+    update = summarising.SummaryUpdate
 
-    def overtaken(*arguments):
-        revision = revise(*arguments)
-        monkeypatch.setattr(summarising, "Revision", revise)
-        summarise_month(Month.objects.get())
-        return revision
+    def frozen_meanwhile(*arguments):
+        Month.objects.update(frozen=True)
+        return update(*arguments)
 
-    monkeypatch.setattr(summarising, "Revision", overtaken)
-    read(one_job())
+    monkeypatch.setattr(summarising, "SummaryUpdate", frozen_meanwhile)
+    read(one_job(id=2))
     assert Summary.objects.get().number_of_jobs == 1
-    assert not outdated_months(site)
 
 
 @pytest.mark.parametrize(
@@ -152,8 +151,12 @@ def test_an_upgrade_summarises_only_sites_whose_jobs_were_misread(
     site.benchmarks.create(submit_host="ce.example.org", type="HEPSPEC", level=10)
     read(one_job())
     site.identities.update(**identity)
-    migration = import_module("accounting.migrations.0003_fill_in_stored_rows")
-    migration.summarise_misread_sites(apps, None)
+    name = "0003_fill_in_stored_rows"
+    apps = MigrationLoader(None).project_state(("accounting", name)).apps
+    with connection.cursor() as cursor:
+        cursor.execute("ALTER TABLE accounting_month RENAME COLUMN rules_digest TO basis")
+        import_module(f"accounting.migrations.{name}").summarise_misread_sites(apps, None)
+        cursor.execute("ALTER TABLE accounting_month RENAME COLUMN basis TO rules_digest")
     assert bool(outdated_months(site)) == is_outdated
 
 

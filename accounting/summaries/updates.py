@@ -18,8 +18,8 @@ COLUMNS = (*KEY_COLUMNS, *VALUE_COLUMNS)
 Row = tuple[Any, ...]
 
 
-class Revision:
-    """Is true if it changes anything. With `users`, it covers only those users' summaries."""
+class SummaryUpdate:
+    """What must be written, which is false if nothing. With `users`, only their summaries."""
 
     def __init__(
         self, month: Month, records: Iterable[SummaryRecord], users: Collection[str] | None
@@ -43,7 +43,7 @@ class Revision:
         return bool(self._outdated or self._new)
 
     def write(self) -> None:
-        """A summary that only grows or shrinks keeps its id."""
+        """Store the difference. A summary that only grows or shrinks keeps its id."""
         for start in range(0, len(self._outdated), DELETES_AT_ONCE):
             Summary.objects.filter(pk__in=self._outdated[start : start + DELETES_AT_ONCE]).delete()
         bulk.insert_rows(Summary, (*COLUMNS, "month_id", "id"), self._changed)

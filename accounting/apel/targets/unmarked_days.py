@@ -1,10 +1,10 @@
-"""Judging a day of job records of which only a count and a fingerprint were kept."""
+"""Judging a day of job records whose marks are not stored, by its count and its fingerprint."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from accounting.apel.domain.changes import JobTally
+from accounting.apel.domain.job_survey import JobSurvey
 from accounting.apel.domain.policy import Policy
 from accounting.apel.domain.rows import Row
 from accounting.models import Publication, PublishingSettings
@@ -13,9 +13,10 @@ from accounting.summaries.tallies import jobs_between
 
 
 def has_only_gained_jobs(last: Publication, day: date, policy: Policy) -> bool:
-    """Whether the day still has every record that was sent of it, unchanged.
+    """Tell whether the day still has every record that was sent of it, unchanged.
 
-    Of the jobs that can have gone then, those that were stored first must give the fingerprint.
+    Jobs that came later have higher ids. So the oldest jobs, as many as were sent and of the VOs
+    and hosts that were sent, must give the stored fingerprint.
     """
     month, sent = last.month, last.days[day.isoformat()]
     if policy.local_before is not None:
@@ -34,5 +35,5 @@ def has_only_gained_jobs(last: Publication, day: date, policy: Policy) -> bool:
                     yield pk, row
 
     oldest = set(sorted(pk for pk, _ in candidates())[: sent["jobs"]])
-    found = JobTally().add(row for pk, row in candidates() if pk in oldest)
-    return found == (sent["jobs"], sent["fingerprint"])
+    found = JobSurvey(row for pk, row in candidates() if pk in oldest).of(day)
+    return (found.jobs, found.fingerprint) == (sent["jobs"], sent["fingerprint"])

@@ -1,0 +1,218 @@
+"""The second step of publishing: what may go now, and why the rest may not.
+
+Runs, previews, pages, findings and retention all read a month's standing. Every rule on what goes
+to APEL belongs here, or in the policy that the standing takes from the site's choices.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Self
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounting.apel.choices import Choices
+from accounting.apel.domain.messages import Message
+from accounting.apel.domain.policy import Hosts, Omission, Policy
+from accounting.apel.targets.base import Target
+from accounting.apel.targets.jobs import JobTarget
+from accounting.apel.targets.summaries import SummaryTarget
+from accounting.domain.basis import Basis
+from accounting.domain.message_formats import Kind
+from accounting.models import HeldMonth, Month, OutboxMessage, Publication
+from accounting.models.broker import enabled_broker
+from accounting.models.publishing import KEPT_BACK
+from accounting.summaries.records import summary_records
+from portal.core.errors import Refusal
+
+
+class Owed(StrEnum):
+    """Why APEL does not have jobs that it should. Each reads on from "3 jobs are"."""
+
+    UNPUBLISHED = "due but not published"
+    UNSENT = "published but not sent"
+    HELD = "in a held month"
+    NO_BENCHMARK = "waiting for a benchmark"
+
+
+@dataclass
+class Standing:
+    """How one month stands with APEL. It takes no lock, and stores nothing.
+
+    The month's summaries or jobs are read only for an answer that needs them.
+    """
+
+    month: Month
+    choices: Choices
+    last: Publication | None
+    held: HeldMonth | None
+    now: datetime
+    # Whether all of the month is asked for, changed or not.
+    again: bool = False
+
+    @classmethod
+    def of(cls, month: Month, *, again: bool = False) -> Self:
+        [standing] = cls.of_all(Month.objects.filter(pk=month.pk))
+        return replace(standing, again=again)
+
+    @classmethod
+    def of_all(cls, months: QuerySet[Month]) -> list[Self]:
+        """Give the months' standings, oldest first, in a fixed number of queries."""
+        # A month is read before its data, so a change in between shows at the next run.
+        rows = list(months.select_related("site").order_by("month", "site"))
+        choices = Choices.of_sites({month.site_id for month in rows})
+        last = {each.month_id: each for each in Publication.objects.latest_of(months)}
+        held = {each.month_id: each for each in HeldMonth.objects.filter(month__in=months)}
+        now = timezone.now()
+        return [cls(m, choices[m.site_id], last.get(m.pk), held.get(m.pk), now) for m in rows]
+
+    @cached_property
+    def policy(self) -> Policy:
+        first_format = self.last.message_format if self.last else None
+        policy = self.choices.policy(self.month.month, first_format, self.now)
+        # A month that is not published at all can still be previewed.
+        is_too_early = self.choices.is_before_first_month(self.month.month)
+        return replace(policy, hosts=Hosts()) if is_too_early else policy
+
+    @cached_property
+    def target(self) -> Target:
+        kind = JobTarget if self.policy.format.kind is Kind.JOBS else SummaryTarget
+        # APEL may have cleared a month that was held, so all of it goes once it can.
+        again = self.again or bool(self.held or (self.last and self.last.resend))
+        return kind(self.month, self.policy, self.last, again)
+
+    @property
+    def basis(self) -> Basis:
+        return Basis(self.month.site.name, self.month.change_count, self.policy.as_json())
+
+    @property
+    def is_as_published(self) -> bool:
+        """Whether nothing that the last publication was made from has been touched since."""
+        return bool(self.last and self.last.basis == self.basis)
+
+    @property
+    def has_unpublished_data(self) -> bool:
+        """Whether its jobs, summaries or site's name have been touched since it was published."""
+        now = self.month.site.name, self.month.change_count
+        last = self.last
+        return bool(last and (last.basis.site_name, last.basis.change_count) != now)
+
+    @property
+    def is_to_be_repeated(self) -> bool:
+        """Whether its last publication was cut short, or a message of it went astray."""
+        return bool(self.last and (self.last.resend or not self.last.complete))
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the site's settings keep all of the month from being published."""
+        settings = self.choices.settings
+        return not settings.enabled or self.choices.is_before_first_month(self.month.month)
+
+    @property
+    def obstacle(self) -> str:
+        """Why the month cannot be published; empty if it can."""
+        settings = self.choices.settings
+        if not settings.enabled:
+            return "Publishing is switched off in the site's publishing settings."
+        if self.is_left_out:
+            return f"The site's first month to publish is {settings.first_month:%Y-%m}."
+        if self.month.month > self.now.date():
+            return "APEL refuses a month that has not begun."
+        return self.target.obstacle
+
+    @cached_property
+    def is_due(self) -> bool:
+        """Whether APEL lacks something of the month, or is to have it again."""
+        if self.last and (self.again or self.held or self.is_to_be_repeated):
+            return True
+        return not self.is_as_published and self.target.differs
+
+    @cached_property
+    def conflict(self) -> str:
+        """Why the month is to be held until APEL has cleared it; empty if it is not."""
+        if self.held and (self.held.basis == self.basis or self.obstacle):
+            return self.held.reason
+        return self.target.conflict() if self.last and not self.obstacle and self.is_due else ""
+
+    @cached_property
+    def left_out(self) -> dict[Omission, int]:
+        """How many of the month's jobs do not go, for each reason."""
+        jobs = self._count_omissions(None)
+        if (local_before := self.policy.local_before) is not None:
+            jobs[Omission.GRACE] = jobs[None] - self._count_omissions(local_before)[None]
+        return {omission: jobs[omission] for omission in Omission if jobs[omission] > 0}
+
+    @property
+    def wrongly_left_out(self) -> dict[Omission, int]:
+        return {omission: jobs for omission, jobs in self.left_out.items() if omission.is_fault}
+
+    @property
+    def jobs_before(self) -> int:
+        return self.last.jobs if self.last else 0
+
+    @property
+    def owed(self) -> dict[Owed, int]:
+        """How many jobs APEL should have and does not, by reason. Summarise first."""
+        if self.is_left_out or self.target.obstacle:
+            return {}
+        owed = {
+            Owed.UNPUBLISHED: self.left_out.get(Omission.GRACE, 0),
+            Owed.NO_BENCHMARK: sum(self.wrongly_left_out.values()),
+        }
+        if not self.is_due:
+            owed[Owed.UNSENT] = self._unsent_job_records()
+        elif self.conflict:
+            owed[Owed.HELD] = max(self.target.jobs, self.jobs_before)
+        else:
+            changed = self.target.changed_jobs
+            owed[Owed.UNPUBLISHED] += changed or max(self.target.jobs, self.jobs_before)
+        return {reason: jobs for reason, jobs in owed.items() if jobs}
+
+    @property
+    def owed_withdrawal(self) -> str:
+        """Why the record of what it has sent cannot be deleted; empty if it can.
+
+        Zeros that wait in the outbox are sent even after the site has gone.
+        """
+        if self.held:
+            return f"{self.month} is held. Have APEL clear it, and then release it."
+        if self.jobs_before or self.is_to_be_repeated:
+            way_out = self.obstacle or "Forget its jobs and publish, which withdraws them."
+            return f"APEL still has jobs of {self.month}. {way_out}"
+        if OutboxMessage.objects.filter(KEPT_BACK, publication__month=self.month).exists():
+            return f"The broker has refused a message of {self.month}. Publish the month again."
+        return ""
+
+    @property
+    def names_to_clear(self) -> list[str]:
+        """The site names under which APEL must clear the month before it can be released."""
+        if self.held:
+            return list(self.held.site_names)
+        # A month whose jobs overwrite each other is not held, but clearing it frees its format.
+        return [self.month.site.name] if self.last and self.last.overwritten_ids else []
+
+    def refuse_if_obstructed(self) -> None:
+        if self.obstacle:
+            raise Refusal(f"{self.month}: {self.obstacle}")
+
+    def messages(self) -> Iterator[Message]:
+        """Make the messages that go now, or that would but for an obstacle."""
+        if self.is_due and not self.conflict:
+            yield from self.target.messages(self.now)
+
+    def _count_omissions(self, local_before: int | None) -> Counter[Omission | None]:
+        jobs: Counter[Omission | None] = Counter()
+        for summary in summary_records(self.month, local_before):
+            jobs[self.policy.omission(summary.key)] += summary.number_of_jobs
+        return jobs
+
+    def _unsent_job_records(self) -> int:
+        """Count those in the outbox. Unlike summaries, they cannot be made without the jobs."""
+        messages = OutboxMessage.objects.filter(publication__month=self.month, kind=Kind.JOBS)
+        waiting = messages.filter(sent_at=None)
+        at_risk = waiting if enabled_broker() else waiting.exclude(error="")
+        return sum(at_risk.values_list("records", flat=True))

@@ -1,0 +1,1 @@
+"""The first step of publishing: what APEL should hold of a month."""

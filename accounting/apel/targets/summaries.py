@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from accounting.apel.domain.changes import LedgerUpdate, RowChange, update_ledger
+from accounting.apel.domain.rows import Row
+from accounting.apel.targets.base import Target
+from accounting.summaries.records import summary_records
+
+
+class SummaryTarget(Target):
+    """A month that goes as summaries. APEL replaces them by key, and zeros withdraw a key."""
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.policy.summary_rows(summary_records(self.month, self.policy.local_before))
+
+    @property
+    def changes(self) -> list[RowChange]:
+        return self._update.changes
+
+    @property
+    def may_have_changed(self) -> bool:
+        return bool(self.changes)
+
+    @property
+    def ledger(self) -> dict[str, Any]:
+        return super().ledger | {"summaries": self._update.ledger}
+
+    def records(self) -> Iterator[Row]:
+        return iter(self._to_send("summaries", self._update))
+
+    @cached_property
+    def _update(self) -> LedgerUpdate:
+        return update_ledger(self._sent("summaries"), self.rows)
