@@ -126,12 +126,12 @@ def test_the_command_makes_the_group_and_says_what_is_left_to_do(db, nova, tmp_p
 @pytest.mark.parametrize(
     ("auth", "message"),
     [
-        ("{auth_url: keystone}", "authurl: Enter an address"),
-        (r'{auth_url: "http://127.0.0.1:1", username: "a\0"}', "auth.username"),
-        (r'{auth_url: "http://127.0.0.1:1", password: "\ud800"}', "auth.password"),
+        ("{auth_url: keystone}", "cloud a: authurl: Enter an address"),
+        (r'{auth_url: "http://127.0.0.1:1", username: "a\0"}', "cloud a: auth.username"),
+        (r'{auth_url: "http://127.0.0.1:1", password: "\ud800"}', "line 1, .* invalid Unicode"),
     ],
 )
 def test_a_refused_file_leaves_nothing_behind(db, tmp_path, auth, message):
-    with pytest.raises(CommandError, match=rf"clouds\.yaml: cloud a: {message}"):
+    with pytest.raises(CommandError, match=rf"clouds\.yaml: {message}"):
         cloud_add(tmp_path, f"clouds: {{a: {{auth: {auth}}}}}")
     assert not Group.objects.exists()

@@ -2,7 +2,7 @@ import pytest
 
 from crr.models import Publication, Resource, Revision, Share
 from crr.services import importing
-from crr.services.importing import import_file, restore
+from crr.services.importing import import_file, restore_revision
 from crr.services.publishing import export
 from crr.services.sources import Source
 from portal.console.models import SourceLink
@@ -97,7 +97,7 @@ def test_a_revision_is_restored_to_a_renamed_site_and_loses_no_resource(resource
     load(file_of(later={}, **{CONDOR: {"os": "EL10"}}), prune=True)
     resource.site.name = "RENAMED"
     resource.site.save()
-    restore(Revision.objects.get(pk=first.pk))
+    restore_revision(Revision.objects.get(pk=first.pk))
     now = downloaded("RENAMED")
     assert list(now) == [CONDOR, GPU]
     assert now[CONDOR]["shares"] == first.document["computingresources"][CONDOR]["shares"]
