@@ -39,7 +39,7 @@ class MetricsView(APIView):
 
 
 def gauge(name: str, description: str, labels: list[str], values: Mapping[Any, Any]) -> Metric:
-    """A value's key is its label, or a tuple of them. None is 0: "never", for a time."""
+    """Make a gauge of values by their label or tuple of labels. None is 0: "never", for a time."""
     metric = GaugeMetricFamily(f"portal_{name}", description, labels=labels)
     for key, value in values.items():
         number = value.timestamp() if isinstance(value, datetime) else float(value or 0)

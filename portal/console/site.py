@@ -33,7 +33,7 @@ class PortalSite(UnfoldAdminSite):
         )
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> Any:
-        """Django works this out for every page, which is slow, though few pages show it."""
+        """Put off listing the apps: Django does so for every page, slowly, though few show it."""
         return SimpleLazyObject(partial(super().get_app_list, request, app_label))
 
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from accounting.domain.attribution import machine_of
 from portal.console.domain.amount_checks import mismatched_cloud_cpus
 from portal.console.domain.facts import DeclaredResource, DeclaredShare, Period, Usage
-from portal.console.domain.name_checks import host_of
 from portal.console.domain.site_checks import check_site
 
 NOVEMBER = Period.month_of(date(2026, 11, 15))
@@ -137,7 +137,7 @@ def test_a_site_with_no_resource_gets_one_finding_not_one_for_each_name():
     ],
 )
 def test_a_ce_is_known_by_its_host_however_it_is_written(address):
-    assert host_of(address) == "ce.example.org"
+    assert machine_of(address) == "ce.example.org"
 
 
 @pytest.mark.parametrize(("ceiling", "fixes"), [(10, []), (None, []), (0, [0]), (64, [64])])

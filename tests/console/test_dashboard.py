@@ -2,15 +2,16 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from accounting.models import LogSource
 from cloudsched.models import Cloud
 from portal.console.domain import delivery
-from portal.console.domain.facts import Period
 from portal.console.models import Finding
 from portal.console.services.vos import register_declared_vos
 from portal.core.background import Queue
 from portal.core.models import VO, Heartbeat, Site, TaskRun
+from portal.federations.domain.pledges import Promise, Work, under_way
 from portal.federations.models import Pledge
 from tests.cloudsched import examples
 from tests.console import world
@@ -60,23 +61,33 @@ def test_the_chart_holds_the_chosen_sites_work_capacity_and_pledges(
     shown = admin_client.get("/admin/", {"site": site.name}).context["delivery"]
     assert shown.chart.lines == {"capacity in the CRR today": [1000], "pledged": [800]}
     assert list(shown.chart.bars) == ["atlas"]
-    assert shown.pledges[0].delivered > 0
+    assert shown.pledges[0][1].average_power > 0
     assert "1:1" in shown.note
 
 
+def work_of(month, vo, hours):
+    return Work(month, vo, hours, reported_hours=0, unsent_hours={}, jobs_without_benchmark=0)
+
+
 def test_power_is_work_over_the_time_that_has_passed():
-    work = [
-        delivery.Work(NOVEMBER, "atlas", "HEPSPEC", 100 * 30 * DAY),
-        delivery.Work(DECEMBER, "atlas", "HEPSPEC", 300 * 10 * DAY),
-    ]
+    work = [work_of(NOVEMBER, "atlas", 100 * 30 * 24), work_of(DECEMBER, "atlas", 300 * 10 * 24)]
     assert delivery.power_by_vo(work, [NOVEMBER, DECEMBER], NOW) == {"atlas": [100, 300]}
-    year = Period("2026", NOVEMBER, date(2027, 1, 1))
-    (row,) = delivery.fulfilment(work, {"atlas": 300}, year, NOW)
-    assert (row.delivered, row.percent) == (150, 50)
+    (year,) = under_way([Promise("atlas", 2026, 11, 300, "HEPSPEC")], work, NOW)
+    assert (year.average_power, year.total.percent) == (150, 50)
+
+
+def test_the_dashboard_lists_a_pledge_with_its_figures(site, farm, admin_client, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda: NOW)
+    work = work_of(NOVEMBER, "atlas", 120 * 40 * 24)._replace(unsent_hours={"local": 7 * 40 * 24})
+    monkeypatch.setattr("portal.console.services.charts.own_work", lambda *_: {site.pk: [work]})
+    site.pledges.create(vo=VO.objects.create(name="ATLAS"), year=2026, first_month=11, power=300)
+    page = admin_client.get("/admin/").text
+    assert "atlas since Nov 2026 300 120 7 40%" in " ".join(strip_tags(page).split())
+    assert f"?owner=site-{site.pk}&amp;year=2026" in page
 
 
 def test_small_vos_share_a_bar_and_none_is_dropped():
-    work = [delivery.Work(NOVEMBER, f"vo{n}", "HEPSPEC", n * 30 * DAY) for n in range(1, 11)]
+    work = [work_of(NOVEMBER, f"vo{n}", n * 30 * 24) for n in range(1, 11)]
     bars = delivery.power_by_vo(work, [NOVEMBER], NOW)
     assert bars["others"] == [1 + 2 + 3]
     assert sum(power for (power,) in bars.values()) == 55

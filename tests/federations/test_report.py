@@ -131,7 +131,9 @@ def test_the_dashboard_holds_each_site_to_its_own_work(site, october, admin_clie
     keep_up(Site.objects.create(name="OTHER"), 44)
     site.resources.create(name="farm")
     shown = admin_client.get("/admin/").context["delivery"]
-    rows = [(row.vo, round(row.percent), round(row.unsent)) for row in shown.pledges]
+    rows = [
+        (vo.vo, round(vo.total.percent), round(vo.average_unsent_power)) for _, vo in shown.pledges
+    ]
     assert rows == [("idle", 0, 0), ("atlas", 75, 20)]
     assert "pledged" not in shown.chart.lines
 

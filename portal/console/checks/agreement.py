@@ -1,7 +1,6 @@
 """Feeds the checks that compare the CRR with accounting and the clouds, in a few queries."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import datetime
 
 from django.db.models import Max, Sum
@@ -10,15 +9,15 @@ from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage
 from cloudsched.views.viewing import core_ceilings
 from crr.models import Resource
+from portal.console.checks import Found
 from portal.console.domain.amount_checks import mismatched_cloud_cpus
 from portal.console.domain.facts import DeclaredResource, DeclaredShare, Period, Usage
-from portal.console.domain.observations import Observation
 from portal.console.domain.site_checks import check_site
 from portal.console.models import CloudLink, SourceLink
 from portal.core.models import Site
 
 
-def check_agreement(period: Period, now: datetime) -> Iterator[tuple[Site, Observation]]:
+def check_agreement(period: Period, now: datetime) -> Found:
     resources = defaultdict(list)
     for resource in Resource.objects.published().with_parts():
         resources[resource.site_id].append(_declared(resource))

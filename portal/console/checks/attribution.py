@@ -1,17 +1,16 @@
 """Do the benchmarks count jobs as APEL's own client would?"""
 
-from collections.abc import Iterator
 from datetime import datetime
 
 from accounting.summaries.matches import ignored_htcondor_factors
+from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
 from portal.console.domain.rules import Rule
-from portal.core.models import Site
 from portal.core.text import counted
 
 
-def check_attribution(period: Period, now: datetime) -> Iterator[tuple[Site, Observation]]:
+def check_attribution(period: Period, now: datetime) -> Found:
     for benchmark, jobs in ignored_htcondor_factors(period.first, period.end):
         seen = Observation(
             Rule.HTCONDOR_FACTOR_IGNORED,

@@ -9,6 +9,7 @@ from django.db.models import Count, Max, Q
 from cloudsched.models import Cloud, Group, Poll, VMLife
 from cloudsched.scheduling.setbacks import PAUSE_AFTER
 from cloudsched.snapshots.loading import load_survey
+from portal.console.checks import Found
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
@@ -20,8 +21,6 @@ SERIOUS_AFTER_FAILURES = 3  # one dropped connection should not wake anybody
 SERIOUS_AFTER_FAILED_BOOTS = 3
 FAILED_BOOT_MEMORY = timedelta(days=1)  # with no demand, no later boot shows that all is well
 LEAVING_PATIENCE = timedelta(minutes=30)
-
-Found = Iterator[tuple[Group, Observation]]
 
 
 def check_clouds(period: Period, now: datetime) -> Found:
@@ -137,7 +136,7 @@ def _boots(cloud: Cloud, now: datetime) -> Iterator[Observation]:
 
 
 def _stuck_vms(now: datetime) -> Found:
-    """A marked VM may rightly run its jobs for days, but an idle one should soon be gone."""
+    """Find marked VMs that are idle or failing and have not gone. A busy one may run for days."""
     long_ago = now - LEAVING_PATIENCE
     stuck = VMLife.objects.filter(cloud__group__is_scheduled=True, vm__isnull=False).filter(
         Q(is_busy=False, vm__has_slots=True) | Q(error__gt="") | Q(deleted_at__lt=long_ago),

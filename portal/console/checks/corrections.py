@@ -1,6 +1,5 @@
 """Is anything stored that needs correcting, and has each correction come to its end?"""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from accounting.corrections.clock import PROBATION
@@ -8,16 +7,14 @@ from accounting.corrections.moving import unsettled_sources
 from accounting.corrections.thawing import frozen_with, read_again
 from accounting.models import LogFile, Month, Retention
 from accounting.models.corrections import Forgetting
+from portal.console.checks import Found
 from portal.console.checks.shared_ids import shared_ids
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
 from portal.console.domain.rules import Rule
-from portal.core.models import Site
 from portal.core.text import counted
 
 PATIENCE = timedelta(hours=1)
-
-Found = Iterator[tuple[Site, Observation]]
 
 
 def check_corrections(period: Period, now: datetime) -> Found:

@@ -1,6 +1,5 @@
 """Are the logs arriving, and can they be read?"""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import Count, Max
@@ -9,6 +8,7 @@ from accounting.models import Account, DailyUsage, LogSource, RejectedRecord
 from accounting.sources.arc.doubles import counted_twice
 from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
+from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
 from portal.console.domain.rules import Rule
@@ -18,21 +18,20 @@ from portal.core.text import counted
 NO_JOBS_AFTER = timedelta(days=2)  # usage is kept by the day, and logs may be a day behind
 NEVER = "It has never reported."
 
-Found = Iterator[tuple[Site, Observation]]
-
 
 def check_logs(period: Period, now: datetime) -> Found:
     sources = list(with_facts(LogSource.objects.select_related("site")))
-    yield from _unreadable_or_silent(sources, now)
+    enabled = [source for source in sources if source.enabled]
+    yield from _unreadable_or_silent(enabled, now)
     yield from _sites_without_jobs(sources, period, now)
     yield from _rejections(sources, period)
-    yield from _shippers(sources, now)
-    yield from _old_shippers(sources)
+    yield from _shippers(enabled, now)
+    yield from _old_shippers(enabled)
     yield from _counted_twice(sources, period)
 
 
 def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
-    for source in filter(lambda source: source.enabled, sources):
+    for source in sources:
         heard_at = last_heard(source)
         if source.last_error:
             seen = Observation(
@@ -52,7 +51,7 @@ def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
 
 
 def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime) -> Found:
-    """Notices a stopped cron job too, whose source has no schedule to be judged by."""
+    """Find sites whose jobs have stopped, though none of their sources has a schedule to miss."""
     is_current = now.date() < period.end
     since = max(period.first, now.date() - NO_JOBS_AFTER) if is_current else period.first
     ran = DailyUsage.objects.filter(site__in=Site.objects.all(), day__gte=since, day__lt=period.end)
@@ -86,7 +85,7 @@ def _rejections(sources: list[LogSource], period: Period) -> Found:
 
 
 def _shippers(sources: list[LogSource], now: datetime) -> Found:
-    for source in filter(lambda source: source.enabled, sources):
+    for source in sources:
         for shipper in source.shippers.all():
             if shipper.is_silent(now):
                 heard_at = shipper.last_report_at
@@ -111,7 +110,7 @@ def _shippers(sources: list[LogSource], now: datetime) -> Found:
 
 
 def _old_shippers(sources: list[LogSource]) -> Found:
-    for source in filter(lambda source: source.enabled, sources):
+    for source in sources:
         for shipper in filter(is_out_of_date, source.shippers.all()):
             seen = Observation(
                 Rule.SHIPPER_OUT_OF_DATE,

@@ -1,11 +1,11 @@
 """Are the pledges being met, and are the collected sites answering?"""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime, time
 from itertools import chain
 
 from django.db.models import Q
 
+from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
 from portal.console.domain.rules import Rule
@@ -20,11 +20,9 @@ BEHIND_PERCENT = 90
 # A job counts when it ends, so in a year's first weeks much of its work is still to be logged.
 FIRST_JUDGED_AFTER_HOURS = 28 * 24
 
-Found = Iterator[tuple[Site | None, Observation]]
-
 
 def check_pledges(period: Period, now: datetime) -> Found:
-    """Each pledge is judged from its first month to the period's end."""
+    """Find the pledges that are behind, from their first month to the period's end."""
     end = min(now, datetime.combine(period.end, time(), UTC))
     federations = {
         federation: [pledge.promise for pledge in federation.pledges.all()]

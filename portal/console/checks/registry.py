@@ -1,8 +1,9 @@
-"""Every check, by its name. Each gives what it finds, with the site or cloud group concerned."""
+"""Every check, by its name. A finding stores the name of the check that found it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime
 
+from portal.console.checks import Found
 from portal.console.checks.agreement import check_agreement
 from portal.console.checks.apel import check_apel
 from portal.console.checks.attribution import check_attribution
@@ -12,12 +13,8 @@ from portal.console.checks.logs import check_logs
 from portal.console.checks.pledges import check_collection, check_pledges
 from portal.console.checks.warnings import check_warnings
 from portal.console.domain.facts import Period
-from portal.console.domain.observations import Observation
-from portal.core.models import Owner
 
-Check = Callable[[Period, datetime], Iterable[tuple[Owner | None, Observation]]]
-
-CHECKS: dict[str, Check] = {
+CHECKS: dict[str, Callable[[Period, datetime], Found]] = {
     "CRR": check_agreement,
     "logs": check_logs,
     "corrections": check_corrections,

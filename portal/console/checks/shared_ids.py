@@ -39,7 +39,8 @@ def shared_ids(start: date, stop: date) -> Iterator[SharedIds]:
 
 
 def _shared(one: LogSource, other: LogSource, start: date, stop: date) -> list[str]:
-    """A job that was run twice keeps its submit time, and ids that wrap lie further apart."""
+    """Give a few ids that one source's latest jobs share with different jobs of the other."""
+    # A job that was run twice keeps its submit time, and ids that wrap lie further apart.
     jobs = jobs_of(one.site, one).filter(end_time__range=(start_of(start), start_of(stop)))
     namesakes = (
         jobs_of(other.site, other)

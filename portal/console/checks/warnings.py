@@ -16,6 +16,7 @@ from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
 from accounting.reports.delivery import MonthlyWork, monthly_work
 from accounting.summaries.usage import HOUR
+from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
 from portal.console.domain.rules import Rule
@@ -31,7 +32,6 @@ SMALLEST_VO = 0.001
 MONTHS_COMPARED = 3
 
 Sites = Mapping[int, Site]
-Found = Iterator[tuple[Site, Observation]]
 
 
 class _Day(NamedTuple):
@@ -66,7 +66,7 @@ def _days(sites: Sites, start: date, stop: date) -> Iterator[_Day]:
 
 
 def _quiet_ces(rows: list[_Day], period: Period) -> Iterator[Observation]:
-    """A CE's records are seen through the jobs that they match, which any way in gives alike."""
+    """Find CEs that have gone quiet. It goes by their jobs, which every way in gives alike."""
     ce_days, cluster_days, cluster_of = defaultdict(set), defaultdict(set), {}
     for row in rows:
         cluster_days[row.cluster].add(row.day)
@@ -165,7 +165,7 @@ def _unsent(row: MonthlyWork, earlier: MonthlyWork) -> Observation:
 
 
 def _differences(sites: Sites, period: Period, today: date) -> Found:
-    """Summaries are often imported late, so the present is judged on several months."""
+    """Find months that differ from their reported summaries, which are often imported late."""
     is_current = today < period.end
     since = add_months(today, -MONTHS_COMPARED) if is_current else period.first
     rows = compare(sites.values(), since, add_months(min(period.end, today), -1))

@@ -89,7 +89,7 @@ def _add_benchmarks_and_rules(site: Site) -> None:
 
 
 def _write_logs(site: Site, farm: Farm) -> list[LogSource]:
-    """Give the farm's sources, with the CE's first."""
+    """Write a farm's logs, and give its sources, with the CE's first."""
     now, log = int(time.time()), farm.log
     last = Job.objects.filter(site=site, cluster=farm.cluster).aggregate(end=Max("end_time"))["end"]
     first = last + SECONDS_AN_ID if last else start_of(add_months(day_of(now), -5))

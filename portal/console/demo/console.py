@@ -50,7 +50,7 @@ def _hours(power: int, month: date) -> int:
 
 
 def _report_earlier_months(site: Site, months: list[date]) -> None:
-    """The months before its logs, as APEL's client published them."""
+    """Import summaries of the months before the logs, as APEL's client would have sent them."""
     first_day = site.daily_usage.aggregate(first=Min("day"))["first"]
     lines = [
         "Site,Year,Month,VO,SubmitHost,InfrastructureType,ServiceLevelType,ServiceLevel,"
@@ -67,7 +67,7 @@ def _report_earlier_months(site: Site, months: list[date]) -> None:
 
 
 def _add_partner(federation: Federation, years: tuple[int, int], months: list[date]) -> None:
-    """No such site runs anywhere, so its answers are made here, and it is never asked."""
+    """Add a collected site and its answers. It runs nowhere, so it is never asked."""
     Schedule.objects.filter(task=collect_all.name).update(enabled=False)
     federation.collected_sites.all().delete()
     nowhere = "http://127.0.0.1:9"

@@ -11,7 +11,7 @@ DESCRIPTION = "The demo's example site"
 
 
 def load_example() -> None:
-    """A second call keeps what has been edited, and brings the logs up to now."""
+    """Load the example site. A second call keeps any edits, and brings the logs up to now."""
     if site := Site.objects.filter(description=DESCRIPTION).first():
         accounting.load(site)
         return
@@ -27,7 +27,7 @@ def load_example() -> None:
 
 
 def new_login() -> tuple[str, str]:
-    """The demo's user, with a password that replaces the last start's."""
+    """Give the demo's user a new password, and return the name and the password."""
     user, _ = User.objects.get_or_create(username=FIRST_USERNAME, defaults={"is_superuser": True})
     password = secrets.token_urlsafe(12)
     user.set_password(password)

@@ -39,7 +39,7 @@ def overlong_jobs(comparison: Comparison) -> Iterator[Observation]:
 
 
 def excess_work(comparison: Comparison, site: str, now: datetime) -> Iterator[Observation]:
-    """Needs every resource to declare a capacity: an unknown one could explain any excess."""
+    """Find more work than the capacity allows. An undeclared capacity could explain any excess."""
     capacities = [resource.capacity for resource in comparison.resources]
     seconds = comparison.period.seconds_until(now)
     if None in capacities or not seconds:
@@ -93,7 +93,7 @@ def mismatched_benchmarks(comparison: Comparison) -> Iterator[Observation]:
 def mismatched_cloud_cpus(
     resource: DeclaredResource, group: str, ceiling: int | None
 ) -> Iterator[Observation]:
-    """`ceiling` is None when some cloud of the group has no limit, so there is nothing to match."""
+    """Compare a resource's CPUs with its group's ceiling, which is None if a cloud has no limit."""
     if ceiling is not None and resource.cpus != ceiling:
         declared = "none" if resource.cpus is None else f"{resource.cpus:,.0f}"
         yield Observation(

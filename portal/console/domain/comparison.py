@@ -50,7 +50,7 @@ def comparisons(
 
 
 def unlinked_usage(resources: Sequence[DeclaredResource], usage: Sequence[Usage]) -> list[Usage]:
-    """Includes that of a source linked to a draft, which declares nothing."""
+    """Give the usage of the sources that are linked to no resource, or only to a draft."""
     declared = {resource.id for resource in resources}
     return [row for row in usage if row.resource_id not in declared]
 

@@ -16,10 +16,6 @@ _HOST_AND_PORT = re.compile(
 )
 
 
-def host_of(address: str) -> str:
-    return machine_of(address)
-
-
 def unassigned_vos(comparison: Comparison) -> Iterator[Observation]:
     for vo, rows in grouped(comparison.grid_usage, lambda row: row.vo.lower()).items():
         if vo and not any(resource.serves(vo) for resource in comparison.resources):
@@ -51,8 +47,10 @@ def undeclared_queues(comparison: Comparison) -> Iterator[Observation]:
 
 
 def undeclared_ces(comparison: Comparison) -> Iterator[Observation]:
-    declared = {host_of(url) for resource in comparison.resources for url in resource.endpoints}
-    for host, rows in grouped(comparison.grid_usage, lambda row: host_of(row.submit_host)).items():
+    declared = {machine_of(url) for resource in comparison.resources for url in resource.endpoints}
+    for host, rows in grouped(
+        comparison.grid_usage, lambda row: machine_of(row.submit_host)
+    ).items():
         if host and host not in declared:
             target = comparison.likeliest
             endpoint = "".join(_host_and_port(rows[0].submit_host))

@@ -24,7 +24,7 @@ def has_administrator() -> bool:
 
 
 def require_an_administrator() -> None:
-    """Call it in the transaction that has changed users or roles, which a refusal undoes."""
+    """Refuse if nobody can manage users. Call it in the transaction that the refusal must undo."""
     # Two administrators who remove each other at once take turns here.
     list(Role.objects.filter(name="administrator").select_for_update(no_key=True))
     if not has_administrator():

@@ -16,7 +16,7 @@ FINDINGS_IN_ONE_ALERT = 50
 
 
 def send_alerts() -> int:
-    """Returns how many were sent. A route that fails holds up no other, and is tried again."""
+    """Send the alerts that are due, and count them. A route that fails delays no other."""
     routes: list[tuple[object, str, Callable[[Sequence[Finding]], None]]] = [
         (settings.ALERT_EMAILS, "emailed_at", _email),
         (settings.ALERT_WEBHOOK, "posted_at", _post),

@@ -1,11 +1,11 @@
 """The console's charts: work against capacity and pledges, and cloud use against ceilings."""
 
 from dataclasses import dataclass
-from datetime import date
 
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
+from accounting.domain.periods import add_months
 from accounting.models import Benchmark
 from cloudsched.views.viewing import cloud_usage
 from crr.models import Resource
@@ -16,6 +16,7 @@ from portal.federations.domain.pledges import VoYear, under_way
 from portal.federations.services.report import promises_of
 from portal.federations.services.work import own_work
 
+MONTHS_SHOWN = 12
 CLOUDS_SHOWN = 12
 
 
@@ -23,26 +24,20 @@ CLOUDS_SHOWN = 12
 class Delivery:
     chart: Chart
     note: str
-    pledges: list[delivery.Fulfilment]  # the one that is furthest behind comes first
-    pledges_since: date
+    pledges: list[tuple[Site, VoYear]]  # the one that is furthest behind comes first
 
 
 def delivered_work(sites: QuerySet[Site]) -> Delivery | None:
-    """None if the sites have neither work in the last twelve months nor a pledge under way."""
+    """Chart the last twelve months' work. Gives None if there is no work and no pledge."""
     now = timezone.now()
-    months = delivery.last_months(now.date())
+    months = [add_months(now.date(), offset) for offset in range(1 - MONTHS_SHOWN, 1)]
     work = own_work(sites, months[0], months[-1])
     promises = promises_of(sites)
-    standings = [
+    years = [
         (site, vo) for site in promises for vo in under_way(promises[site], work[site.pk], now)
     ]
-    delivered = [
-        delivery.Work(row.month, row.vo, "", row.delivered_hours * 3600)
-        for rows in work.values()
-        for row in rows
-        if row.delivered_hours
-    ]
-    if not delivered and not standings:
+    delivered = [row for rows in work.values() for row in rows if row.delivered_hours]
+    if not delivered and not years:
         return None
     first = min((row.month for row in delivered), default=months[-1])
     months = [month for month in months if month >= first]
@@ -56,7 +51,7 @@ def delivered_work(sites: QuerySet[Site]) -> Delivery | None:
         lines["pledged"] = [sum(p.power for p in every if p.covers(m)) or None for m in months]
     types = set(Benchmark.objects.filter(site__in=sites).values_list("type", flat=True))
     unit, note = delivery.unit_and_note(
-        types | {vo.promise.benchmark_type for _, vo in standings if vo.promise}
+        types | {vo.promise.benchmark_type for _, vo in years if vo.promise}
     )
     chart = Chart(
         "Work delivered, as average power",
@@ -65,16 +60,7 @@ def delivered_work(sites: QuerySet[Site]) -> Delivery | None:
         delivery.power_by_vo(delivered, months, now),
         {name: values for name, values in lines.items() if any(values)},
     )
-    rows = sorted((_fulfilment(*each) for each in standings), key=lambda row: row.percent or 0)
-    since = min((vo.start for _, vo in standings), default=months[0])
-    return Delivery(chart, note, rows, since)
-
-
-def _fulfilment(site: Site, vo: VoYear) -> delivery.Fulfilment:
-    unsent = vo.total.unsent_hours / vo.hours_passed
-    return delivery.Fulfilment(
-        vo.vo, vo.power, vo.average_power, unsent, site.name, site.pk, vo.start
-    )
+    return Delivery(chart, note, sorted(years, key=lambda pair: pair[1].total.percent or 0))
 
 
 def cloud_use(user: User) -> Chart | None:

@@ -12,8 +12,8 @@ from crr.models import Resource
 from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
 from portal.core.models import Site
+from portal.federations.domain.contributions import Contribution, contribution_of
 from portal.federations.domain.pledges import Promise, Work
-from portal.federations.domain.shares import Share, share_of
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, Membership
 from portal.federations.models.collected import collected_parts
 from portal.federations.services.report import (
@@ -38,7 +38,7 @@ class SiteRow:
     crr_published_at: datetime | None
     usage_collected_at: datetime | None
     last_job_on: date | None
-    shares: Sequence[Share]  # one for each VO that the federation has a pledge to
+    shares: Sequence[Contribution]  # one for each VO that the federation has a pledge to
     findings: Sequence[str]
 
 
@@ -111,5 +111,5 @@ def _collected_row(site: CollectedSite, work: Sequence[Work], report: PledgeRepo
 
 def _shares(
     report: PledgeReport, joined: date | None, promises: Sequence[Promise], work: Sequence[Work]
-) -> list[Share]:
-    return [share_of(vo, joined, promises, work) for vo in report.pledged]
+) -> list[Contribution]:
+    return [contribution_of(vo, joined, promises, work) for vo in report.pledged]

@@ -15,11 +15,11 @@ class Step:
     action: str
     url: str
     is_done: bool
-    is_allowed: bool = True
+    is_allowed: bool
 
 
 def first_steps(user: User) -> list[Step]:
-    """One for each of the three answers that a site owes."""
+    """Give a step for each of the three answers that a site owes."""
     return [
         Step(
             "Say what the site offers",

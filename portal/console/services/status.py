@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Literal, get_args
 
 from django.urls import reverse
@@ -105,7 +105,7 @@ def _logs(user: User) -> Iterator[Line]:
         if badge is health.State.OFF:  # a command or an upload may still feed it
             if not source.last_job_at:
                 continue
-            if _is_within(health.SILENT_AFTER, source.last_job_at):
+            if timezone.now() - source.last_job_at <= health.SILENT_AFTER:
                 state = "fine"
         elif badge is not health.State.OK:
             text = source.last_error or f"{text} ({badge})"
@@ -182,10 +182,6 @@ def _findings(user: User, *rules: Rule) -> list[Finding]:
     """Load these rules' findings, with the silenced: a silence does not make a subject fine."""
     findings = Finding.objects.filter(is_open=True, rule__in=rules)
     return list(visible_to(user, findings.exclude(severity=Severity.NOTICE)))
-
-
-def _is_within(span: timedelta, time: datetime | None) -> bool:
-    return time is not None and timezone.now() - time <= span
 
 
 def _ago(time: datetime) -> str:

@@ -31,7 +31,7 @@ class Declaration:
 
 
 def read_declaration(data: bytes, site: str) -> Declaration:
-    """Other sites' resources are left out, so that a file can speak only for its own site."""
+    """Read one site's resources from a CRR file. The file cannot speak for any other site."""
     every = read_document(data).resources
     own = [resource for resource in every if resource.site.lower() == site.lower()]
     if not own:
@@ -51,7 +51,7 @@ def read_declaration(data: bytes, site: str) -> Declaration:
 
 
 def merge(sites: Iterable[tuple[str, Json]]) -> Json:
-    """A resource whose name an earlier site has taken gets its own site's name in front."""
+    """Join sites' resources. A name that an earlier site has taken gets the site's in front."""
     merged: Json = {}
     for site, resources in sites:
         for name, resource in resources.items():
@@ -62,7 +62,7 @@ def merge(sites: Iterable[tuple[str, Json]]) -> Json:
 
 
 def _publication_times(tree: Json) -> dict[str, int | None]:
-    """The reader drops these, as an import sets its own."""
+    """Give each resource's publication time, which the reader drops as an import sets its own."""
     sections = [section for section in _values_under(RESOURCES, tree) if isinstance(section, dict)]
     return {
         values.name(name): next(map(_seconds, _values_under(PUBLICATION_TIME, resource)), None)

@@ -38,7 +38,7 @@ class Promise(NamedTuple):
         return self.start <= day < add_months(self.start, 12)
 
     def is_under_way(self, now: datetime) -> bool:
-        """At the midnight between two years, the one that ends is under way."""
+        """Whether `now` is in the pledge's year. The midnight at which it ends still is."""
         return self.covers((now - timedelta(microseconds=1)).date())
 
 
@@ -90,7 +90,7 @@ class Tally:
             self.unsent_by_reason[reason] = self.unsent_by_reason.get(reason, 0) + hours
 
 
-class Month(NamedTuple):
+class VoMonth(NamedTuple):
     start: date
     hours: float  # those that have passed
     own: Tally
@@ -113,16 +113,12 @@ class VoYear:
     vo: str
     start: date
     promise: Promise | None
-    months: Sequence[Month]
+    months: Sequence[VoMonth]
     total: Tally
 
     @property
     def power(self) -> int:
         return self.promise.power if self.promise else 0
-
-    @property
-    def last_month(self) -> date:
-        return add_months(self.start, 11)
 
     @cached_property
     def hours_passed(self) -> float:
@@ -135,6 +131,10 @@ class VoYear:
     @property
     def average_power(self) -> float:
         return self.total.delivered_hours / self.hours_passed if self.hours_passed else 0
+
+    @property
+    def average_unsent_power(self) -> float:
+        return self.total.unsent_hours / self.hours_passed if self.hours_passed else 0
 
     @property
     def year_pledged_hours(self) -> float:
@@ -193,24 +193,24 @@ def pledge_year(
         if any(start <= row.month < add_months(start, 12) for row in by_vo[vo])
     ]
     return [
-        *(vo_year(vo, pledged[vo].start, pledged[vo], by_vo[vo], now) for vo in sorted(pledged)),
-        *(vo_year(vo, start, None, by_vo[vo], now) for vo in sorted(others)),
+        *(_vo_year(vo, pledged[vo].start, pledged[vo], by_vo[vo], now) for vo in sorted(pledged)),
+        *(_vo_year(vo, start, None, by_vo[vo], now) for vo in sorted(others)),
     ]
 
 
 def under_way(promises: Iterable[Promise], work: Sequence[Work], now: datetime) -> list[VoYear]:
     """How the pledges that are under way stand at `now`."""
     return [
-        vo_year(each.vo, each.start, each, (row for row in work if row.vo == each.vo), now)
+        _vo_year(each.vo, each.start, each, (row for row in work if row.vo == each.vo), now)
         for each in promises
         if each.is_under_way(now)
     ]
 
 
-def vo_year(
+def _vo_year(
     vo: str, start: date, promise: Promise | None, work: Iterable[Work], now: datetime
 ) -> VoYear:
-    """`work` is this VO's. What lies outside the year is left out."""
+    """Add up one VO's work by month, and leave out what lies outside the year."""
     power = promise.power if promise else 0
     starts = (add_months(start, offset) for offset in range(12))
     hours = {month: passed for month in starts if (passed := hours_passed(month, now))}
@@ -224,5 +224,5 @@ def vo_year(
     for month, tally in tallies.items():
         pledged += tally.pledged_hours
         delivered += tally.delivered_hours
-        months.append(Month(month, hours[month], tally, pledged, delivered))
+        months.append(VoMonth(month, hours[month], tally, pledged, delivered))
     return VoYear(vo, start, promise, months, total)

@@ -1,27 +1,33 @@
 """Move the sites' pledges from the console, with their permissions and their change log."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.migrations.operations.base import Operation
 
 
 class MovePledges(Operation):
-    def state_forwards(self, app_label, state):
+    def state_forwards(self, app_label: str, state: Any) -> None:
         pledge = state.models["console", "pledge"].clone()
         state.remove_model("console", "pledge")
         pledge.app_label = "federations"
         state.add_model(pledge)
 
-    def database_forwards(self, app_label, schema_editor, from_state, to_state):
+    def database_forwards(
+        self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any
+    ) -> None:
         _move(schema_editor, from_state.apps, "console", "federations")
 
-    def database_backwards(self, app_label, schema_editor, from_state, to_state):
+    def database_backwards(
+        self, app_label: str, schema_editor: Any, from_state: Any, to_state: Any
+    ) -> None:
         _move(schema_editor, from_state.apps, "federations", "console")
 
-    def describe(self):
+    def describe(self) -> str:
         return "Move model Pledge from console to federations"
 
 
-def _move(schema_editor, apps, old, new):
+def _move(schema_editor: Any, apps: Any, old: str, new: str) -> None:
     schema_editor.alter_db_table(apps.get_model(old, "Pledge"), f"{old}_pledge", f"{new}_pledge")
     # Permissions and changes point to the content type, so they follow it.
     types = apps.get_model("contenttypes", "ContentType").objects.filter(model="pledge")

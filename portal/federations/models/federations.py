@@ -45,7 +45,7 @@ class Federation(PortalModel):
 
     @classmethod
     def visible_rows(cls, user: User) -> Q:
-        """Totals give away each site's figures, so a limited user must have all of our sites."""
+        """Require a limited user to have all our sites in it, since totals give each away."""
         if not user.is_limited:
             return Q()
         with_theirs = cls.objects.filter(sites__operators=user)

@@ -69,7 +69,7 @@ class Membership(Member):
 
 class CollectedSiteQuerySet(models.QuerySet["CollectedSite"]):
     def with_parts(self) -> "CollectedSiteQuerySet":
-        """With what has been collected, less the resources' text."""
+        """Load what has been collected too, less the resources' text."""
         return self.select_related("federation", "crr", "usage").defer("crr__versions")
 
 

@@ -41,7 +41,7 @@ class Question:
 
 
 def store_reply(question: Question, reply: Reply) -> None:
-    """A reply that is not valid is refused, and nothing of it is stored."""
+    """Store a site's reply. One that is not valid is refused, and nothing of it is stored."""
     fields: dict[str, Any] = {"collected_at": timezone.now(), "error": ""}
     work = None
     if reply.data is not None:
@@ -60,14 +60,14 @@ def store_reply(question: Question, reply: Reply) -> None:
 
 @transaction.atomic
 def store_fault(question: Question, refusal: Refusal) -> str:
-    """The last good data stays. Returns the fault as it is stored."""
+    """Store why a download failed, and return that text. The last good data stays."""
     error = storable(" ".join(refusal.faults[:3]))[:MAX_ERROR_LENGTH]
     _update(question, error=error)
     return error
 
 
 def _update(question: Question, /, **fields: Any) -> CollectedCrr | CollectedUsage | None:
-    """Nothing is stored for a site that was removed or changed during the download."""
+    """Store a part's fields, unless the site was removed or changed during the download."""
     site = question.site
     same = {name: getattr(site, name) for name in ("pk", "name", "crr_url", "portal_url")}
     if not CollectedSite.objects.filter(**same).order_by().select_for_update():

@@ -23,7 +23,7 @@ class Outcome:
 
 
 def collect(sites: CollectedSiteQuerySet) -> Outcome:
-    """Each answer is stored as it arrives."""
+    """Download the sites' CRR files and usage, and store each answer as it arrives."""
     questions = [
         Question(site, part) for site in sites.with_parts() for part in collected_parts(site)
     ]

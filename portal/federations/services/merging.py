@@ -21,7 +21,7 @@ class MergedDocument:
 
 
 def merged_document(federation: Federation, version: Version) -> MergedDocument:
-    """It is put together again only when a member's document has changed."""
+    """Give the federation's document. It is merged again only when a member's has changed."""
     own = {site.name: _published(site, version) for site in federation.sites.all()}
     collected = CollectedCrr.objects.filter(site__federation=federation).exclude(digest="")
     collected = collected.order_by("site_id")  # so that a newcomer renames nobody's resource

@@ -78,7 +78,7 @@ class PledgeReport:
         return found + gaps(self.members, add_months(self.span[1], 1), self.made_at)
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each month that has begun and each VO with a pledge or with work in it."""
+        """Give a row for each month that has begun and each VO with a pledge or work in it."""
         return sorted(self._rows(), key=lambda row: (row["month"], row["vo"]))
 
     def _rows(self) -> Iterator[dict[str, Any]]:

@@ -15,7 +15,7 @@ Member = Membership | CollectedSite
 
 
 def own_work(sites: Iterable[Site], since: date, until: date) -> dict[int, list[Work]]:
-    """By the site's id, from the month of `since` to that of `until`."""
+    """Load our sites' work by their id, from the month of `since` to that of `until`."""
     work = defaultdict(list)
     for row in monthly_work(sites, since, until):
         work[row.site_id].append(Work._make(getattr(row, name) for name in Work._fields))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from portal.federations.domain.pledges import Promise, Tally, VoYear, Work
 
 
-class Share(NamedTuple):
+class Contribution(NamedTuple):
     vo: str
     delivered_hours: float
     unsent_hours: float
@@ -15,12 +15,12 @@ class Share(NamedTuple):
     percent_of_federation_pledge: float | None
 
 
-def share_of(
+def contribution_of(
     year: VoYear, joined: date | None, promises: Iterable[Promise], work: Iterable[Work]
-) -> Share:
+) -> Contribution:
     """Judge a site on the months of the federation's year since it joined.
 
-    Its own pledges may begin in another month, so each month is held to the one that covers it.
+    Its own pledges may begin in another month, so each month is judged by the one that covers it.
     """
     hours = {each.start: each.hours for each in year.months if each.start >= (joined or date.min)}
     own = sorted(promise for promise in promises if promise.vo == year.vo)
@@ -32,4 +32,6 @@ def share_of(
             whole.add(row)
             if row.month in power:
                 pledged.add(row)
-    return Share(year.vo, whole.delivered_hours, whole.unsent_hours, pledged.percent, whole.percent)
+    return Contribution(
+        year.vo, whole.delivered_hours, whole.unsent_hours, pledged.percent, whole.percent
+    )
