@@ -88,7 +88,7 @@ def steps(entries: int) -> dict[str, Callable[[], Any]]:
         "import resources": load(entries, 0, "a"),
         "publish": lambda: publishing.publish(find_site(SITE)),
         "change them all": load(entries, 0, "b"),
-        "restore": lambda: importing.restore(Revision.objects.earliest("pk")),
+        "restore": lambda: importing.restore_revision(Revision.objects.earliest("pk")),
         "replace them with shares": load(entries // 100, 99, "a", "q"),
         f"import {SHARES_ON_A_PAGE:,} shares": load(1, SHARES_ON_A_PAGE, "a"),
         "save their page": save_page,
