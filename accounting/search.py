@@ -52,7 +52,7 @@ def search_ce_records(
 
 
 def has_job_id(local_job_id: str) -> Q:
-    """An array's id finds all its elements, and JOBID[IDX] one of them."""
+    """Match a job id. An array's finds all its elements, and JOBID[IDX] one of them."""
     if element := ARRAY_ELEMENT.fullmatch(local_job_id):
         return Q(job_id=local_job_id) | Q(job_id=element[1], array_index=element[2])
     return Q(job_id=local_job_id)

@@ -19,8 +19,8 @@ from random import Random
 from accounting.domain.periods import DAY
 from benchmarks.commands import run_command
 from benchmarks.ingest import csv_pass, empty_portal, seconds
-from portal.console.demo.sample_arc import write_database
 from portal.console.demo.sample_logs import SampleJob, draw_jobs, write_logs
+from tests.sample_logs import write_arc_database
 
 INGEST = ["accounting_ingest", "--site", "EXAMPLE-SITE", "--format", "arc"]
 SPAN = range(int(time.time()) - 61 * DAY, int(time.time()) - DAY)
@@ -42,7 +42,7 @@ def main() -> None:
         write_logs(logs, draw_jobs(Random(1), jobs, SPAN))
         for version in (1, 2):
             database = Path(folder, f"{version}.db")
-            write_database(database, grid_jobs(jobs), version)
+            write_arc_database(database, grid_jobs(jobs), version)
             with empty_portal(os.environ.get("DATABASE_URL", "")) as environment:
                 before = seconds(lambda: csv_pass(logs))
                 result, taken, cpu, memory = run_command(environment, *INGEST, database)

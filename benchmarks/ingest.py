@@ -30,8 +30,8 @@ import psycopg2
 
 from accounting.domain.periods import DAY
 from benchmarks.commands import MANAGE, Environment, run_command
-from portal.console.demo.sample_logs import Totals, draw_jobs, write_logs
-from tests.sample_formats import SAMPLE_LOGS
+from portal.console.demo.sample_logs import draw_jobs
+from tests.sample_logs import SAMPLE_LOGS, Totals, write_logs
 
 SITE = "EXAMPLE-SITE"
 INGEST = ["accounting_ingest", "--site", SITE, "--benchmark", "HEPSPEC"]

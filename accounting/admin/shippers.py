@@ -19,7 +19,7 @@ from portal.core.admin.submissions import on_repeat
 def installation_page(
     site: admin.AdminSite, request: HttpRequest, shipper: Shipper, lines: str
 ) -> HttpResponse:
-    """The token goes on a page of its own: a message would carry it through a cookie."""
+    """Show the token on a page, since a message would carry it through a cookie."""
     title = f"Install the shipper on {shipper.host}"
     context = {"opts": Shipper._meta, "title": title, "shipper": shipper, "lines": lines}
     return on_repeat(

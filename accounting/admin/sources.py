@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.options import IS_POPUP_VAR
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,16 +12,21 @@ from django.utils.html import format_html
 from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
-from accounting.admin.source_corrections import SourceCorrections
+from accounting.admin.forgetting import DeletePage, ForgetPage
+from accounting.admin.moving import MovePage
 from accounting.admin.source_preview import NewSourcePreview, SourcePreview
+from accounting.admin.uploads import ReplacePage, UploadPage
+from accounting.corrections.moving import is_settled
+from accounting.corrections.scope import has_stored
 from accounting.domain.log_formats import LOG_FORMATS
 from accounting.models import LogSource
+from accounting.models.corrections import MAY_FORGET
 from accounting.models.sources import log_folders
 from accounting.sources.health import State, state_of, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
 from accounting.tasks.ingest import read_logs
 from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button
+from portal.core.admin.buttons import button, link
 from portal.core.admin.tasks import run_url
 
 STATE_COLOURS = {
@@ -33,7 +38,7 @@ STATE_COLOURS = {
 
 
 @admin.register(LogSource)
-class LogSourceAdmin(SourceCorrections, PortalAdmin):
+class LogSourceAdmin(PortalAdmin):
     list_display = [
         "name",
         "site",
@@ -61,10 +66,21 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
         "hosts",
     ]
     conditional_fields = {"submit_host": "['htcondor', 'records'].includes(format)"}
-    pages = [*SourceCorrections.PAGES, NewSourcePreview, SourcePreview]
+    pages = [UploadPage, ReplacePage, MovePage, ForgetPage, NewSourcePreview, SourcePreview]
     actions = ["read_selected"]
     actions_row = ["read_now", "connect_host", "to_upload"]
-    actions_detail = [*actions_row, SourceCorrections.MENU]
+    actions_detail = [
+        *actions_row,
+        {"title": "Put right", "icon": "build", "items": ["to_move", "to_forget"]},
+    ]
+
+    to_upload = link(
+        "Upload logs", page="upload", permission="accounting.upload_log", icon="upload"
+    )
+    to_forget = link("Forget jobs", page="forget", permission=MAY_FORGET, icon="delete_history")
+    to_move = link(
+        "Time zone or cluster", page="move", permission=MovePage.permission_required, icon="move_up"
+    )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogSource]:
         return with_facts(super().get_queryset(request)).order_by("site_id", "name")
@@ -95,8 +111,25 @@ class LogSourceAdmin(SourceCorrections, PortalAdmin):
             db_field, request, **kwargs, choices=choices, label="Kind", help_text=""
         )
 
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """Leave out deleting many at once, since each source asks about its jobs."""
+        actions = super().get_actions(request)
+        actions.pop("delete_selected", None)
+        return actions
+
+    def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        source = self.get_object(request, object_id)
+        if source and has_stored(source) and "post" not in request.POST:
+            return DeletePage.as_view(model_admin=self)(request, pk=source.pk)
+        return super().delete_view(request, object_id, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not is_settled(obj):
+            messages.warning(request, f'The jobs of "{obj}" are being moved to match.')
+
     def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
-        """A source with no paths is of no use until a host is connected, so lead on to that."""
+        """Lead on to connecting a host, without which a source with no paths is of no use."""
         response = super().response_add(request, obj, *args, **kwargs)
         is_next = "_save" in request.POST and IS_POPUP_VAR not in request.POST and not obj.paths
         return redirect(self.url_of(obj)) if is_next else response

@@ -123,7 +123,7 @@ def _with_cells(row: Row, columns: list[str]) -> Row:
 
 
 def _charts(rows: Rows, totals: Rows, period: str, group: str) -> Iterator[Chart]:
-    """The largest groups have a colour each, the same in every chart; the rest share one."""
+    """Draw each measure. The largest groups keep a colour each, and the rest share one."""
     if not rows:
         return
     largest = totals if len(totals) <= len(BAR_COLOURS) else totals[: len(BAR_COLOURS) - 1]

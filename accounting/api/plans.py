@@ -18,7 +18,7 @@ class Options(serializers.Serializer[Any]):
 
     @classmethod
     def read(cls, request: Request) -> dict[str, Any]:
-        """A misplaced or misspelt `dry_run` must not let the real thing happen."""
+        """Give the valid options. A misplaced `dry_run` is refused, lest the real thing happen."""
         options = cls(data=request.data)
         for field in options.fields.values():
             if isinstance(field, serializers.PrimaryKeyRelatedField) and field.queryset is not None:

@@ -218,7 +218,7 @@ def _save(forgetting: Forgetting, part: copies.Part) -> None:
 
 @transaction.atomic
 def _finish(forgetting: Forgetting, scope: Scope) -> None:
-    """Files are rewound last, or another source could take these jobs for duplicates again."""
+    """Record the end, and only now rewind files, whose jobs are no longer duplicates."""
     source = scope.source
     if source and not scope.month:
         source.files.all().delete()

@@ -67,7 +67,7 @@ def _remove_ce_records(site: Site, first_kept: date) -> None:
 
 
 def _remove_log_files(site: Site, first_kept: date) -> None:
-    """Should one of these logs turn up again, its months are frozen and take none of its jobs."""
+    """Remove the rows of old logs that are gone. If one turns up again, its months are frozen."""
     before = min(
         [start_of(first_kept), *(start for start, _ in _open_old_months(site, first_kept))]
     )
@@ -79,7 +79,7 @@ def _remove_log_files(site: Site, first_kept: date) -> None:
 
 
 def _is_on_disk(file: LogFile) -> bool:
-    """Without its row, a log that is still in its folder would be read again at every run."""
+    """Tell whether a log is still in its folder, where with no row it would be read again."""
     try:
         stamp = stamp_of(Path(file.path).stat())
     except FileNotFoundError:

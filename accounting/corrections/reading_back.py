@@ -1,6 +1,6 @@
 """Storing forgotten jobs and CE records again, from their saved copy, in any source."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -48,13 +48,9 @@ def plan_reading_back(forgetting: Forgetting, source: LogSource) -> list[str]:
 class CopyFeed(Feed):
     """Keeps no position: if a run is cut short, the next finds its first part stored already."""
 
-    def __init__(self, source: LogSource, paths: Sequence[Path]) -> None:
-        super().__init__(source)
-        self._paths = paths
-
     def deliveries(self) -> Generator[Delivery, None, None]:
         # CE records go first, so that no job is taken for a local one meanwhile.
-        passes = list(product((CE_RECORDS, JOBS), self._paths))
+        passes = list(product((CE_RECORDS, JOBS), self.paths or ()))
         for done, (kind, path) in enumerate(passes):
             for part in parts_of(path):
                 if part.kind != kind:

@@ -75,7 +75,7 @@ def plan_replacing_paths(source: LogSource, paths: Iterable[Path] | None) -> Rep
 
 
 def plan_replacing_file(file: LogFile) -> ReplacePlan:
-    """A database, and a log on another host, cannot be looked at beforehand."""
+    """Look at one log, unless it is a database or lies on another host."""
     source = file.source
     logs = [] if source.is_arc else Listing(source).logs + uploads.waiting(source)
     if same := [log for log in logs if log.name == file.path]:

@@ -121,7 +121,7 @@ def _what_is_owed(month: Month) -> str:
 
 
 def _refuse_while_changing(site: Site) -> None:
-    """A month that is half read, half moved or half forgotten must not be frozen so."""
+    """Refuse to freeze a month that may be half read, half moved or half forgotten."""
     for source in site.log_sources.all():
         if source.unfinished or not is_settled(source):
             raise Refusal(
@@ -149,7 +149,7 @@ def _freeze(old: OldMonth) -> str:
 
 
 def _remove_jobs(month: Month) -> int:
-    """Go a day at a time, so that other writers never wait for long."""
+    """Remove a frozen month's jobs a day at a time, so that other writers never wait for long."""
     removed, site = 0, month.site
     times = jobs_between(site, *month.span).order_by("end_time").values_list("end_time", flat=True)
     while (earliest := times.first()) is not None:

@@ -62,7 +62,7 @@ class Scope:
 
     @property
     def sources_to_rewind(self) -> QuerySet[LogSource]:
-        """The others may hold the same records, which they have counted as duplicates."""
+        """The sources that may hold the same records, and have counted them as duplicates."""
         sources = self.site.log_sources.all()
         return sources.filter(cluster=self.source.cluster) if self.source else sources
 

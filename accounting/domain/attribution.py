@@ -49,12 +49,12 @@ class BenchmarkPeriod(NamedTuple):
 class Workplace(NamedTuple):
     """Where a job ran, as far as that decides its benchmark."""
 
-    batch_system: str = ""
-    queue: str = ""
-    node: str = ""
+    batch_system: str
+    queue: str
+    node: str
     # The benchmark that the job's own record gives.
-    recorded_type: str = ""
-    recorded_level: float = 0.0
+    recorded_type: str
+    recorded_level: float
 
     @classmethod
     def of(cls, account: BatchAccount, batch_system: str, node: str) -> "Workplace":
@@ -83,9 +83,6 @@ class Credit(NamedTuple):
     vo_role: str
 
 
-ANYWHERE = Workplace()
-
-
 class Attribution:
     """A site's rules and benchmarks, with each answer worked out once."""
 
@@ -96,11 +93,6 @@ class Attribution:
         self.owner = lru_cache(ANSWERS_KEPT)(partial(owner_of, rules=rules))
         self.rating = lru_cache(ANSWERS_KEPT)(partial(rating_of, benchmarks))
         self.stand_in = cache(self._stand_in)
-
-    def level(
-        self, submit_host: str, day: date, host_factor: float, workplace: Workplace = ANYWHERE
-    ) -> ServiceLevel | None:
-        return self.rating(submit_host, day, host_factor, workplace).level
 
     def _stand_in(self, node: str) -> str:
         """One node for all those that the same benchmarks name, or "" if none names this one."""
@@ -156,7 +148,7 @@ def owner_of(
 def rule_for(
     account: BatchAccount, identity: GridIdentity | OwnIdentity | None, rules: Sequence[Rule]
 ) -> Rule | None:
-    """The first that matches. No rule applies to a job that came with an FQAN."""
+    """Give the first rule that matches. None applies to a job that came with an FQAN."""
     if identity and _logged_fqan(identity):
         return None
     for rule in rules:
@@ -200,7 +192,7 @@ def rating_of(
     host_factor: float,
     workplace: Workplace,
 ) -> Rating:
-    """A job's recorded benchmark gives way only to one for its node or its queue."""
+    """Rate a job. Its recorded benchmark gives way only to one for its node or its queue."""
     benchmark = benchmark_for(submit_host, day, periods, workplace)
     recorded = round(Decimal(repr(workplace.recorded_level)), LEVEL_DECIMALS)
     is_overruled = benchmark and (benchmark.nodes or benchmark.queue)
@@ -220,7 +212,7 @@ def benchmark_for(
     submit_host: str,
     day: date,
     periods: Iterable[BenchmarkPeriod],
-    workplace: Workplace = ANYWHERE,
+    workplace: Workplace,
 ) -> BenchmarkPeriod | None:
     """The most exact of those that are valid on the day and whose every condition holds.
 
@@ -252,7 +244,7 @@ def _exactness(period: BenchmarkPeriod) -> tuple[int | date, ...]:
 
 
 def service_level(
-    benchmark: BenchmarkPeriod | None, host_factor: float, batch_system: str = ""
+    benchmark: BenchmarkPeriod | None, host_factor: float, batch_system: str
 ) -> ServiceLevel | None:
     if benchmark is None:
         return None

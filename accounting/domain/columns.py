@@ -31,7 +31,7 @@ def whole_numbers(text: str) -> Column:
 
 
 def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Columns:
-    """Whole numbers become floats, which hold a believable one exactly and others well enough."""
+    """Turn rows into columns. Whole numbers become floats, so that none is too large."""
     return {
         name: np.array(values, float) if kind.__annotations__[name] is int else objects(values)
         for name, values in transposed(kind._fields, rows).items()

@@ -39,7 +39,7 @@ def best_matches(jobs: Columns, records: Columns, identities: Mapping[int, GridI
 
 
 def _same_user(account: BatchAccount, identity: GridIdentity) -> bool:
-    """Job ids wrap, so users are compared too, where both logs give a uid or both a name."""
+    """Compare the users, as job ids wrap, where both logs give a uid or both a name."""
     theirs = identity.local_user
     ours = account.uid if theirs.isdigit() else account.user
     return theirs == ours or not (theirs and ours)

@@ -19,8 +19,8 @@ def prepare_command_line_source(
     log_format: str | None,
     time_zone: str | None,
     benchmark: str | None,
-    name: str | None = None,
-    cluster: str | None = None,
+    name: str | None,
+    cluster: str | None,
 ) -> LogSource:
     """Give the source that keeps the command's positions and counts, with these settings saved.
 

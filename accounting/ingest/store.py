@@ -126,7 +126,7 @@ class Store:
         return added
 
     def _place(self, count: int) -> Columns:
-        """The unnamed cluster is left to the column's default, which is quicker."""
+        """Give the site and cluster columns. The unnamed cluster is left to a quicker default."""
         place: Columns = {"site_id": np.full(count, self._site.pk)}
         if cluster := self._source.cluster:
             place["cluster"] = np.full(count, cluster, object)

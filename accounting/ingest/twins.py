@@ -78,7 +78,7 @@ def _keys(rows: Columns, key: tuple[str, ...]) -> "zip[tuple[object, ...]]":
 
 
 def _differ_in_whose_they_are(source: LogSource, jobs: Columns, before: Columns) -> Column:
-    """Accounts are compared by value, so a copy of the log in another source replaces nothing."""
+    """Compare accounts and identities by value, so that another source's copy replaces nothing."""
     same_kind = Account.objects.filter(
         pk__in=among(before["account_id"]), batch_system=source.format, is_virtual=source.is_virtual
     )

@@ -35,7 +35,7 @@ class Placement(PortalModel):
 def protect_while_unfinished(
     collector: Any, field: Any, forgettings: "models.QuerySet[Any]", using: str
 ) -> None:
-    """Without its source, an unfinished forgetting would no longer know which jobs to remove."""
+    """Keep a source until its forgetting, which needs it to find the jobs, has finished."""
     if unfinished := forgettings.filter(finished_at=None):
         models.PROTECT(collector, field, unfinished, using)
     models.SET_NULL(collector, field, forgettings, using)

@@ -15,9 +15,12 @@ if TYPE_CHECKING:
 def job_record(
     job: Any, site: Site, account: "Account", identity: "Identity | None", attribution: Attribution
 ) -> JobRecord:
-    """`job` is a Job, or a named row of its columns."""
+    """Make the record of a Job, or of a named row of its columns."""
     owner = attribution.owner(account.logged, identity.logged if identity else None)
     workplace = Workplace.of(account.logged, account.batch_system, attribution.stand_in(job.node))
+    rating = attribution.rating(
+        owner.submit_host, day_of(job.end_time), account.host_factor, workplace
+    )
     machine = "virtual" if account.is_virtual else "physical"
     return JobRecord(
         site=site.name,
@@ -33,8 +36,6 @@ def job_record(
         node_count=job.node_count,
         memory_real=job.memory_real,
         memory_virtual=job.memory_virtual,
-        service_level=attribution.level(
-            owner.submit_host, day_of(job.end_time), account.host_factor, workplace
-        ),
+        service_level=rating.level,
         **owner._asdict(),
     )

@@ -138,7 +138,7 @@ class LogSource(PortalModel):
 
     @property
     def lock_name(self) -> str:
-        """Held for as long as the source is being read."""
+        """The lock that is held for as long as the source is being read."""
         return f"accounting.source:{self.pk}"
 
     @property

@@ -23,7 +23,7 @@ WHILE_SHADOWING = (None, Omission.BEFORE_FIRST_MONTH, Omission.HOST, Omission.SW
 def compare(
     sites: Iterable[Site], since: date | None = None, until: date | None = None
 ) -> list[Comparison]:
-    """One for each VO, wherever both have a CE and month, in a fixed number of queries.
+    """Compare each VO wherever both sides have a CE and month, in a fixed number of queries.
 
     `since` and `until` are days of the first and the last month.
     """

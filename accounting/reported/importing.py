@@ -56,7 +56,7 @@ class ReportedMonth(NamedTuple):
 
 
 def files_under(paths: Iterable[Path]) -> Iterator[NamedFile]:
-    """A folder's files come in the order of their names, which in a dirq is that of their age."""
+    """Open each file, a folder's in the order of their names, which in a dirq is that of age."""
     for path in paths:
         files = [path]
         if path.is_dir():
@@ -69,7 +69,7 @@ def files_under(paths: Iterable[Path]) -> Iterator[NamedFile]:
 
 
 def import_summaries(files: Iterable[NamedFile], *, dry_run: bool = False) -> list[SiteImport]:
-    """Stores all of the files or nothing. A later summary replaces the earlier one of its key."""
+    """Store all of the files or nothing. A later summary replaces the earlier one of its key."""
     by_site = _read(files)
     with exclusive(LOCK):
         plans = [_plan(summaries) for summaries in by_site]

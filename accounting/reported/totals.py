@@ -35,7 +35,7 @@ class Total(NamedTuple):
 
 
 def ce_month(site_id: int, label: str, submit_host: str) -> CeMonth:
-    """`label` is the month, as "YYYY-MM"."""
+    """Give the place of a submit host's jobs in the month "YYYY-MM"."""
     return CeMonth(site_id, _first_day(label), machine_of(submit_host))
 
 
@@ -45,7 +45,7 @@ def _first_day(label: str) -> date:
 
 
 def own_usage(site_ids: Collection[int], since: date, until: date) -> QuerySet[DailyUsage]:
-    """That of whole months, from the month of `since` to that of `until`."""
+    """Give the portal's daily usage, from the month of `since` to that of `until`."""
     days = {"day__gte": since.replace(day=1), "day__lt": add_months(until, 1)}
     return DailyUsage.objects.filter(site__in=site_ids, **days).order_by()
 
@@ -65,7 +65,7 @@ def own_totals(usage: QuerySet[DailyUsage], rules: SendingRules) -> list[Total]:
 def reported_summaries(
     site_ids: Collection[int], since: date, until: date
 ) -> QuerySet[ReportedSummary]:
-    """A summary of no jobs is one that its publisher has withdrawn."""
+    """Give those of these months, less any of no jobs, which their publisher has withdrawn."""
     months = (since.replace(day=1), until)
     return ReportedSummary.objects.filter(site__in=site_ids, month__range=months, jobs__gt=0)
 

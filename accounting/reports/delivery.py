@@ -44,7 +44,7 @@ class MonthlyWork(NamedTuple):
 def monthly_work(
     sites: Iterable[Site], since: date, until: date, *, before: date = date.max
 ) -> list[MonthlyWork]:
-    """For whole months, from that of `since` to that of `until`, in a fixed number of queries.
+    """Give each VO's work from the month of `since` to that of `until`, in a few queries.
 
     The portal's own jobs count only if they ended before the day `before`.
     """

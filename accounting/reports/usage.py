@@ -37,7 +37,7 @@ OF_REPORTED = DIMENSIONS | {"month": month_label("month"), "queue": Value(""), "
 
 
 def usage_report(sites: Iterable[Site], by: Sequence[str], **filters: Any) -> list[Row]:
-    """As `usage`, and with `reported_jobs` if reported summaries are among the jobs.
+    """Give the rows of `usage`, with `reported_jobs` if reported summaries are among the jobs.
 
     They are left out of a report by day, of one that is narrowed to queues or clusters, and of a
     month that `since` or `until` cuts. The portal's own jobs stand there.

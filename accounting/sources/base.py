@@ -1,7 +1,9 @@
 """The seam between a source of jobs and the ingest, which knows nothing else of any source."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -9,7 +11,9 @@ from accounting.domain.counts import Counts
 from accounting.models import LogSource
 from accounting.sources.readers import READERS, Reader
 from accounting.sources.readers.chunks import Parsed
+from accounting.sources.shipper.script import Unreadable
 from portal.core.errors import Refusal
+from portal.core.text import storable
 
 
 class Delivery(NamedTuple):
@@ -30,8 +34,10 @@ class Delivery(NamedTuple):
 class Feed(ABC):
     """One run's reading of one source. The ingest holds the source's lock while it uses this."""
 
-    def __init__(self, source: LogSource) -> None:
+    def __init__(self, source: LogSource, paths: Sequence[Path] | None = None) -> None:
         self.source = source
+        # If these are given, they are read wherever they lie, in place of the source's own.
+        self.paths = paths
         # What could not be read at all, such as a whole file. It holds up nothing else.
         self.errors: list[str] = []
         # What the operator should know of the run, though nothing went wrong.
@@ -54,3 +60,12 @@ def reader_for(source: LogSource) -> Reader:
             "Give the source its path, or connect a shipper."
         )
     return READERS[source.format](ZoneInfo(source.time_zone), submit_host=source.submit_host)
+
+
+@contextmanager
+def noting_errors(errors: list[str], name: str) -> Iterator[None]:
+    """Add to `errors` why the log of this name cannot be read, so that it holds up no other."""
+    try:
+        yield
+    except (Refusal, Unreadable, OSError) as error:
+        errors.append(storable(f"{name}: {getattr(error, 'strerror', error)}"))

@@ -64,7 +64,7 @@ def _move_bookmark(file: LogFile, batch: Batch, records: Parsed, counts: Counts)
 
 
 def _keep_new_rejections(file: LogFile, records: Parsed) -> int:
-    """Runs overlap, so a record can be rejected many times. Give how many of these were before."""
+    """Store the new rejections, and give the number that an overlapping run has stored."""
     if not records.rejections:
         return 0
     kept = set(map(hash, file.rejected_records.values_list("text", flat=True).iterator()))

@@ -1,7 +1,7 @@
 """Which feed reads a source."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from accounting.models import LogSource
@@ -12,8 +12,8 @@ from accounting.sources.files.feed import FileFeed
 from accounting.sources.readers.chunks import Chunk, Parsed, parse_chunk
 
 
-def feed_for(source: LogSource, paths: Iterable[Path] | None = None) -> Feed:
-    """With `paths`, those are read wherever they lie, in place of the source's own."""
+def feed_for(source: LogSource, paths: Sequence[Path] | None = None) -> Feed:
+    """Give the feed that reads the source's own paths, or else these."""
     return ArcFeed(source, paths) if source.is_arc else FileFeed(source, paths)
 
 

@@ -36,7 +36,7 @@ def with_facts(sources: QuerySet[LogSource]) -> QuerySet[Any]:
 
 
 def last_heard(source: Any) -> datetime | None:
-    """A source of CE records alone never gives a job, so it is judged by when they last came."""
+    """Give when the source last gave a job or, if it has only CE logs, a CE record."""
     return source.last_job_at or (None if source.batch_logs else source.last_grew)
 
 

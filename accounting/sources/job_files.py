@@ -11,13 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from accounting.models import LogFile
-from accounting.sources.base import Delivery, Feed, reader_for
+from accounting.sources.base import Delivery, Feed, noting_errors, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files.parallel import parse_all
 from accounting.sources.files.paths import JobFiles
 from accounting.sources.readers.chunks import Chunk, parse_chunk
-from accounting.sources.shipper.script import Unreadable, job_file_batches
-from portal.core.text import storable
+from accounting.sources.shipper.script import job_file_batches
 
 
 def job_file_deliveries(feed: Feed, job_files: JobFiles) -> Generator[Delivery, None, None]:
@@ -25,8 +24,6 @@ def job_file_deliveries(feed: Feed, job_files: JobFiles) -> Generator[Delivery, 
     for folder, names in job_files.items():
         file = bookmarked_file(feed.source, LogFile.Kind.JOB_FOLDER, folder)
         batches = job_file_batches(Path(folder), names, {} if feed.replace else file.bookmark)
-        try:
-            with closing(parse_all(parse, ((b, Chunk(b.records)) for b in batches))) as parsed:
-                yield from deliveries_of(file, parsed)
-        except (Unreadable, OSError) as error:
-            feed.errors.append(storable(f"{folder}: {getattr(error, 'strerror', error)}"))
+        chunks = ((batch, Chunk(batch.records)) for batch in batches)
+        with noting_errors(feed.errors, folder), closing(parse_all(parse, chunks)) as parsed:
+            yield from deliveries_of(file, parsed)

@@ -32,7 +32,7 @@ class Listing:
             self.logs = list(map(_log_at, files))
 
     def _add_confined(self, pattern: str) -> None:
-        """The folders are checked at every run, since the setting or a link may have changed."""
+        """Add what a pattern names within the allowed folders, which may have changed."""
         folders = log_folders()
         if not is_within(fixed_part(pattern), folders):
             self.errors.append(f"{storable(pattern)}: This {OUTSIDE}")

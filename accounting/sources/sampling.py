@@ -1,8 +1,6 @@
 """The first few records that a source's paths hold, whatever has been read before."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,15 +11,13 @@ from accounting.domain.entries import Position
 from accounting.models import LogSource
 from accounting.sources.arc.feed import ArcFeed
 from accounting.sources.arc.rows import parse_rows
-from accounting.sources.base import reader_for
+from accounting.sources.base import noting_errors, reader_for
 from accounting.sources.feeds import parse_records
 from accounting.sources.files.following import Log
 from accounting.sources.files.stream import open_log
 from accounting.sources.listing import Listing
 from accounting.sources.readers.chunks import Parsed, parse_chunk
-from accounting.sources.shipper.script import Unreadable, arc_batches, arc_rows, job_file_batches
-from portal.core.errors import Refusal
-from portal.core.text import storable
+from accounting.sources.shipper.script import arc_batches, arc_rows, job_file_batches
 
 JOBS_SHOWN = 10
 # These bound the time that an operator waits.
@@ -51,10 +47,10 @@ class Sample:
         ]
 
     def _add_rows(self) -> None:
-        """Rows are shown as jobs in both of ARC's formats, as that tells whose they are."""
+        """Add ARC's rows as jobs, in both of its formats, as that tells whose they are."""
         feed = ArcFeed(self._source)
         for database in feed.databases():
-            with self._noting_errors(database.name):
+            with noting_errors(self.errors, database.name):
                 batches = arc_batches(database.path, {}, RECORDS_TRIED)
                 rows = next(filter(None, (arc_rows(database.path, b.records) for b in batches)), [])
                 self._add(parse_rows(rows, int(time.time()), as_ce_records=False))
@@ -65,7 +61,7 @@ class Sample:
         self.errors += listing.errors
         batch_logs, ce_logs = [], []
         for log in listing.logs:
-            with self._noting_errors(log.name), open_log(log.path) as stream:
+            with noting_errors(self.errors, log.name), open_log(log.path) as stream:
                 stream.check_format(reader_for(self._source))
                 if stream.is_ce_log:
                     ce_logs.append((stream.status.st_mtime, log))
@@ -75,7 +71,7 @@ class Sample:
             for records in () if self.jobs else self._start_of(log):
                 self._add(records)
         for folder, names in () if self.jobs else listing.job_files.items():
-            with self._noting_errors(folder):
+            with noting_errors(self.errors, folder):
                 for batch in job_file_batches(Path(folder), sorted(names)[:RECORDS_TRIED], {}):
                     self._add(parse_records(self._source, batch.records))
         first_submitted = min((submitted for _, submitted, _ in self.jobs), default=0)
@@ -85,7 +81,7 @@ class Sample:
                 self._add(records)
 
     def _start_of(self, log: Log) -> list[Parsed]:
-        with self._noting_errors(log.name), open_log(log.path) as stream:
+        with noting_errors(self.errors, log.name), open_log(log.path) as stream:
             for chunk, _ in stream.chunks(reader_for(self._source), Position()):
                 return [parse_chunk(reader_for(self._source), int(time.time()), chunk)]
         return []
@@ -98,10 +94,3 @@ class Sample:
         is_theirs = np.array([job_id in kept for job_id in records.submissions["job_id"]], bool)
         submissions = only(records.submissions, is_theirs)
         self.parts.append(replace(records, jobs=jobs, submissions=submissions))
-
-    @contextmanager
-    def _noting_errors(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (Refusal, Unreadable, OSError) as error:
-            self.errors.append(storable(f"{name}: {getattr(error, 'strerror', error)}"))

@@ -18,7 +18,7 @@ ROWS_PER_PIECE = 5000  # bounds the memory that one long text can cost
 
 
 def pieces(columns: Sequence[Column]) -> Iterator[bytes]:
-    """A column holds text with no NUL, or integers as wide as the table's, which may be masked."""
+    """Encode columns of text with no NUL, or of maskable integers as wide as the table's."""
     yield HEADER
     for start in range(0, len(columns[0]), ROWS_PER_PIECE):
         yield _rows([_field(values[start : start + ROWS_PER_PIECE]) for values in columns])

@@ -85,7 +85,7 @@ def delete_each(model: type[Model], pks: Column) -> int:
 
 @contextmanager
 def commits_that_do_not_wait() -> Iterator[None]:
-    """A power cut may undo these transactions, each whole, until an ordinary one follows them."""
+    """Commit without waiting for the disk. A power cut may undo each commit, whole."""
     if connection.in_atomic_block:
         yield
         return
@@ -105,7 +105,7 @@ def commits_that_do_not_wait() -> Iterator[None]:
 
 @contextmanager
 def no_sorting() -> Iterator[None]:
-    """PostgreSQL has no statistics of rows just stored. It expects few, and would sort millions."""
+    """Stop PostgreSQL from sorting millions of rows just stored, of which it expects few."""
     if connection.vendor != "postgresql":
         yield
         return

@@ -75,7 +75,7 @@ def among(numbers: Column) -> RawSQL:
 
 
 def _select(names: Sequence[str], source: str, parameters: Sequence[Any]) -> Columns:
-    """Each column comes as one text, in half the time of rows."""
+    """Fetch each column as one text, which takes half the time of rows."""
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join(map(_as_text, names))} FROM {source}", parameters)
         texts = cursor.fetchone()

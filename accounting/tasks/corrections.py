@@ -58,7 +58,7 @@ def request_reading_back(forgetting: Forgetting, source: LogSource) -> TaskRun:
 
 @transaction.atomic
 def request_move(source: LogSource, **settings: str) -> TaskRun:
-    """`settings` are the source's new `time_zone` and `cluster`."""
+    """Save the source's new `time_zone` and `cluster`, and have its jobs moved."""
     vars(source).update(settings)
     validate(source, f'The source "{source}"')
     source.save(update_fields=list(settings))

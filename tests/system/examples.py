@@ -8,9 +8,10 @@ from random import Random
 from typing import NamedTuple
 
 from accounting.domain.periods import DAY
-from portal.console.demo.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import draw_jobs
 from tests.crr.files import CASES, CONDOR
 from tests.processes import ROOT, wait_until
+from tests.sample_logs import write_logs
 
 SITE = "EXAMPLE-SITE"
 CRR_FILE = CASES / "clean" / "input.json"

@@ -8,9 +8,10 @@ from random import Random
 
 import pytest
 
-from portal.console.demo.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import draw_jobs
 from tests.accounting.ingest.helpers import AROUND_OCTOBER
 from tests.processes import process_tree, wait_until
+from tests.sample_logs import write_logs
 from tests.shipping import Host, TlsProxy
 
 pytestmark = pytest.mark.system

@@ -37,7 +37,7 @@ class _BadLine(Exception):
 
 
 def read_summaries(name: str, content: bytes) -> Iterator[Reported]:
-    """In the file's order. Sync messages, which lie among the summaries, are passed over."""
+    """Give a file's summaries in order, and pass over the sync messages among them."""
     text = content.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise Refusal(f"{name}: not a text file in UTF-8. Unpack it, or save it as CSV in UTF-8.")

@@ -59,7 +59,7 @@ def _number(job_id: str) -> str:
 
 
 def _is_same(job: Any, twin: Any, accounts: dict[int, Account]) -> bool:
-    """The batch system had the job while ARC did, and under the same user."""
+    """Tell whether the batch system had the job while ARC did, and under the same user."""
     user, its_user = accounts[job.account_id].user, accounts[twin.account_id].user
     return (
         job.submit_time - CLOCK_SKEW <= twin.submit_time

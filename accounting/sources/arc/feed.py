@@ -1,14 +1,14 @@
 """The ARC databases that a source's paths name, as a feed."""
 
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from accounting.models import LogFile, LogSource
+from accounting.models import LogFile
 from accounting.sources.arc.rows import parse_rows
-from accounting.sources.base import Delivery, Feed
+from accounting.sources.base import Delivery, Feed, noting_errors
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files.following import Log
 from accounting.sources.files.parallel import parse_all
@@ -16,7 +16,6 @@ from accounting.sources.listing import Listing
 from accounting.sources.readers.chunks import Chunk, Parsed
 from accounting.sources.shipper.script import (
     NO_ARC_DATABASE,
-    Unreadable,
     arc_batches,
     arc_databases,
     arc_rows,
@@ -28,12 +27,6 @@ ID_WEIGHT = 50  # a row's id has 8 bytes, and the row is as much work as a line 
 
 
 class ArcFeed(Feed):
-    """Reads the source's own paths or, if they are given, these `paths` instead."""
-
-    def __init__(self, source: LogSource, paths: Iterable[Path] | None = None) -> None:
-        super().__init__(source)
-        self._paths = None if paths is None else list(paths)
-
     def deliveries(self) -> Generator[Delivery, None, None]:
         for database in self.databases():
             file = bookmarked_file(self.source, LogFile.Kind.ARC_DATABASE, database.name)
@@ -41,18 +34,15 @@ class ArcFeed(Feed):
             batches = arc_batches(database.path, bookmark, ROWS_A_BATCH)
             # A chunk holds only the ids, so that the workers do the reading too.
             chunks = ((batch, Chunk(batch.records.tobytes())) for batch in batches)
-            read = partial(self._read, database.path)
-            try:
-                with closing(parse_all(read, chunks, ID_WEIGHT)) as parsed:
-                    yield from deliveries_of(file, parsed)
-            except Unreadable as error:
-                self.errors.append(f"{database.name}: {storable(error)}")
+            parsed = parse_all(partial(self._read, database.path), chunks, ID_WEIGHT)
+            with noting_errors(self.errors, database.name), closing(parsed):
+                yield from deliveries_of(file, parsed)
 
     def databases(self) -> list[Log]:
-        listing = Listing(self.source, self._paths)
+        listing = Listing(self.source, self.paths)
         self.errors += listing.errors
         logs = {log.name: log for log in listing.logs}
-        named = [storable(Path(path).absolute()) for path in self._paths or self.source.patterns]
+        named = [storable(Path(path).absolute()) for path in self.paths or self.source.patterns]
         found = [logs[name] for name in arc_databases(logs, named)]
         if named and not found and not self.errors:
             self.errors.append(f"{', '.join(named)}: {NO_ARC_DATABASE}")

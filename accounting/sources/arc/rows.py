@@ -40,7 +40,7 @@ NO_BENCHMARK = ("", 0.0)
 
 
 def parse_rows(rows: Sequence[Row], now: int, *, as_ce_records: bool) -> Parsed:
-    """A row that is at fault is rejected, and costs no other."""
+    """Read rows of ARC's database. One that is at fault is rejected, and costs no other."""
     return _parsed(dict(enumerate(rows)), [], now, as_ce_records)
 
 
@@ -158,7 +158,7 @@ def _numbers(table: Table, name: str) -> Column:
 
 
 def _memory(table: Table, name: str) -> Column:
-    """A figure that cannot be right is left out, and does not cost the job."""
+    """Read memory figures. One that cannot be right is left out, and does not cost the job."""
     figures = (n if isinstance(n, int) and 0 <= n <= MAX_KILOBYTES else 0 for n in table[name])
     return np.fromiter(figures, float)
 
@@ -171,7 +171,7 @@ def _each(function: Callable[..., Any], table: Table, *names: str) -> Column:
 
 
 def _text(value: bytes | str | None) -> str:
-    """A-REX writes quotes, hashes and control characters as %xx."""
+    """Decode a text, in which A-REX writes quotes, hashes and control characters as %xx."""
     text = value.decode(errors="backslashreplace") if isinstance(value, bytes) else value or ""
     text = unquote(text, errors="backslashreplace") if "%" in text else text
     return text if str.isprintable(text) else storable(text)
@@ -185,7 +185,7 @@ _repeated_text = lru_cache(maxsize=1000)(_text)
 
 
 def _origin(url: bytes, job_id: bytes) -> bytes:
-    """A JobID is random, but short enough in ARC 7 for two CEs to draw the same one."""
+    """Give a digest of the CE and the JobID, as two CEs of ARC 7 can draw the same JobID."""
     return blake2b(f"{_repeated_text(url)} {_text(job_id)}".encode(), digest_size=8).digest()
 
 

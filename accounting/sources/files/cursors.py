@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from accounting.domain.entries import Position
 from accounting.models import LogFile
-from accounting.sources.files.stream import LogStream, digest
+from accounting.sources.files.stream import LogStream
+from accounting.sources.shipper.script import digest
 
 OPENING_BYTES = 1024
 

@@ -1,12 +1,10 @@
 """A source's log files and uploads, as a feed."""
 
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
-from accounting.models import LogSource
 from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Follower, Log, advance
@@ -17,19 +15,14 @@ from accounting.sources.readers.chunks import parse_chunk
 
 
 class FileFeed(Feed):
-    """Reads the source's own paths and uploads or, if they are given, these `paths` instead."""
-
-    def __init__(self, source: LogSource, paths: Iterable[Path] | None = None) -> None:
-        super().__init__(source)
-        self._uploaded: list[Log] = []
-        self._paths = None if paths is None else list(paths)
+    _uploaded: Sequence[Log] = ()
 
     def deliveries(self) -> Generator[Delivery, None, None]:
-        listing = Listing(self.source, self._paths)
+        listing = Listing(self.source, self.paths)
         self.errors += listing.errors
-        if self._paths is None:
+        if self.paths is None:
             self._uploaded = uploads.waiting(self.source)
-        logs = listing.logs + self._uploaded
+        logs = [*listing.logs, *self._uploaded]
         if self.replace:
             logs = [log._replace(replace=True) for log in logs]
         follower = Follower(self.source, logs, self.errors)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,15 +15,14 @@ from accounting.domain.counts import Counts
 from accounting.domain.entries import Position
 from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.models.files import COUNT_FIELDS
-from accounting.sources.base import reader_for
+from accounting.sources.base import noting_errors, reader_for
 from accounting.sources.files.cursors import Cursor, Cursors, opening_of
 from accounting.sources.files.stream import LogStream, open_log, stamp_of
 from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Chunk, Parsed
-from portal.core.errors import Conflict, Refusal
+from accounting.sources.shipper.script import SETTLING_SECONDS
+from portal.core.errors import Conflict
 
 STAMPS_KEPT = 4  # a log may be on disk as several copies
-# A file system's clock is coarse, so a file younger than this can change without a new stamp.
-SETTLING_SECONDS = 3
 
 
 class Log(NamedTuple):
@@ -75,7 +74,8 @@ class Follower:
         self._queue: list[tuple[bool, Log, int]] = []
         names = set(self._replacing.values())
         for log in logs:
-            with self._noting_errors(log):
+            # One that was rotated since it was listed is found by the next run, under its new name.
+            with noting_errors(self._errors, log.name), suppress(FileNotFoundError):
                 self._enqueue(log._replace(replace=log.replace or log.name in names))
         self.bytes_in_all = sum(size for *_, size in self._queue)
 
@@ -95,7 +95,11 @@ class Follower:
         """Give all that is new, with no query. A file that cannot be read holds up no other."""
         bytes_before = 0
         for _, log, size in sorted(self._queue):
-            with self._noting_errors(log), open_log(log.path) as stream:
+            with (
+                noting_errors(self._errors, log.name),
+                suppress(FileNotFoundError),
+                open_log(log.path) as stream,
+            ):
                 is_settled = stream.status.st_mtime < time.time() - SETTLING_SECONDS
                 cursor = self._cursor_for(log, stream)
                 file, began = cursor.file, cursor.position
@@ -117,7 +121,7 @@ class Follower:
 
     @transaction.atomic
     def finish(self) -> None:
-        """Call once every chunk is stored: until then, no file may count as read."""
+        """Mark the files as read. Call it only once every chunk is stored."""
         for file, log, bytes_waiting, stamp, _ in self.visits:
             _begin(file)
             file.kind, file.path, file.bytes_waiting = log.kind, log.name, bytes_waiting
@@ -147,15 +151,6 @@ class Follower:
         if (log.replace or file.rewound) and not cursor.is_rewound:
             cursor.position, cursor.is_rewound = Position(), True
         return cursor
-
-    @contextmanager
-    def _noting_errors(self, log: Log) -> Iterator[None]:
-        try:
-            yield
-        except FileNotFoundError:
-            pass  # rotated since it was listed; the next run finds it under its new name
-        except (Refusal, OSError) as error:
-            self._errors.append(f"{log.name}: {getattr(error, 'strerror', error)}")
 
 
 def advance(stretch: Stretch, batch: Parsed, counts: Counts) -> None:

@@ -104,7 +104,7 @@ def _in_turn(
 
 
 def _one_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Files are read and decompressed while the caller waits for the database."""
+    """Fetch each next item in a thread, so that files are read while the caller stores."""
     with ThreadPoolExecutor(1) as thread:
         upcoming = thread.submit(next, items, None)
         while (item := upcoming.result()) is not None:

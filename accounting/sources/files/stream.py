@@ -13,7 +13,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from hashlib import blake2b
 from io import BufferedIOBase
 from pathlib import Path
 from stat import S_ISREG
@@ -28,15 +27,13 @@ from accounting.sources.readers.chunks import (
     last_record_start,
     parse_chunk,
 )
+from accounting.sources.shipper.script import HEAD_BYTES, SAMPLE_BYTES, TAIL_BYTES, digest
 from portal.core.errors import Refusal
 
 READ_BYTES = 12 << 20
 # A chunk's memory goes by its jobs, so less is read at a time of a log with short records.
 JOBS_PER_CHUNK = 25_000
 MAX_CHUNK_BYTES = READ_BYTES + MAX_RECORD_LENGTH
-HEAD_BYTES = 256
-TAIL_BYTES = 64 << 10
-SAMPLE_BYTES = 16 << 10
 # How far before the position reached a run looks for a header, or for a parallel job's tasks.
 LOOK_BACK_BYTES = 16 << 20
 # Real logs shrink 10 to 50 times.
@@ -46,32 +43,27 @@ UNSUPPORTED_MAGIC = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"PK\x03\x0
 
 
 def stamp_of(status: os.stat_result) -> str:
-    """Stays the same for as long as a file is not written to, even if it is renamed."""
+    """Give a text that changes when a file is written to, but not when it is renamed."""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
 
-def digest(data: bytes) -> str:
-    return blake2b(data, digest_size=16).hexdigest()
-
-
 @contextmanager
-def open_log(path: Path, is_final: bool = False) -> Iterator["LogStream"]:
+def open_log(path: Path) -> Iterator["LogStream"]:
     """Open a plain, gzip or bzip2 log. What goes wrong in reading it becomes a Refusal.
 
     `path` has been resolved and checked, so a link that has taken its place is not followed.
-    A log that `is_final` cannot grow, so its last record is rejected if it is cut.
     """
     descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
         with open(descriptor, "rb") as file:  # noqa: PTH123
-            yield LogStream(file, path.name, is_final)
+            yield LogStream(file, path.name)
     except (OSError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise Refusal(f"The file cannot be read: {cause}.") from error
 
 
 class LogStream:
-    def __init__(self, file: BufferedIOBase, name: str = "", is_final: bool = False) -> None:
+    def __init__(self, file: BufferedIOBase, name: str = "") -> None:
         self._file = self._content = file
         self._name = name
         self.status = os.fstat(file.fileno())
@@ -87,7 +79,6 @@ class LogStream:
             if magic.startswith(start):
                 raise Refusal(f"This is a {name} file. Use plain text, gzip or bzip2.")
         self.compressed = self._content is not file
-        self._is_final = is_final or self.compressed
         self._cut_short = False
         self.sample = self._read(SAMPLE_BYTES)
         if self.sample[257:262] == b"ustar":
@@ -169,7 +160,7 @@ class LogStream:
             yield data, False, reader.context
             return
         yield data[:start], False, reader.context
-        if self._is_final and not self._cut_short:
+        if self.compressed and not self._cut_short:  # it cannot grow
             yield last, not last.isspace(), last_reader.context
         else:
             self.waiting_bytes = len(last)

@@ -135,7 +135,7 @@ class _Parsing:
         self._follows_job = False
 
     def parsed(self, data: memoryview) -> Parsed:
-        """Its `line_feeds` counts those of the sections before it too."""
+        """Read the section. The result's `line_feeds` counts those of earlier sections too."""
         for block in _blocks(self._reader, data):
             # Usual records lie between these runs of lines, so no record spans two runs.
             for _, run in groupby(enumerate(self._other_lines(block)), _gap):
@@ -241,5 +241,5 @@ def _decoded(data: bytes | memoryview) -> str:
 
 
 def _tidied(line: str) -> str:
-    """A log that is truncated under its writer starts with NULs, which PostgreSQL cannot store."""
+    """Trim a line, and escape the NULs that truncation leaves and PostgreSQL cannot store."""
     return line.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")

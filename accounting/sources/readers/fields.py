@@ -101,7 +101,7 @@ class Fields:
         return objects(self._results(function, names))
 
     def each_of(self, function: Callable[..., tuple[Any, ...]], *names: str) -> Column:
-        """Do the same for a function that gives a tuple, and give a column for each item."""
+        """Call a function that gives a tuple, as `each` does, and give a column for each item."""
         items = objects(chain.from_iterable(self._results(function, names)))
         return items.reshape(len(self.declined), -1).T
 
@@ -116,7 +116,7 @@ class Fields:
 
 
 def _numbers(text: str) -> Column:
-    """Whole numbers are read several times faster than others."""
+    """Read spaced numbers, as whole ones where they can be, which is several times faster."""
     return np.fromstring(text, float, sep=" ") if "." in text else whole_numbers(text)
 
 

@@ -37,7 +37,7 @@ SAMPLE_BYTES = 16 << 10
 
 
 def _usual_ad() -> str:
-    """Each group keeps the value of its attribute's line, and `unusual` that of an odd line.
+    """Make the pattern of an ad, with a group for each attribute and `unusual` for an odd line.
 
     Names are sorted under their first letters, so that most lines are passed over at once.
     No branch may fail once it has entered a group: Python 3.11 would not undo that in a `++`.
@@ -142,7 +142,7 @@ class HistoryReader(Reader):
             yield from self.untangled(first, "\n".join(ad))
 
     def inner_starts(self, line: str) -> Iterable[int]:
-        """An ad that follows a torn one is taken to begin with the same attribute."""
+        """Find ads that follow a torn one, taking them to begin with the same attribute."""
         ids = [found.start() for found in JOB_ID_LINE.finditer(line)]
         opening = line.partition("=")[0] + "="
         starts = (line.rfind(opening, a + 1, b + len(opening)) for a, b in pairwise(ids))
@@ -178,7 +178,7 @@ def _fields(ad: str) -> Mapping[str, str]:
 
 
 def _counts(fields: Fields, count: Callable[..., int], *names: str) -> Column:
-    """Only an expression needs the rest of its ad."""
+    """Read a count of each ad. Only an expression needs the rest of its ad."""
     if re.fullmatch("[0-9]*+", "".join(chain.from_iterable(fields[name] for name in names))):
         return fields.each(count, *names)
     return objects(map(count, *(fields[name] for name in names), fields["record"]))

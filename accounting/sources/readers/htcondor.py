@@ -97,7 +97,7 @@ class HTCondorReader(Reader):
         return bars > COLUMNS or (bars == COLUMNS and bool(re.search(r"\.[0-9]+\|$", record)))
 
     def inner_starts(self, line: str) -> Iterable[int]:
-        """Only a job of the same schedd shows where its id begins."""
+        """Find further jobs of the same schedd, the only ones whose ids show where they begin."""
         host = line.partition("#")[0]
         ends = (found.start() for found in re.finditer(AFTER_HOST, line))
         return [
@@ -146,7 +146,7 @@ def _after_end(figures: list[str], record: str) -> tuple[str, str, str, str]:
 
 
 def _are_cores(figure: str, image_size: str) -> bool:
-    """An undefined figure, which is 0 here, kept its column."""
+    """Tell whether a figure is a count of cores. An undefined one, 0 here, kept its column."""
     return bool(re.fullmatch(WHOLE, figure)) and 0 < int(figure) < min(
         MOST_CORES + 1, memory(image_size)
     )

@@ -61,7 +61,7 @@ def node(slot: str) -> str:
 
 
 def account(owner: str, factor: str, specs: str) -> BatchAccount:
-    """Of several benchmarks, the newest kind is recorded."""
+    """Make an ad's account, with the newest kind of benchmark that it gives."""
     levels = {name.lower(): float(level) for name, level in SPEC.findall(specs)}
     kind = next((str(kind) for kind in NEWEST_FIRST if levels.get(kind.lower())), "")
     return batch_account(

@@ -94,7 +94,7 @@ class JobRecordReader(Reader):
 
 
 def _without_array(line: str) -> str:
-    """The portal's own export is an array with one object a line."""
+    """Strip the brackets and commas of an array with one object a line, as the export is."""
     return line.strip().removeprefix("[").removesuffix("]").strip(", ")
 
 
@@ -105,7 +105,7 @@ def _seconds(name: str, text: str) -> int:
 
 
 def _count(values: Record, name: str) -> int:
-    """A share of a core or a GPU, as Kubernetes gives out, counts as a whole one."""
+    """Read a count. A share of a core or a GPU, as Kubernetes gives out, counts as a whole."""
     text = text_at(values, name) or "0"
     if (count := number(name, text)) < 0:
         raise unreadable(name, text, "a count")

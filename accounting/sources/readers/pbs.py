@@ -103,7 +103,7 @@ class PbsReader(Reader):
         return _values(whole_pairs).keys() >= KEYS_READ
 
     def inner_starts(self, line: str) -> Iterator[int]:
-        """What looks like a record within quotes is a user's text."""
+        """Find further records, other than within quotes, where they are a user's text."""
         start = quotes = 0
         for found in INNER_START.finditer(line, 1) if line.count(";") > 3 else ():
             quotes += line.count('"', start, found.start()) + line.count("'", start, found.start())

@@ -46,7 +46,7 @@ def _has_shape(reader: Reader, line: str) -> bool:
 
 
 def _is_foreign(reader: Reader, lines: Iterable[bytes]) -> bool:
-    """A new log may so far hold only comments, or a part of its first line."""
+    """Tell whether there is text but no record. A new log may have only comments so far."""
     has_text, searched = False, 0
     for line in islice(lines, MAX_LINES_SEARCHED):
         text = as_text(line.lstrip(b"\0")[:LINE_START_LENGTH])

@@ -98,7 +98,7 @@ class GridEngineReader(Reader):
         return tasks
 
     def _tasks_of(self, job: LoggedJob) -> dict[bytes, Record]:
-        """A job that is run again keeps its number, so the times must fit too."""
+        """Give a job's tasks. One that is run again keeps its number, so the times must fit."""
         return {
             line: task
             for line, task in self._tasks.get((job.job_id, job.array_index), {}).items()

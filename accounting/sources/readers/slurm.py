@@ -192,7 +192,7 @@ class SlurmReader(Reader):
             yield from self.untangled(first, "\n".join(parts))
 
     def inner_starts(self, line: str) -> Iterable[int]:
-        """Anywhere but after a state, a torn cell's digits could pass for part of the next id."""
+        """Find records after a state. Elsewhere, a torn cell could pass for part of an id."""
         if self._layout.places["job_id"] or not self._holds_two(line):
             return ()
         ends = (found.end() for found in islice(STATE_THEN_ID.finditer(line), 100))
@@ -229,7 +229,7 @@ def _first_node(hosts: str) -> str:
 
 
 def _gpus(tres: str) -> int:
-    """A typed entry, such as gres/gpu:a100=2, repeats the untyped one if there is one."""
+    """Count the GPUs. A typed entry, such as gres/gpu:a100=2, repeats any untyped one."""
     entries = GPUS.findall(tres)
     untyped = [int(count) for kind, count in entries if not kind]
     return untyped[0] if untyped else sum(int(count) for _, count in entries)

@@ -1,4 +1,4 @@
-"""A made-up A-REX's accounting database, for the demo, the tests and the benchmark.
+"""A made-up A-REX's accounting database, in version 2 of its schema.
 
 It has only the columns that the portal reads.
 """
@@ -12,10 +12,10 @@ from pathlib import Path
 
 from portal.console.demo.sample_logs import SampleJob
 
-NAMED_TABLES = {1: ["Queues", "Users", "WLCGVOs", "Status"]}
-NAMED_TABLES[2] = [*NAMED_TABLES[1], "FQANs", "Benchmarks"]
+NAMED_TABLES = ("Queues", "Users", "WLCGVOs", "Status", "FQANs", "Benchmarks")
 SCHEMA = """
     CREATE TABLE DBConfig (KeyName TEXT, KeyValue TEXT);
+    INSERT INTO DBConfig VALUES ('DBSCHEMA_VERSION', 2);
     CREATE TABLE Endpoints (ID INTEGER PRIMARY KEY, URL TEXT UNIQUE, Interface TEXT
         DEFAULT 'org.nordugrid.arcrest');
     CREATE TABLE AAR (
@@ -23,7 +23,7 @@ SCHEMA = """
         QueueID INTEGER, UserID INTEGER, VOID INTEGER, StatusID INTEGER, SubmitTime INTEGER,
         EndTime INTEGER, NodeCount INTEGER, CPUCount INTEGER, UsedMemory INTEGER,
         UsedVirtMem INTEGER, UsedWalltime INTEGER, UsedCPUUserTime INTEGER,
-        UsedCPUKernelTime INTEGER
+        UsedCPUKernelTime INTEGER, FQANID INTEGER, BenchmarkID INTEGER
     );
     CREATE INDEX by_end ON AAR (EndTime);
     CREATE TABLE JobEvents (RecordID INTEGER, EventKey TEXT, EventTime TEXT);
@@ -36,32 +36,23 @@ SCHEMA = """
 EVENTS_ON_SUBMISSION = ("ACCEPTED", "PREPARING", "SUBMIT", "INLRMS")
 
 
-def write_database(
-    path: Path, jobs: Iterable[SampleJob], version: int = 2, benchmark: str = "HEPSPEC:1.0"
-) -> None:
+def write_database(path: Path, jobs: Iterable[SampleJob], benchmark: str = "HEPSPEC:1.0") -> None:
     """Add the new jobs that ran and came through a CE, and make the database if there is none."""
     is_new = not path.exists()
     with closing(sqlite3.connect(path)) as database, database:
         if is_new:
-            _create(database, version)
-        writer = _Writer(database, version, benchmark)
+            database.executescript(SCHEMA)
+            for table in NAMED_TABLES:
+                database.execute(f"CREATE TABLE {table} (ID INTEGER PRIMARY KEY, Name TEXT UNIQUE)")
+        writer = _Writer(database, benchmark)
         for job in jobs:
             if job.ce and job.started:
                 writer.add(job)
 
 
-def _create(database: sqlite3.Connection, version: int) -> None:
-    database.executescript(SCHEMA)
-    database.execute("INSERT INTO DBConfig VALUES ('DBSCHEMA_VERSION', ?)", [version])
-    for table in NAMED_TABLES[version]:
-        database.execute(f"CREATE TABLE {table} (ID INTEGER PRIMARY KEY, Name TEXT UNIQUE)")
-    for column in ("FQANID", "BenchmarkID") if version == 2 else ():
-        database.execute(f"ALTER TABLE AAR ADD {column} INTEGER")
-
-
 class _Writer:
-    def __init__(self, database: sqlite3.Connection, version: int, benchmark: str) -> None:
-        self._database, self._version, self._benchmark = database, version, benchmark
+    def __init__(self, database: sqlite3.Connection, benchmark: str) -> None:
+        self._database, self._benchmark = database, benchmark
         self._id = cache(self._id_of)
 
     def add(self, job: SampleJob) -> None:
@@ -74,6 +65,8 @@ class _Writer:
             "UserID": self._id("Users", f"/DC=org/DC=example/OU=Robots/CN={job.user}"),
             "VOID": self._id("WLCGVOs", job.vo),
             "StatusID": self._id("Status", "completed" if job.id % 17 else "failed"),
+            "FQANID": self._id("FQANs", fqan),
+            "BenchmarkID": self._id("Benchmarks", self._benchmark),
             "SubmitTime": job.submitted,
             "EndTime": job.ended,
             "NodeCount": len(set(job.hosts)),
@@ -91,11 +84,6 @@ class _Writer:
             "lrms": "SLURM",
             "nodenames": ":".join(f"{host}.example.org" for host in job.hosts),
         }
-        if self._version == 2:
-            row["FQANID"] = self._id("FQANs", fqan)
-            row["BenchmarkID"] = self._id("Benchmarks", self._benchmark)
-        else:
-            extras = {"benchmark": self._benchmark} | extras
         insert = f"INSERT OR IGNORE INTO AAR ({','.join(row)}) VALUES ({','.join('?' * len(row))})"
         inserted = self._database.execute(insert, list(row.values()))
         if not inserted.rowcount:
@@ -107,7 +95,7 @@ class _Writer:
         for table, values in (
             ("JobEvents", events),
             ("JobExtraInfo", extras),
-            ("AuthTokenAttributes", {"mainfqan" if self._version == 1 else "vomsfqan": fqan}),
+            ("AuthTokenAttributes", {"vomsfqan": fqan}),
         ):
             insert = f"INSERT INTO {table} VALUES ({record}, ?, ?)"
             self._database.executemany(insert, values.items())

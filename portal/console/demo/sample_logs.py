@@ -1,9 +1,5 @@
-"""A made-up site's jobs and their logs, for the demo, the tests and the benchmark.
+"""A made-up site's jobs, with their LSF and CE logs."""
 
-The totals are summed from the jobs as they are drawn, so they check the readers independently.
-"""
-
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -19,8 +15,6 @@ WRAPPER = ";".join(
     ['#!/bin/bash;#BSUB -L /bin/bash;#BSUB -f ""/sandbox/{id}/run.sh > run.sh""']
     + [f'mv ""out_{{id}}_{n}"" ""$OLDPWD/out_{{id}}_{n}"" 2> /dev/null' for n in range(8)]
 )
-
-Totals = dict[str, Counter[str]]
 
 
 class JobKind(NamedTuple):
@@ -180,10 +174,9 @@ def ce_line(job: SampleJob, lrms_id: str = "") -> str:
 LSF_LOG = SampleLog("lsf", "lsb.acct", lsf_line, lambda job: str(job.id))
 
 
-def write_logs(folder: Path, jobs: Iterable[SampleJob], log: SampleLog = LSF_LOG) -> Totals:
-    """Append to the batch log and to a CE log a day. Give totals by month and VO, or "local"."""
+def write_logs(folder: Path, jobs: Iterable[SampleJob], log: SampleLog = LSF_LOG) -> None:
+    """Append to the batch log and to a CE log a day."""
     folder.mkdir(parents=True, exist_ok=True)
-    totals: Totals = defaultdict(Counter)
     with ExitStack() as files:
         batch_log = files.enter_context((folder / log.file_name).open("a"))
         batch_log.write(log.header)
@@ -195,11 +188,3 @@ def write_logs(folder: Path, jobs: Iterable[SampleJob], log: SampleLog = LSF_LOG
                 if name not in ce_logs:
                     ce_logs[name] = files.enter_context((folder / name).open("a"))
                 ce_logs[name].write(ce_line(job, log.lrms_id(job)))
-            if job.started:
-                totals[f"{day_of(job.ended):%Y-%m} {job.vo if job.ce else 'local'}"].update(
-                    jobs=1,
-                    wall=job.wall,
-                    cpu=job.cpu,
-                    core_seconds=job.wall * len(job.hosts),
-                )
-    return totals

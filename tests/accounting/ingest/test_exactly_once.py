@@ -19,8 +19,9 @@ from accounting.models import Benchmark, Job, LogFile, LogSource, Month, Summary
 from accounting.sources.files import following, parallel, stream
 from accounting.sources.readers.chunks import Parsed
 from accounting.summaries.records import summary_records
-from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
+from portal.console.demo.sample_logs import ce_line, lsf_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
+from tests.sample_logs import write_logs
 
 SEEDS = range(6)
 

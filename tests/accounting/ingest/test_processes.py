@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import some_jobs
+from tests.sample_logs import write_logs
 
 pytestmark = pytest.mark.system
 MANAGE = [sys.executable, Path(__file__).parents[3] / "manage.py"]

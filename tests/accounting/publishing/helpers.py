@@ -7,10 +7,10 @@ from django.core.management import call_command
 
 from accounting.apel.transport.outbox import Outbox
 from accounting.models import Month, PublishingSettings
-from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import ingest
 from tests.accounting.publishing.samples import read_message
 from tests.apel_server import ApelServer
+from tests.sample_logs import write_logs
 
 SUMS = ("NumberOfJobs", "WallDuration", "CpuDuration")
 NORMALISED_SUMS = ("NormalisedWallDuration", "NormalisedCpuDuration")

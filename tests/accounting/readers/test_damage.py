@@ -7,7 +7,7 @@ import pytest
 from portal.console.demo.sample_logs import ce_line
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.readers.samples import Follower, entries, jobs_of, parse
-from tests.sample_formats import SAMPLE_LOGS
+from tests.sample_logs import SAMPLE_LOGS
 
 ONE_LINE_EACH = ["lsf", "htcondor", "pbs", "sge", "records", "ce"]
 FIRST, SECOND = (replace(one_job(id=number), hosts=("wn1",)) for number in (41, 52))

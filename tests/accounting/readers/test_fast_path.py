@@ -11,7 +11,7 @@ from accounting.sources.readers.chunks import is_whole
 from accounting.sources.readers.gathering import Gatherer
 from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs
 from tests.accounting.readers.samples import ALL_LOGS, content_of, jobs_of, parse, reader_for
-from tests.sample_formats import SAMPLE_LOGS
+from tests.sample_logs import SAMPLE_LOGS
 
 FAST = [name for name in SAMPLE_LOGS if name != "records"]
 WORKLOAD = Workload(

@@ -153,9 +153,9 @@ def test_a_log_may_begin_with_any_amount_of_damage(log):
     assert (len(log.entries), len(log.reasons)) == (9, 2000)
 
 
-def test_a_cut_last_line_is_rejected_in_a_log_that_is_final(tmp_path):
-    (path := tmp_path / "log").write_bytes(LSF + LSF[:100])
-    with open_log(path, is_final=True) as log:
+def test_a_cut_last_line_is_rejected_in_a_log_that_cannot_grow(tmp_path):
+    (path := tmp_path / "log").write_bytes(gzip.compress(LSF + LSF[:100]))
+    with open_log(path) as log:
         assert [chunk.is_cut for chunk, _ in log.chunks(reader_for("lsf"), Position())] == [
             False,
             True,

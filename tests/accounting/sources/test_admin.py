@@ -18,7 +18,7 @@ from portal.core.locks import exclusive
 from portal.core.models import Change, Site
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.sources.ads import write_job_files
-from tests.sample_formats import SAMPLE_LOGS
+from tests.sample_logs import SAMPLE_LOGS
 
 SOURCES = "/admin/accounting/logsource/"
 SHIPPERS = "/admin/accounting/shipper/"

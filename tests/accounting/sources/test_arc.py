@@ -21,7 +21,7 @@ from accounting.sources.files import parallel
 from accounting.sources.shipper import script
 from portal.console.checks.logs import check_logs
 from portal.console.demo.sample_arc import write_database
-from portal.console.demo.sample_logs import lsf_line, write_logs
+from portal.console.demo.sample_logs import lsf_line
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import (
     DAY,
@@ -32,6 +32,7 @@ from tests.accounting.ingest.helpers import (
     some_jobs,
     summarised_totals,
 )
+from tests.sample_logs import write_arc_database, write_logs
 
 VERSIONS = pytest.mark.parametrize("version", [1, 2])
 END = OCTOBER + DAY
@@ -70,7 +71,7 @@ def test_the_totals_are_those_of_the_grid_jobs(arc, database, version, tmp_path,
     monkeypatch.setattr(feed, "ROWS_A_BATCH", 70)
     monkeypatch.setattr(parallel, "SMALL_CHUNK_BYTES", 50_000)  # so workers read the last ones
     jobs = [job for job in some_jobs(300) if job.ce]
-    write_database(database, jobs, version)
+    write_arc_database(database, jobs, version)
     assert read(arc).added == sum(bool(job.started) for job in jobs)
     assert summarised_totals() == write_logs(tmp_path, jobs)
 
@@ -78,7 +79,7 @@ def test_the_totals_are_those_of_the_grid_jobs(arc, database, version, tmp_path,
 @VERSIONS
 def test_every_field_is_read(arc, database, version):
     job = one_job(id=77, role="pilot", hosts=("wn7", "wn7", "wn8"), user_cpu=900, system_cpu=40)
-    write_database(database, [job], version, BENCHMARK)
+    write_arc_database(database, [job], version, benchmark=BENCHMARK)
     change(database, "UPDATE Users SET Name = '/CN=Lab%27s Robot %232 100%25'")
     record = the_job(arc)
     assert (record.local_job_id, record.local_user_id, record.queue) == ("77", "atlas001", "grid")
@@ -141,7 +142,7 @@ def test_a_job_counts_once_it_has_ended_even_if_it_never_ran(arc, database):
 
 
 def test_extra_rows_that_commit_later_and_a_resumed_job_replace_the_job(arc, database):
-    write_database(database, [one_job(id=1)], 1, BENCHMARK)
+    write_arc_database(database, [one_job(id=1)], 1, benchmark=BENCHMARK)
     change(database, "UPDATE JobExtraInfo SET RecordID = -1")
     assert the_job(arc).service_level is None
     change(database, "UPDATE JobExtraInfo SET RecordID = 1")
@@ -157,7 +158,7 @@ def test_a_run_reads_only_the_overlap_and_then_nothing(arc, database):
 
 def test_old_jobs_that_a_migration_adds_are_read_and_count_once(arc, database, logs):
     old, new = [one_job(id=n, ended=END + n * DAY) for n in range(6)], logs / "accounting_v2.db"
-    write_database(database, old[:3], 1)
+    write_arc_database(database, old[:3], 1)
     write_database(new, old[5:])
     for other in ("publishing.db", "accounting.db-journal.old"):
         (logs / other).write_text("Not for the portal.")

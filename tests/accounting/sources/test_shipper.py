@@ -23,10 +23,11 @@ from accounting.sources.readers import sacct
 from accounting.sources.shipper import script
 from portal.console.checks.logs import check_logs
 from portal.console.demo.sample_arc import write_database
-from portal.console.demo.sample_logs import lsf_line, write_logs
+from portal.console.demo.sample_logs import lsf_line
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 from tests.accounting.sources.ads import write_job_files
+from tests.sample_logs import write_logs
 
 pytestmark = pytest.mark.usefixtures("settled")
 

@@ -10,6 +10,7 @@ from accounting.domain import matching
 from accounting.domain.attribution import (
     BenchmarkPeriod,
     Rule,
+    Workplace,
     benchmark_for,
     owner_of,
     service_level,
@@ -149,7 +150,7 @@ def test_the_most_exact_and_then_the_latest_benchmark_applies(host, day, level):
         period(12, "CE01.example.org", end=date(2026, 6, 30)),
         period(13, "ce01.example.org:8443/lsf-long"),
     ]
-    assert benchmark_for(host, day, periods).level == level
+    assert benchmark_for(host, day, periods, Workplace.of(ACCOUNT, "lsf", "")).level == level
 
 
 @pytest.mark.parametrize(
@@ -164,5 +165,5 @@ def test_the_most_exact_and_then_the_latest_benchmark_applies(host, day, level):
     ],
 )
 def test_a_level_is_never_invented(valid, host_factor, level):
-    found = service_level(valid, host_factor)
+    found = service_level(valid, host_factor, "lsf")
     assert (found and found.level) == (level and Decimal(level))

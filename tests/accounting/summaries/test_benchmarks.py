@@ -28,7 +28,8 @@ def period(level, host="", start=None, scale=False, **fields):
 
 
 def level_under(periods, factor=0, **workplace):
-    return Attribution([], periods).level(ARC, DAY, factor, Workplace(**workplace)).level
+    where = Workplace.of(ACCOUNT, "", "")._replace(queue="")._replace(**workplace)
+    return Attribution([], periods).rating(ARC, DAY, factor, where).level.level
 
 
 @pytest.mark.parametrize(

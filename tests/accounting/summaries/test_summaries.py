@@ -31,9 +31,10 @@ from accounting.summaries.records import (
     summary_records,
     unmatched_ce_records,
 )
-from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
+from portal.console.demo.sample_logs import ce_line, lsf_line
 from portal.core.errors import Refusal
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
+from tests.sample_logs import write_logs
 
 
 @pytest.fixture

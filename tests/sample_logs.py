@@ -1,9 +1,14 @@
 """The demo's made-up jobs, in every format that the portal reads."""
 
 import json
-from collections import Counter
+import sqlite3
+from collections import Counter, defaultdict
+from contextlib import closing
 from datetime import UTC, datetime
 
+from accounting.domain.periods import day_of
+from portal.console.demo import sample_logs
+from portal.console.demo.sample_arc import write_database
 from portal.console.demo.sample_formats import (
     HISTORY_LOG,
     SLURM_LOG,
@@ -87,3 +92,42 @@ SAMPLE_LOGS = {
     "sge": SampleLog("sge", "accounting", sge_line, LSF_LOG.lrms_id),
     "records": SampleLog("records", "jobs.jsonl", job_record),
 }
+
+Totals = dict[str, Counter[str]]
+
+TO_ARC_SCHEMA_1 = """
+    UPDATE DBConfig SET KeyValue = 1;
+    UPDATE AuthTokenAttributes SET AttrKey = 'mainfqan';
+    INSERT INTO JobExtraInfo
+        SELECT RecordID, 'benchmark', Name FROM AAR JOIN Benchmarks ON ID = BenchmarkID;
+    ALTER TABLE AAR DROP FQANID;
+    ALTER TABLE AAR DROP BenchmarkID;
+    DROP TABLE FQANs;
+    DROP TABLE Benchmarks;
+"""
+
+
+def write_logs(folder, jobs, log=LSF_LOG) -> Totals:
+    """Write the jobs' logs, and give their totals by month and VO, or "local".
+
+    The totals are summed from the jobs as they are drawn, so they check the readers independently.
+    """
+    totals = defaultdict(Counter)
+
+    def counted(job):
+        if job.started:
+            totals[f"{day_of(job.ended):%Y-%m} {job.vo if job.ce else 'local'}"].update(
+                jobs=1, wall=job.wall, cpu=job.cpu, core_seconds=job.wall * len(job.hosts)
+            )
+        return job
+
+    sample_logs.write_logs(folder, map(counted, jobs), log)
+    return totals
+
+
+def write_arc_database(path, jobs, version, **options):
+    """Write a new database in either version of the schema."""
+    write_database(path, jobs, **options)
+    if version == 1:
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(TO_ARC_SCHEMA_1)
