@@ -41,6 +41,14 @@ class _Guarded:
         field = super().formfield_for_dbfield(db_field, request, **options)  # type: ignore[misc]
         return field and send_as_typed(field)
 
+    def formfield_for_choice_field(
+        self, db_field: Any, request: HttpRequest, **options: Any
+    ) -> Any:
+        # Unfold would offer a field with no default with its first choice already chosen.
+        may_be_open = db_field.blank or not db_field.has_default()
+        options.setdefault("choices", db_field.get_choices(may_be_open, [("", "Select value")]))
+        return super().formfield_for_choice_field(db_field, request, **options)  # type: ignore[misc]
+
     def get_fieldsets(self, request: HttpRequest, obj: Model | None = None) -> list[Any]:
         withheld = withheld_names(request.user, self)
 

@@ -72,3 +72,10 @@ def test_an_ignored_htcondor_factor_is_serious(site, jobs, account, benchmark, i
     assert [(seen.severity, "2 HTCondor jobs" in seen.evidence) for seen in found] == [
         ("serious", True)
     ] * is_found
+
+
+@pytest.mark.parametrize(("model", "field"), [("benchmark", "type"), ("mappingrule", "field")])
+def test_a_choice_with_no_default_is_not_made_for_the_operator(admin_client, model, field):
+    form = admin_client.get(f"/admin/accounting/{model}/add/").context["adminform"].form
+    assert form.fields[field].choices[0] == ("", "Select value")
+    assert form[field].value() is None
