@@ -5,9 +5,10 @@ import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import psycopg2
@@ -19,7 +20,12 @@ OWN_SETTINGS = ("PORTAL_", "DATABASE_URL", "REDIS_URL", "DJANGO_", "PYTHONPATH")
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """A port that the kernel will offer to no other test for a minute."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as probe,
+        socket.create_connection(probe.getsockname()),
+    ):
+        probe.accept()[0].close()  # leaves it in TIME_WAIT, in which a server can still bind it
         return probe.getsockname()[1]
 
 
@@ -37,7 +43,7 @@ def wait_until(condition, seconds=300):
 class Portal:
     """A data folder, its settings, and the commands and servers that use it.
 
-    with Portal(tmp_path).serving() as portal:
+    with Portal(tmp_path).migrated().serving() as portal:
         page.goto(portal.url + "/admin/")  # log in as admin, with portal.password
     """
 
@@ -60,6 +66,12 @@ class Portal:
         self.stop()
         if self.log.exists():
             sys.stderr.write(self.log.read_text())  # pytest shows it if the test has failed
+
+    def migrated(self):
+        """Begin with a copy of a migrated SQLite database, which spares seconds of migrating."""
+        self.data_dir.mkdir(exist_ok=True)
+        (self.data_dir / "portal.sqlite3").write_bytes(_migrated_database())
+        return self
 
     def spawn(self, *arguments, **options):
         command = [*self.command, *map(str, arguments)]
@@ -153,6 +165,15 @@ class Portal:
         reply = requests.request(method, url, headers=headers, timeout=60, **options)
         assert reply.status_code == status if status else reply.ok, reply.text
         return reply.json() if reply.content else None
+
+
+@cache
+def _migrated_database():
+    with tempfile.TemporaryDirectory() as folder:
+        portal = Portal(Path(folder))
+        portal.run("migrate", "--skip-checks")
+        with portal.connect() as connection:
+            return connection.serialize()
 
 
 def process_tree(pid):

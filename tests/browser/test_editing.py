@@ -19,7 +19,7 @@ def portal(tmp_path_factory):
     folder = tmp_path_factory.mktemp("editing")
     resources = {name: {"shares": SHARES} for name in ("untouched", "keyboard", "stale")}
     (folder / "crr.json").write_bytes(file_of(**resources))
-    with Portal(folder).serving("web") as portal:
+    with Portal(folder).migrated().serving("web") as portal:
         portal.run("crr_import", folder / "crr.json")
         yield portal
 

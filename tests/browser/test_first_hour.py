@@ -27,7 +27,7 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
     crr_file.write_text(json.dumps({"computingresources": {"farm": RESOURCE}}))
     write_logs(logs, draw_jobs(Random(1), 40, range(now - 86_400, now), WORKLOAD))
 
-    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).serving() as portal:
+    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).migrated().serving() as portal:
 
         def published_shares():
             reply = portal.get("/crr/FIRST-SITE.json")

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_the_form_leads_from_a_kind_to_a_preview_and_a_shipper(page, log_in, tmp_path):
-    with Portal(tmp_path).serving("web") as portal:
+    with Portal(tmp_path).migrated().serving("web") as portal:
         portal.api("POST", "sites/", json={"name": "EXAMPLE-SITE"})
         logs = portal.data_dir / "logs"
         logs.mkdir(exist_ok=True)

@@ -21,7 +21,7 @@ def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_
     logs, now, apel = tmp_path / "logs", int(time.time()), ApelServer()
     write_logs(logs, draw_jobs(Random(1), 40, range(now - 86_400, now - 60), WORKLOAD))
 
-    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).serving() as portal:
+    with Portal(tmp_path, PORTAL_LOG_FOLDERS=str(logs)).migrated().serving() as portal:
 
         def visit(path):
             page.goto(f"{portal.url}/admin/{path}")

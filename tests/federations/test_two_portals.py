@@ -29,7 +29,7 @@ def run_on(portal, command, text):
 
 
 def test_another_portals_resources_and_usage_agree_with_its_own_report(tmp_path):
-    with Portal(tmp_path / "member").serving("web") as member:
+    with Portal(tmp_path / "member").migrated().serving("web") as member:
         run_on(member, "crr_import", json.dumps(crr("SITE-A")))
         run_on(member, "config_apply", f"sites: [{{name: SITE-A, {PLEDGES}}}]")
         member.run("accounting_import_summaries", HISTORY)
@@ -46,7 +46,7 @@ def test_another_portals_resources_and_usage_agree_with_its_own_report(tmp_path)
             f"{{name: SITE-A, crr_url: '{member.url}/crr/SITE-A.json', "
             f"portal_url: '{member.url}', token: {{env: MEMBER_TOKEN}}}}"
         )
-        with Portal(tmp_path / "coordinator", **settings).serving() as coordinator:
+        with Portal(tmp_path / "coordinator", **settings).migrated().serving() as coordinator:
             federation = f"{{name: T2, is_public: true, {PLEDGES}, collected_sites: [{site}]}}"
             run_on(coordinator, "config_apply", f"federations: [{federation}]")
             assert wait_until(lambda: coordinator.sql(FIRST_RUN)) == "Downloads: 2 good, 0 failed."

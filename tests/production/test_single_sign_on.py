@@ -127,7 +127,7 @@ def test_the_documented_settings_turn_single_sign_on_on(tmp_path):
             PORTAL_OIDC_CLIENT_SECRET=CLIENT_SECRET,
             PORTAL_OIDC_ROLES='{"ops": "viewer"}',
         )
-        with portal.serving("web"):
+        with portal.migrated().serving("web"):
             assert 'action="/oidc/login/"' in portal.get("/admin/login/").text
             page = browser.get(f"{portal.url}/oidc/login/?next=/admin/core/site/")
             assert (page.status_code, page.url) == (200, f"{portal.url}/admin/core/site/")

@@ -23,7 +23,7 @@ def redis(tmp_path):
 def migrated(postgres, tmp_path_factory):
     """A database to copy, which is far quicker than migrating another."""
     url = postgres.new_database()
-    Portal(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).run("migrate")
+    Portal(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).run("migrate", "--skip-checks")
     return url
 
 

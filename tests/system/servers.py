@@ -1,9 +1,14 @@
-"""PostgreSQL and Redis servers of the tests' own, on loopback, which a test may stop and start."""
+"""PostgreSQL and Redis servers of the tests' own, on loopback, which a test may stop and start.
+
+`python -m tests.system.servers COMMAND...` runs a command with DATABASE_URL and REDIS_URL set to a
+new pair of them.
+"""
 
 import itertools
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
@@ -78,3 +83,17 @@ class Redis:
         self.process.wait()
 
     stop = close
+
+
+def run_with_servers(command):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Postgres()) as database,
+        closing(Redis(folder)) as queue,
+    ):
+        urls = {"DATABASE_URL": database.url("postgres"), "REDIS_URL": queue.url}
+        return subprocess.run(command, env=os.environ | urls).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(run_with_servers(sys.argv[1:]))

@@ -21,10 +21,16 @@ DATABASES = ["sqlite", "postgresql"]
 
 
 @pytest.fixture(scope="module")
-def new_portal(postgres, tmp_path_factory):
-    def make(database, **settings):
-        url = postgres.new_database() if database == "postgresql" else ""
-        return Portal(tmp_path_factory.mktemp("portal"), DATABASE_URL=url, **settings)
+def new_portal(postgres, migrated, tmp_path_factory):
+    """A portal with no data, whose tables are as `serve` would have left them, or not yet made."""
+
+    def make(database, *, has_tables=True, **settings):
+        folder = tmp_path_factory.mktemp("portal")
+        if database == "postgresql":
+            url = postgres.new_database(migrated) if has_tables else postgres.new_database()
+            return Portal(folder, DATABASE_URL=url, **settings)
+        portal = Portal(folder, **settings)
+        return portal.migrated() if has_tables else portal
 
     return make
 
@@ -37,7 +43,6 @@ def originals(new_portal):
     def fill(database):
         portal = new_portal(database)
         make_identity(portal.folder, "host")
-        portal.run("migrate")
         portal.python("import tests.system.every_table")
         file = portal.folder / "backup.zip"
         portal.run("backup", file)
@@ -65,7 +70,6 @@ def test_everything_is_restored_from_either_database_into_either(
 ):
     original = originals(source)
     portal = new_portal(target, PORTAL_ENCRYPTION_KEYS=original.key)
-    portal.run("migrate")  # as `serve` would have left it
     portal.run("restore", original.file)
     assert contents(portal) == original.contents
     check = "print(Cloud.objects.get().password.reveal(), Site.objects.create(name='NEW').pk)"
@@ -129,7 +133,6 @@ def rewritten(source, target, name, change):
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_bad_backup_is_refused_and_changes_nothing(original, new_portal, tmp_path, database):
     portal = new_portal(database)
-    portal.run("migrate")
     before = contents(portal)
     (tmp_path / "cut").write_bytes(original.file.read_bytes()[:-100])
     later = lambda content: content.replace(b"0001_initial", b"0099_future")  # noqa: E731
@@ -156,7 +159,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(original, new_portal, tmp_p
 
 
 def test_a_number_too_large_for_postgresql_is_named_with_the_way_out(original, new_portal):
-    portal = new_portal("postgresql")
+    portal = new_portal("postgresql", has_tables=False)
     table = "tables/accounting.mappingrule.jsonl"
     enlarge = lambda rows: rows.replace(b",100,", b",100000,")  # noqa: E731
     result = portal.attempt(
@@ -168,7 +171,7 @@ def test_a_number_too_large_for_postgresql_is_named_with_the_way_out(original, n
 
 @pytest.mark.parametrize("database", DATABASES)
 def test_only_a_missing_table_is_blamed_on_the_migrations(new_portal, database):
-    portal = new_portal(database)
+    portal = new_portal(database, has_tables=False)
     assert "Run the migrate command first" in portal.attempt("token_create", "admin").stderr
     portal.sql("CREATE TABLE core_site (id integer)")
     stderr = portal.attempt("serve", "--only=beat").stderr
@@ -216,7 +219,7 @@ def test_a_later_release_restores_it_and_migrates_the_data(
 
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_backup_taken_during_an_ingest_is_of_one_moment(new_portal, many_logs, database):
-    busy, restored = new_portal(database), new_portal("sqlite")
+    busy, restored = new_portal(database), new_portal("sqlite", has_tables=False)
     examples.set_up_site(busy)
     # It is ready before the ingest begins, and goes at the first sight of a job.
     backup = busy.spawn(

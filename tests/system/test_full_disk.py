@@ -90,7 +90,7 @@ def test_on_the_embedded_default_a_full_disk_is_named_and_costs_no_job(
 ):
     with Portal(tmp_path) as portal:
         disk = small_disk(portal)
-        examples.set_up_site(portal)
+        examples.set_up_site(portal.migrated())
         portal.serving()
         assert portal.token
         disk.fill(leaving=200_000)

@@ -20,7 +20,7 @@ JSON = {"Content-Type": "application/json"}
 @pytest.fixture(scope="module")
 def capped(tmp_path_factory, few_logs):
     command = ("prlimit", f"--data={CAP}", *MANAGE)
-    with Portal(tmp_path_factory.mktemp("capped"), command=command) as portal:
+    with Portal(tmp_path_factory.mktemp("capped"), command=command).migrated() as portal:
         examples.set_up_site(portal, few_logs)
         (portal.data_dir / "keys" / "private.log").write_text("hunter2\n")
         yield portal.serving()

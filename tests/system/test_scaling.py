@@ -43,7 +43,7 @@ def test_two_of_every_part_give_the_same_results_as_one(portal, tmp_path, few_lo
     more_logs = examples.write_sample_logs(tmp_path / "logs", 10_000, first_id=900_000)
     sources = (few_logs, more_logs, more_logs)  # two that race to store the same jobs
 
-    with Portal(tmp_path / "single", PORTAL_INGEST_PROCESSES="1") as single:
+    with Portal(tmp_path / "single", PORTAL_INGEST_PROCESSES="1").migrated() as single:
         examples.set_up_site(single, *sources)
         expected = results_of_a_days_work(single.serving(), [single.port])
     assert expected["jobs at APEL"] == few_logs.grid_jobs + more_logs.grid_jobs
@@ -57,7 +57,7 @@ def test_two_of_every_part_give_the_same_results_as_one(portal, tmp_path, few_lo
 
 
 def test_a_long_ingest_does_not_delay_the_crr_on_the_embedded_default(tmp_path, many_logs):
-    with Portal(tmp_path, PORTAL_INGEST_PROCESSES="1") as portal:
+    with Portal(tmp_path, PORTAL_INGEST_PROCESSES="1").migrated() as portal:
         examples.set_up_site(portal, *[many_logs] * 10)
         examples.edit_cpus(portal.serving(), 1)
         make_due(portal, "accounting.read_logs")

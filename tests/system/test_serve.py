@@ -24,7 +24,7 @@ pytestmark = pytest.mark.system
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_serve(tmp_path, stop):
-    with Portal(tmp_path).serving() as portal:
+    with Portal(tmp_path).migrated().serving() as portal:
         (server,) = portal.servers
         family = process_tree(server.pid)
         server.send_signal(stop)
@@ -35,7 +35,7 @@ def test_no_process_outlives_serve(tmp_path, stop):
 
 
 def test_parts_that_die_are_started_again_and_leave_nothing_behind(tmp_path):
-    with Portal(tmp_path).serving() as portal:
+    with Portal(tmp_path).migrated().serving() as portal:
         (server,) = portal.servers
         family = process_tree(server.pid)[1:]
         for part in children_of(server.pid):
@@ -57,7 +57,7 @@ def test_the_first_password_stays_out_of_the_log(tmp_path):
 
 def test_a_terminal_is_shown_the_first_password_and_no_file_keeps_it(tmp_path):
     screen, terminal = pty.openpty()
-    with Portal(tmp_path) as portal, os.fdopen(screen) as output:
+    with Portal(tmp_path).migrated() as portal, os.fdopen(screen) as output:
         portal.servers.append(
             portal.spawn("serve", f"--bind=127.0.0.1:{portal.port}", "--only=web", stdout=terminal)
         )
@@ -104,7 +104,7 @@ def refusal_of_serve(portal, *arguments):
 def test_a_part_that_cannot_start_ends_serve_with_the_cause(tmp_path, part, needed):
     without = f"import sys; sys.modules[{needed!r}] = None; from portal.cli import main; main()"
     portal = Portal(tmp_path, command=[sys.executable, "-c", without], PYTHONPATH=str(ROOT))
-    refusal = refusal_of_serve(portal, "--only=web", f"--only={part}")
+    refusal = refusal_of_serve(portal.migrated(), "--only=web", f"--only={part}")
     assert f"The part {part} cannot start." in refusal
     assert needed.rpartition(".")[2] in refusal
 
