@@ -4,8 +4,10 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 # With the tests' settings, which touch no portal's data.
 MANAGE := DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py
+ON_EVERY_CORE := --numprocesses auto --maxprocesses 4 --dist worksteal
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo run test test-database test-browser test-system test-manual lint schema install pins
+.PHONY: demo run test test-postgresql test-browser test-system test-manual lint schema install pins
 
 demo: $(INSTALLED)
 	env -u DATABASE_URL -u REDIS_URL PORTAL_DATA_DIR=demo-data $(BIN)/python manage.py demo --bind $(BIND)
@@ -14,20 +16,19 @@ run: $(INSTALLED)
 	$(BIN)/python manage.py serve --bind $(BIND)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest $(ON_EVERY_CORE)
 
-# For a second run, with DATABASE_URL and REDIS_URL set.
-test-database: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m 'database and not (browser or system or manual or live)'
+test-postgresql: $(INSTALLED)
+	$(BIN)/python -m tests.system.servers $(BIN)/pytest $(ON_EVERY_CORE) -m postgresql
 
 test-browser: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m browser
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m browser tests/browser
 
 test-system: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 3 --dist loadfile -m system
 
 test-manual: $(INSTALLED)
-	$(BIN)/pytest -m manual
+	$(AS_ROOT) $(BIN)/pytest -p no:cacheprovider -m manual tests/manual
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

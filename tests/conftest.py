@@ -19,15 +19,6 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Mark the tests whose result can depend on DATABASE_URL or REDIS_URL."""
-    fixtures = {"db", "transactional_db", "live_server", "client"}
-    for item in items:
-        if fixtures & set(item.fixturenames) or item.get_closest_marker("django_db"):
-            item.add_marker("database")
-
-
 @pytest.fixture(autouse=True)
 def data_dir(settings, tmp_path_factory):
     """Each test has its own data folder, with its published files and outbox, and cache keys."""

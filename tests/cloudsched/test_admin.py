@@ -14,6 +14,8 @@ from portal.console.demo import cloud as demo
 from portal.core.models import Change
 from tests.cloudsched.examples import SHARED, cloud, file_of, group, store, vms
 
+pytestmark = pytest.mark.postgresql
+
 
 def url(name, *args):
     return reverse(f"admin:cloudsched_{name}", args=args)

@@ -22,6 +22,8 @@ from tests.cloudsched.polling import add_cloud, poll
 from tests.cloudsched.test_user_data import parts_of
 from tests.steps import cases_in, run_case
 
+pytestmark = pytest.mark.postgresql
+
 
 def schedule(jobs=1, **defaults):
     Group.objects.update(is_scheduled=True, default_image="image-1", **defaults)

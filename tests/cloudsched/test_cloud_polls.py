@@ -15,6 +15,8 @@ from portal.core.secrets import Secret
 from tests.cloudsched.nova_stand_in import SECRET, flavor, reply, server
 from tests.cloudsched.polling import add_cloud, ago, let_pass, poll
 
+pytestmark = pytest.mark.postgresql
+
 OWN = "atlas--nova--7--"
 
 

@@ -22,6 +22,8 @@ from tests.cloudsched import examples
 from tests.cloudsched.polling import add_cloud, poll
 from tests.cloudsched.world import NEVER, Project
 
+pytestmark = pytest.mark.postgresql
+
 
 def findings():
     return {seen.rule: seen for _, seen in check_clouds(None, timezone.now())}

@@ -22,7 +22,7 @@ from tests.cloudsched.examples import (
     vms,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.postgresql, pytest.mark.django_db]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

@@ -17,6 +17,8 @@ from tests.cloudsched.nova_stand_in import Nova, flavor, reply, server
 from tests.cloudsched.polling import add_cloud, let_pass, poll
 from tests.processes import wait_until
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def tick(run_tasks, monkeypatch):

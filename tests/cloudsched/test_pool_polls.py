@@ -16,6 +16,8 @@ from portal.core.errors import Refusal
 from tests.cloudsched.polling import ago, let_pass, poll
 from tests.cloudsched.test_ads import job_ad, slot_ad
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def pool(monkeypatch):

@@ -10,6 +10,8 @@ from cloudsched.views.domain.rows import Launch
 from portal.core.models import Change
 from tests.cloudsched.examples import SHARED, cloud, group, store, vms
 
+pytestmark = pytest.mark.postgresql
+
 API = "/api/v1/cloud/"
 NORTH = {"group_name": "atlas", "cloud_name": "north"}
 

@@ -17,6 +17,8 @@ from portal.federations.models import Membership, Pledge
 from tests.console import world
 from tests.steps import cases_in, run_case
 
+pytestmark = pytest.mark.postgresql
+
 NOTHING = {"added": 0, "changed": 0, "removed": 0}
 SITE = """
 sites:

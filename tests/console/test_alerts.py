@@ -15,6 +15,8 @@ from portal.console.services.findings import refresh_findings
 from portal.environment import email_url
 from tests.accounting.publishing.broker import make_identity
 
+pytestmark = pytest.mark.postgresql
+
 
 class Hook(BaseHTTPRequestHandler):
     def do_POST(self):

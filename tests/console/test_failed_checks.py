@@ -18,6 +18,8 @@ from portal.core.errors import Refusal
 from portal.federations.models import Federation
 from tests.production.test_metrics import scrape
 
+pytestmark = pytest.mark.postgresql
+
 SECRET = "dummy-password"
 
 

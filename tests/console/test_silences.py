@@ -3,6 +3,8 @@ import pytest
 from portal.console.models import Finding, SourceLink
 from portal.console.services.findings import refresh_findings
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def silenced(farm, run_jobs):

@@ -5,6 +5,8 @@ import pytest
 from portal.core.models import Change, Role, User
 from tests.core.browsing import Form
 
+pytestmark = pytest.mark.postgresql
+
 
 def test_a_user_is_given_a_role_and_a_site_on_one_page(admin_client, make_user, site):
     user = make_user()

@@ -87,7 +87,14 @@ def is_turned_away(reply):
     return to_login or reply.status_code in (401, 403)
 
 
-@pytest.mark.parametrize("role", MAY_EDIT)
+# The administrator's walk opens every page, so it is the one that PostgreSQL gets too.
+@pytest.mark.parametrize(
+    "role",
+    [
+        pytest.param(role, marks=[pytest.mark.postgresql] if role == "administrator" else [])
+        for role in MAY_EDIT
+    ],
+)
 def test_a_role_sees_its_pages_and_changes_only_its_own_part(role, ours, make_user, visitor):
     send, faults = visitor(make_user(role)), []
     editable = (*MAY_EDIT[role], "core.token", *(OPERATORS_MAY_EDIT if role != "viewer" else ()))

@@ -1,12 +1,15 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
 from portal.core.models import Change, Schedule, Site, TaskRun, Token
 from tests.core.browsing import Form
+
+pytestmark = pytest.mark.postgresql
 
 
 def test_an_edit_is_logged_with_who_how_before_and_after(admin_client, site):

@@ -6,6 +6,8 @@ from django.utils import timezone
 from portal.core.api.throttling import Throttle
 from portal.core.models import Change, Schedule, Site, Token
 
+pytestmark = pytest.mark.postgresql
+
 SITES = "/api/v1/sites/"
 
 

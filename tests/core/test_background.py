@@ -13,6 +13,8 @@ from portal.core.background.sweep import create_schedules, sweep
 from portal.core.errors import Refusal
 from portal.core.models import Schedule, Site, TaskRun
 
+pytestmark = pytest.mark.postgresql
+
 Status = TaskRun.Status
 
 

@@ -5,7 +5,7 @@ from django.db import connection
 
 from portal.core.locks import exclusive
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.postgresql, pytest.mark.django_db]
 
 
 def is_free_elsewhere(name):

@@ -7,6 +7,8 @@ from portal.core.models import Site
 from tests.cloudsched import examples
 from tests.core.browsing import Form
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def site_url(site):

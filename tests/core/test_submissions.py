@@ -10,6 +10,8 @@ from portal.core.models import Schedule, Site, Token
 from tests.core.browsing import Form
 from tests.crr.files import CLEAN
 
+pytestmark = pytest.mark.postgresql
+
 DIALOG = {"HX-Request": "true"}
 
 

@@ -9,6 +9,8 @@ from crr.models import Publication, Resource, Revision
 from portal.core.models import Site, User
 from tests.crr.files import CLEAN, CONDOR, GPU
 
+pytestmark = pytest.mark.postgresql
+
 API = "/api/v1/crr"
 
 

@@ -12,6 +12,8 @@ from portal.core.models import Change, Site
 from tests.core.browsing import Form
 from tests.crr.files import CASES, CLEAN, CONDOR, GPU, cases_with, file_of
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.mark.parametrize("case", cases_with("document"))
 def test_importing_a_file_or_its_own_download_again_changes_nothing(case, load, client, run_tasks):

@@ -17,6 +17,8 @@ from portal.core.errors import Conflict
 from portal.core.models import Site
 from tests.crr.files import CONDOR, GPU
 
+pytestmark = pytest.mark.postgresql
+
 EDITS = {
     "resource saved": lambda r: r.store(os="EL10"),
     "resource withdrawn": lambda r: r.store(is_draft=True),

@@ -10,6 +10,8 @@ from portal.core.models import VO, Change, Role, User
 from portal.core.roles import update_roles
 from portal.federations.models import Pledge
 
+pytestmark = pytest.mark.postgresql
+
 BEFORE = [("console", "0002_pledge_first_month"), ("federations", "0001_initial")]
 
 

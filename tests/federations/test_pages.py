@@ -17,6 +17,8 @@ from portal.federations.services.collecting import collect
 from tests.federations.helpers import pledge, worked
 from tests.federations.remote import TOKEN, crr, usage
 
+pytestmark = pytest.mark.postgresql
+
 MERGED = "/federations/XX-T2.json"
 
 

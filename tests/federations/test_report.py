@@ -15,6 +15,8 @@ from portal.federations.services.report import pledge_report
 from tests.federations.helpers import found, pledge, worked
 from tests.steps import cases_in, run_case
 
+pytestmark = pytest.mark.postgresql
+
 APRIL_TO_SEPTEMBER = {"04": 720, "05": 744, "06": 720, "07": 744, "08": 744, "09": 720}
 HOURS_SO_FAR = sum(APRIL_TO_SEPTEMBER.values()) + 240
 

@@ -3,6 +3,8 @@ from django.core.management import CommandError, call_command
 
 from cloudsched.models import Group
 
+pytestmark = pytest.mark.postgresql
+
 
 def test_after_rotation_the_old_key_can_go(db, settings):
     Group.objects.create(name="atlas", worker_key="key", htcondor_token="token")

@@ -13,6 +13,8 @@ from portal.console.models import Finding
 from portal.core.models import Heartbeat, Site, TaskRun
 from tests.processes import ROOT
 
+pytestmark = pytest.mark.postgresql
+
 
 def scrape(client):
     reply = client.get("/metrics", HTTP_ACCEPT="text/plain;version=0.0.4")

@@ -24,6 +24,8 @@ from portal.core.files import data_folder
 from tests.accounting.corrections.helpers import Killed, add_source, command, epoch, kill_at, sacct
 from tests.accounting.ingest.helpers import one_job
 
+pytestmark = pytest.mark.postgresql
+
 migration = import_module("accounting.migrations.0007_fill_in_state_columns")
 
 END = "2025-10-09T12:00:00"

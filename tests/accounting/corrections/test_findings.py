@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +15,8 @@ from accounting.sources.files import uploads
 from portal.console.checks.corrections import check_corrections
 from portal.console.domain.facts import Period
 from tests.accounting.corrections.helpers import add_source, october, sacct
+
+pytestmark = pytest.mark.postgresql
 
 END = "2025-10-09T12:00:00"
 

@@ -36,6 +36,8 @@ from tests.accounting.corrections.helpers import (
 )
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def farm(site):

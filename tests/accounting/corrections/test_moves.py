@@ -26,6 +26,8 @@ from tests.accounting.corrections.helpers import (
 )
 from tests.accounting.ingest.helpers import one_job, some_jobs, summarised_totals
 
+pytestmark = pytest.mark.postgresql
+
 ZONES = st.sampled_from(["UTC", "Europe/Zurich", "America/Chicago", "Australia/Lord_Howe"])
 CLOCK_CHANGES = st.sampled_from(
     ["2025-03-30", "2025-10-26", "2025-11-02", "2025-04-06", "2025-07-01"]

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounting.domain.columns import columns_of
@@ -14,6 +15,8 @@ from accounting.summaries.summarise import summarise
 from portal.console.demo.sample_logs import ce_line, write_logs
 from tests.accounting.corrections.helpers import add_source, command, everything, sacct
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
+
+pytestmark = pytest.mark.postgresql
 
 END = "2025-10-09T12:00:00"
 

@@ -14,6 +14,8 @@ from portal.console.demo.sample_logs import write_logs
 from tests.accounting.corrections.helpers import add_source, command, october
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, summarised_totals
 
+pytestmark = pytest.mark.postgresql
+
 OLD_JOBS = [one_job(id=number, ended=OCTOBER + number * DAY) for number in (2, 3, 4)]
 
 

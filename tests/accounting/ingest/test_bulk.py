@@ -11,6 +11,8 @@ from accounting.sql import binary_copy, bulk
 from accounting.sql.lookup import with_job_ids
 from portal.core.models import Site
 
+pytestmark = pytest.mark.postgresql
+
 AWKWARD_IDS = ["7", "None", 'a"b,c\\N', " é\t", "\N{SNOWMAN}" * 255, "%s"]
 
 

@@ -23,6 +23,8 @@ from portal.console.demo.sample_logs import ce_line, lsf_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 from tests.sample_logs import write_logs
 
+pytestmark = pytest.mark.postgresql
+
 SEEDS = range(6)
 
 

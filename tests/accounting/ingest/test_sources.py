@@ -16,6 +16,8 @@ from portal.core.models import Site
 from tests.accounting.ingest.helpers import all_job_records, ingest, one_job
 from tests.accounting.readers.samples import LINES, LOGS
 
+pytestmark = pytest.mark.postgresql
+
 SOURCES = "/api/v1/accounting/log-sources/"
 JOB = lsf_line(one_job(id=1))
 

@@ -25,7 +25,10 @@ ROUNDS, STEPS_IN_A_ROUND = 3, 20
 MONTHS = ["2025-08", "2025-09", "2025-10"]
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
+@pytest.mark.parametrize(
+    "seed",
+    [pytest.param(FIRST_SEED, marks=pytest.mark.postgresql), *range(FIRST_SEED + 1, LAST_SEED + 1)],
+)
 def test_apel_ends_up_with_the_stored_jobs_or_the_month_is_held(seed, logs, monkeypatch, run_tasks):
     rng = Random(seed)
     world = World(rng, logs, monkeypatch, run_tasks)

@@ -6,6 +6,8 @@ import pytest
 from accounting.apel.domain.policy import Hosts, Omission, Policy
 from accounting.domain.message_formats import JOBS_V04
 
+pytestmark = pytest.mark.postgresql
+
 columns_of = import_module("accounting.migrations.0008_basis_in_columns").columns_of
 
 FORMAT = "Format(kind=<Kind.JOBS: 'jobs'>, version='v0.4', title='APEL-individual-job-message')"

@@ -1,7 +1,11 @@
 from pathlib import Path
 
+import pytest
+
 from tests.apel_server import ApelServer
 from tests.steps import cases_in, run_case
+
+pytestmark = pytest.mark.postgresql
 
 
 @cases_in(Path(__file__).with_name("cases"))

@@ -15,6 +15,8 @@ from accounting.models import Publication
 from tests.accounting.ingest.helpers import one_job, some_jobs
 from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
+pytestmark = pytest.mark.postgresql
+
 
 class Killed(BaseException):
     pass

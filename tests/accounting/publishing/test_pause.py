@@ -12,6 +12,8 @@ from portal.core.models import Site
 from tests.accounting.ingest.helpers import one_job
 from tests.accounting.publishing.helpers import load, outbox_texts, run
 
+pytestmark = pytest.mark.postgresql
+
 RESUME = "/api/v1/accounting/months/resume/"
 
 

@@ -7,6 +7,8 @@ from portal.console.demo.sample_logs import ce_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
 from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def month(site):

@@ -7,6 +7,8 @@ from accounting.summaries.usage import usage
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import load
 
+pytestmark = pytest.mark.postgresql
+
 USAGE = "/api/v1/accounting/usage/"
 REPORT = "/admin/accounting/dailyusage/report/"
 HALF_BUSY = {"user_cpu": 1800.0, "system_cpu": 0.0}

@@ -11,6 +11,8 @@ from tests.accounting.readers.samples import CASES
 from tests.cases import expected_of
 from tests.steps import cases_in, run_case
 
+pytestmark = pytest.mark.postgresql
+
 SPELT_OTHERWISE = {
     "InfrastructureType": "infrastructure",
     "VOGroup": "vo_group",

@@ -18,6 +18,8 @@ from tests.accounting.reported.helpers import CE, message, record, report
 from tests.apel_server import ApelServer
 from tests.steps import cases_in, run_case
 
+pytestmark = pytest.mark.postgresql
+
 PAGES = "/admin/accounting/reportedsummary/"
 API = "/api/v1/accounting/reported-summaries/"
 

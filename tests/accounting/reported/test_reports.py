@@ -14,6 +14,8 @@ from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
 from tests.accounting.publishing.helpers import choose, load, run
 from tests.accounting.reported.helpers import CE, record, report
 
+pytestmark = pytest.mark.postgresql
+
 FIRST_DAY, NOVEMBER = date(2025, 10, 1), date(2025, 11, 1)
 USAGE = "/api/v1/accounting/usage/"
 BUSY = {"user_cpu": 3600.0, "system_cpu": 0.0}

@@ -20,6 +20,8 @@ from tests.accounting.ingest.helpers import one_job
 from tests.accounting.sources.ads import write_job_files
 from tests.sample_logs import SAMPLE_LOGS
 
+pytestmark = pytest.mark.postgresql
+
 SOURCES = "/admin/accounting/logsource/"
 SHIPPERS = "/admin/accounting/shipper/"
 

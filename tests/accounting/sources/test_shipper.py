@@ -29,7 +29,7 @@ from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, su
 from tests.accounting.sources.ads import write_job_files
 from tests.sample_logs import write_logs
 
-pytestmark = pytest.mark.usefixtures("settled")
+pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("settled")]
 
 ROUTES = "/api/v1/accounting/shipping/"
 SHIPPERS = "/api/v1/accounting/shippers/"

@@ -11,6 +11,8 @@ from accounting.summaries.summarise import summarise
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job
 
+pytestmark = pytest.mark.postgresql
+
 ACCOUNTS = 50
 
 

@@ -10,6 +10,8 @@ from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import DAY, one_job
 from tests.accounting.publishing.helpers import load
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def jobs(site):

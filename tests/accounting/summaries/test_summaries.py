@@ -36,6 +36,8 @@ from portal.core.errors import Refusal
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 from tests.sample_logs import write_logs
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def read(source, logs):

@@ -17,6 +17,8 @@ from accounting.summaries.summarise import outdated_months, summarise
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
 
+pytestmark = pytest.mark.postgresql
+
 ONE_DAY = range(OCTOBER + DAY, OCTOBER + 2 * DAY)
 
 

@@ -17,6 +17,8 @@ from portal.console.models import Finding
 from portal.core.models import Site
 from tests.accounting.reported.helpers import CE, record, report
 
+pytestmark = pytest.mark.postgresql
+
 YEAR = days_between(date(2025, 1, 1), date(2026, 1, 1))
 DOWNTIME = days_between(date(2025, 6, 10), date(2025, 6, 13))
 FAULT = date(2025, 10, 14)  # a Tuesday
