@@ -124,7 +124,7 @@ class _Import:
         return is_removed
 
     def _merge(self, row: models.Model, label: str, **values: Any) -> None:
-        """With no earlier import, a value other than the field's default is the operator's own."""
+        """Set the values that an operator has not changed since the last import, or the default."""
         last = self._last.setdefault(label, {})
         for name, value in values.items():
             field: Any = row._meta.get_field(name)

@@ -23,7 +23,7 @@ from accounting.domain.entries import BatchAccount
 from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
-from accounting.ingest.stale import ClosedMonths, mark_stale
+from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.models import Account, CeRecord, Job, LogFile, LogSource
 from accounting.models.corrections import Placement
 from accounting.sources.files.rewinding import rewind
@@ -243,7 +243,7 @@ class _Mover:
         mark_stale(self._site, jobs["end_time"])
 
         times = rezoned(jobs, ZoneInfo(time_zone), ZoneInfo(source.time_zone))
-        stays = ClosedMonths(self._site).contain(times["end_time"])
+        stays = FrozenMonths(self._site).contain(times["end_time"])
         jobs |= {name: np.where(stays, jobs[name], times[name]) for name in TIMES}
         ids, shared = jobs["account_id"], shared | {"site": self._site, "source": source}
         for which, zone, missed in (

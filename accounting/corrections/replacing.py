@@ -8,7 +8,7 @@ from pathlib import Path
 
 from accounting.domain.columns import only
 from accounting.domain.entries import Position, local_job_id
-from accounting.ingest.stale import ClosedMonths
+from accounting.ingest.stale import FrozenMonths
 from accounting.ingest.twins import compare
 from accounting.models import LogFile, LogSource
 from accounting.sources.base import reader_for
@@ -46,7 +46,7 @@ class ReplacePlan:
 def plan_replacing(
     source: LogSource, logs: Iterable[Log], most_bytes: int | None = BYTES_FOR_A_PAGE
 ) -> ReplacePlan:
-    plan, closed, bytes_seen = ReplacePlan(), ClosedMonths(source.site), 0
+    plan, frozen, bytes_seen = ReplacePlan(), FrozenMonths(source.site), 0
     with closing(_chunks(source, logs)) as chunks:
         for chunk in chunks:
             if most_bytes is not None and bytes_seen >= most_bytes:
@@ -54,7 +54,7 @@ def plan_replacing(
                 break
             bytes_seen += len(chunk.data)
             jobs = parse_chunk(reader_for(source), int(time.time()), chunk).jobs
-            jobs = only(jobs, ~closed.contain(jobs["end_time"]))
+            jobs = only(jobs, ~frozen.contain(jobs["end_time"]))
             new, changed, _ = compare(source, jobs)
             plan.added += len(new["job_id"])
             plan.replaced += len(changed["job_id"])

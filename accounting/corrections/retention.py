@@ -100,9 +100,9 @@ def prune_site(retention: Retention, progress: Progress = report_progress) -> Pr
                 runs_finished.enter_context(exclusive(source.lock_name))
             _refuse_while_changing(site)
             notes += filter(None, map(_freeze, plan.going))
-    removed, closed = 0, site.months.filter(frozen=True, thawed_at=None)
-    for done, month in enumerate(closed):
-        progress(done, len(closed))
+    removed, frozen = 0, site.months.filter(frozen=True, thawed_at=None)
+    for done, month in enumerate(frozen):
+        progress(done, len(frozen))
         removed += _remove_jobs(month)
     remove_leftovers(site, plan.first_kept)
     prune_history(site)

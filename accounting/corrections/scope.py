@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.models import Account, CeRecord, Job, LogSource
 from accounting.search import in_month
+from accounting.summaries.records import jobs_of_ce_record
 from portal.core.errors import Refusal
 from portal.core.models import Site
 
@@ -53,11 +53,7 @@ class Scope:
         records = ce_records_of(self.site, self.source)
         if not self.month:
             return records
-        its_jobs = Job.objects.filter(
-            **{name: OuterRef(name) for name in ("job_id", "site", "cluster", "identity")},
-            end_time__range=(OuterRef("timestamp") - MAX_LAG, OuterRef("timestamp") + MAX_LEAD),
-        )
-        in_other_months = its_jobs.exclude(in_month("end_time", self.month))
+        in_other_months = jobs_of_ce_record().exclude(in_month("end_time", self.month))
         return records.filter(in_month("timestamp", self.month), ~Exists(in_other_months))
 
     @property
@@ -67,6 +63,6 @@ class Scope:
         return sources.filter(cluster=self.source.cluster) if self.source else sources
 
     def check(self) -> None:
-        closed = self.site.months.filter(frozen=True, thawed_at=None)
-        if self.month and (month := closed.filter(month=self.month).first()):
+        frozen = self.site.months.filter(frozen=True, thawed_at=None)
+        if self.month and (month := frozen.filter(month=self.month).first()):
             raise Refusal(f"{month} is frozen: retention has removed its jobs. Thaw it first.")

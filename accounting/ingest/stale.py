@@ -21,12 +21,12 @@ def mark_stale(site: Site, end_times: Column) -> None:
         month.save(update_fields=["stale_days", "change_count"])
 
 
-class ClosedMonths:
+class FrozenMonths:
     """A site's months that take no jobs: those that are frozen, and not being thawed."""
 
     def __init__(self, site: Site) -> None:
-        closed = site.months.filter(frozen=True, thawed_at=None)
-        self.months = set(closed.values_list("month", flat=True))
+        frozen = site.months.filter(frozen=True, thawed_at=None)
+        self.months = set(frozen.values_list("month", flat=True))
 
     def contain(self, times: Column) -> Column:
         """Tell of each time whether it lies in one of the months."""

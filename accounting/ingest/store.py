@@ -12,7 +12,7 @@ from accounting.domain.matching import MAX_LEAD, NO_MATCH
 from accounting.domain.periods import month_of
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
-from accounting.ingest.stale import ClosedMonths, mark_stale
+from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sources.readers.chunks import Parsed
@@ -43,7 +43,7 @@ class Store:
 
         Jobs that have an origin always do. `repeats` says that the records were all read before.
         """
-        jobs, submissions = self._outside_closed_months(batch, are_late=not repeats)
+        jobs, submissions = self._outside_frozen_months(batch, are_late=not repeats)
         ce_records = self._add_ce_records(submissions, replace)
         if replace or "origin" in jobs:
             added, replaced = self._replace_jobs(jobs)
@@ -62,18 +62,18 @@ class Store:
             replaced=replaced,
         )
 
-    def _outside_closed_months(self, batch: Parsed, *, are_late: bool) -> tuple[Columns, Columns]:
-        closed = ClosedMonths(self._site)
-        if not closed.months:
+    def _outside_frozen_months(self, batch: Parsed, *, are_late: bool) -> tuple[Columns, Columns]:
+        frozen = FrozenMonths(self._site)
+        if not frozen.months:
             return batch.jobs, batch.submissions
         ended, logged = batch.jobs["end_time"], batch.submissions["timestamp"]
-        is_closed = closed.contain(ended)
+        is_frozen = frozen.contain(ended)
         if are_late:
-            for month, jobs in Counter(map(month_of, ended[is_closed].tolist())).items():
+            for month, jobs in Counter(map(month_of, ended[is_frozen].tolist())).items():
                 self._site.months.filter(month=month).update(late_jobs=F("late_jobs") + jobs)
         # A CE record's job may end in any month that the next four weeks touch.
-        is_of_no_use = closed.contain(logged) & closed.contain(logged + MAX_LEAD)
-        return only(batch.jobs, ~is_closed), only(batch.submissions, ~is_of_no_use)
+        is_of_no_use = frozen.contain(logged) & frozen.contain(logged + MAX_LEAD)
+        return only(batch.jobs, ~is_frozen), only(batch.submissions, ~is_of_no_use)
 
     def _replace_jobs(self, jobs: Columns) -> tuple[int, int]:
         new, changed, outdated = compare(self._source, jobs)

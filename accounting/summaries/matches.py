@@ -31,9 +31,9 @@ class _Match(NamedTuple):
 
 
 def recent_jobs(row: Benchmark | MappingRule) -> int | None:
-    """How many jobs of the last 30 days it applied to.
+    """Count the jobs of the last 30 days that it applied to.
 
-    None while the jobs have yet to be sorted by a benchmark's nodes.
+    Give None while the jobs have yet to be sorted by a benchmark's nodes.
     """
     today = timezone.now().date()
     span = today - timedelta(RECENT_DAYS), today + timedelta(1)
@@ -50,7 +50,7 @@ def recent_jobs(row: Benchmark | MappingRule) -> int | None:
 
 
 def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmark, int]]:
-    """Each benchmark that does not scale, with its number of HTCondor jobs whose factor is not 1.
+    """Give each benchmark that does not scale, and its HTCondor jobs whose factor is not 1.
 
     It is one query, unless some site has both such jobs and such a benchmark.
     """

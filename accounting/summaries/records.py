@@ -15,7 +15,7 @@ from accounting.summaries.totals import summaries_of
 
 
 def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
-    """The jobs of the month, or of one day of it, streamed in order of end time."""
+    """Stream the jobs of the month, or of one day of it, in order of end time."""
     site, tallies = month.site, TallyReader(month.site)
     jobs = jobs_between(site, *((day, day + timedelta(1)) if day else month.span))
     for job in jobs.order_by("end_time", "id").values_list(named=True).iterator():
@@ -26,7 +26,7 @@ def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
 
 
 def summary_records(month: Month, local_before: int | None = None) -> list[SummaryRecord]:
-    """With `local_before`, local jobs that ended at or after that time are left out."""
+    """Give the summaries. With `local_before`, leave out local jobs that ended then or later."""
     records = [row.record for row in month.summaries.order_by("id")]
     local = [record for record in records if record.key.infrastructure is Infrastructure.LOCAL]
     if local_before is None or month.frozen or all(r.latest_end_time < local_before for r in local):
@@ -44,12 +44,12 @@ def summary_records(month: Month, local_before: int | None = None) -> list[Summa
 
 
 def stored_jobs(month: Month) -> int:
-    """Counted from the jobs themselves, as a check on the summaries."""
+    """Count the jobs themselves, as a check on the summaries."""
     return jobs_between(month.site, *month.span).count()
 
 
 def unmatched_ce_records(month: Month) -> QuerySet[CeRecord]:
-    """Those of the month that made no job a grid job. Their jobs may still be running."""
+    """Find those that made no job a grid job. Their jobs may still be running."""
     start, stop = map(start_of, month.span)
     in_month = Q(site=month.site, timestamp__gte=start, timestamp__lt=stop)
     records = CeRecord.objects.none() if month.frozen else CeRecord.objects.filter(in_month)
@@ -57,13 +57,13 @@ def unmatched_ce_records(month: Month) -> QuerySet[CeRecord]:
 
 
 def has_job() -> Exists:
-    """Of a CE record, whether it made a job a grid job."""
-    return Exists(
-        Job.objects.filter(
-            job_id=OuterRef("job_id"),
-            site=OuterRef("site"),
-            cluster=OuterRef("cluster"),
-            identity=OuterRef("identity"),
-            end_time__range=(OuterRef("timestamp") - MAX_LAG, OuterRef("timestamp") + MAX_LEAD),
-        )
+    """Tell of an outer query's CE record whether it made a job a grid job."""
+    return Exists(jobs_of_ce_record())
+
+
+def jobs_of_ce_record() -> QuerySet[Job]:
+    """Find the jobs that an outer query's CE record was joined to."""
+    return Job.objects.filter(
+        **{name: OuterRef(name) for name in ("job_id", "site", "cluster", "identity")},
+        end_time__range=(OuterRef("timestamp") - MAX_LAG, OuterRef("timestamp") + MAX_LEAD),
     )

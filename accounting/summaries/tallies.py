@@ -74,7 +74,7 @@ class TallyReader:
     def between(
         self, start: date, stop: date, users: Collection[str] | None = None
     ) -> Iterator[JobGroup]:
-        """The groups of the days from `start` up to `stop`, from their tallies.
+        """Give the groups of the days from `start` up to `stop`, from their tallies.
 
         With `users`, only those that are credited to one of these DNs or local user names.
         """
@@ -92,11 +92,11 @@ class TallyReader:
         return self._groups(day, rows.values_list(*TALLY_COLUMNS))
 
     def of_jobs(self, day: date, jobs: QuerySet[Job]) -> Iterator[JobGroup]:
-        """The groups of some of one day's jobs."""
+        """Give the groups of some of one day's jobs."""
         return self._groups(day, self.tallied(day, jobs))
 
     def tallied(self, day: date, jobs: QuerySet[Job]) -> QuerySet[Job, Any]:
-        """The query that adds up some of one day's jobs into rows of `TALLY_COLUMNS`."""
+        """Make the query that adds up some of one day's jobs into rows of `TALLY_COLUMNS`."""
         alike = defaultdict(list)
         # By the whole month's sets of nodes, so that moving a benchmark's dates costs no new tally.
         if self.attribution.node_digest(day.replace(day=1), add_months(day, 1)):
@@ -128,7 +128,7 @@ class TallyReader:
                 yield JobGroup._make((*key, *sums, cluster, name))
 
     def _look_up(self, pairs: Iterable[tuple[int, int | None]]) -> None:
-        """Accounts are read as plain rows and only as needed: a site may have 100,000."""
+        """Load these accounts, as plain rows and only as needed: a site may have 100,000."""
         if not (new := [pair for pair in pairs if pair not in self._shared]):
             return
         rows = Account.objects.filter(pk__in={pk for pk, _ in new}).values_list(

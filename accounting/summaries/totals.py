@@ -29,9 +29,9 @@ class JobGroup(NamedTuple):
     longest_wall: int
     earliest_end: int
     latest_end: int
-    gpu_seconds: int = 0
-    cluster: str = ""
-    benchmark: str = ""  # its name in reports
+    gpu_seconds: int
+    cluster: str
+    benchmark: str  # its name in reports
 
 
 class Usage(NamedTuple):
@@ -41,15 +41,15 @@ class Usage(NamedTuple):
     submit_host: str
     infrastructure: str
     benchmark_type: str
+    cluster: str
+    benchmark: str
     jobs: int
     wall_seconds: int
     core_seconds: int
     cpu_seconds: int
     work: float
     longest_wall_seconds: int
-    cluster: str = ""
-    benchmark: str = ""
-    gpu_seconds: int = 0
+    gpu_seconds: int
 
 
 def summaries_of(site: str, month: date, groups: Iterable[JobGroup]) -> list[SummaryRecord]:
@@ -109,7 +109,6 @@ def _usage(key: tuple[Any, ...], groups: list[JobGroup]) -> Usage:
         core_seconds[group.service_level] += group.wall * group.processors
     work = sum(time * level.normalised().level for level, time in core_seconds.items() if level)
     longest = max(group.longest_wall for group in groups)
-    sums = (jobs, wall, sum(core_seconds.values()), cpu, float(work), longest)
-    *columns, cluster, benchmark = key
     gpu_seconds = sum(group.gpu_seconds for group in groups)
-    return Usage._make((*columns, *sums, cluster, benchmark, gpu_seconds))
+    sums = (jobs, wall, sum(core_seconds.values()), cpu, float(work), longest, gpu_seconds)
+    return Usage._make((*key, *sums))

@@ -23,7 +23,7 @@ Filter = date | str | Sequence[str] | None
 
 
 def month_label(field: str) -> Substr:
-    """A date's "YYYY-MM". On SQLite, TruncMonth would call Python for every row."""
+    """Give a date's "YYYY-MM". On SQLite, TruncMonth would call Python for every row."""
     return Substr(Cast(field, TextField()), 1, 7)
 
 
@@ -70,7 +70,7 @@ class Part(NamedTuple):
 
 
 def usage(sites: Iterable[Site], by: Sequence[str], **filters: Filter) -> list[Row]:
-    """The portal's own jobs: a row of measures for each combination of the dimensions in `by`.
+    """Report the portal's own jobs, in a row for each combination of the dimensions in `by`.
 
     `filters` are `since` and `until` (days, both included), and dimensions that are text, each with
     a value or a list of which any will do. A month is given as "YYYY-MM".

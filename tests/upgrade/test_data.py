@@ -27,7 +27,7 @@ ZONES = {
 MOVED = {
     "accounting_month": {
         "revision": "change_count",
-        "basis": "rules_digest",
+        "basis": None,
         "node_basis": "nodes_digest",
     },
     "accounting_publication": {"basis": None},
@@ -37,11 +37,13 @@ READ_AND_PUBLISH = """
 import io, json
 from django.core.management import call_command
 from accounting.ingest.runs import read_source
+from accounting.summaries.summarise import outdated_months
+outdated = [str(month) for site in Site.objects.all() for month in outdated_months(site)]
 runs = [(source, read_source(source).counts) for source in LogSource.objects.filter(enabled=True)]
 # Each run on ARC's database may go over its last hour again.
 read = sum(c.read - (c.duplicates if s.format.startswith("arc") else 0) for s, c in runs)
-call_command("accounting_publish", stdout=(published := io.StringIO()))
-print(json.dumps({"read": read, "published": json.loads(published.getvalue())}))
+call_command("accounting_publish", stdout=(said := io.StringIO()))
+print(json.dumps({"outdated": outdated, "read": read, "published": json.loads(said.getvalue())}))
 """
 EXPORT = """
 from django.core.management import call_command
@@ -133,6 +135,10 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
             start = f"({row['basis_site_name']!r}, {row['basis_change_count']}, Policy("
             assert bases[row["id"]].startswith(start)
 
-    assert json.loads(portal.python(READ_AND_PUBLISH)) == {"read": 0, "published": []}
+    assert json.loads(portal.python(READ_AND_PUBLISH)) == {
+        "outdated": [],
+        "read": 0,
+        "published": [],
+    }
     assert examples.outbox(portal) == examples.outbox(old.portal)
     assert portal.python(EXPORT).splitlines() == old.exported.splitlines()

@@ -49,7 +49,7 @@ def usage_record(job: Row, created: datetime) -> str:
 
 @lru_cache(maxsize=4096, typed=True)  # most of a job's values are those of other jobs
 def _element(name: str, value: object, **attributes: str) -> str:
-    """An element with no value is left out, and so is a count of zero, which means unknown."""
+    """Write an element, unless it has no value or a count of zero, which means unknown."""
     if not value:
         return ""
     return f"<urf:{name}{_attributes(**attributes)}>{escape(str(value))}</urf:{name}>\n"

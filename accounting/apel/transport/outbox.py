@@ -17,14 +17,14 @@ ABANDONED_AFTER_SECONDS = 3600
 
 class Outbox:
     def __init__(self, after: str = "") -> None:
-        """What is added is named to follow `after` and all that waits, whatever the clock says."""
+        """Name what is added to follow `after` and all that waits, whatever the clock says."""
         self._after, self._newest = after, ""
         self.folder = data_folder("apel") / "outgoing"
         self._drafts = data_folder("apel/drafts")
         self._queue = QueueSimple(str(self.folder))
 
     def add(self, text: str) -> str:
-        """Returns the message's name, once all of it would survive a power cut."""
+        """Add a message, and give its name once all of it would survive a power cut."""
         # dirq's own `add` does not sync, and names a message by the clock alone.
         draft = self._drafts / uuid4().hex
         try:
@@ -38,11 +38,11 @@ class Outbox:
         return name
 
     def names(self) -> list[str]:
-        """Oldest first."""
+        """List the messages, oldest first."""
         return list(self._queue)
 
     def read(self, name: str) -> bytes | None:
-        """None if the message has gone."""
+        """Give a message's text, or None if it has gone."""
         try:
             return (self.folder / name).read_bytes()
         except FileNotFoundError:
@@ -79,7 +79,7 @@ class Outbox:
 
 
 def _name_after(name: str) -> str:
-    """Senders go by dirq's names: MINUTE/SECONDS MICROSECONDS DIGIT, in hexadecimal."""
+    """Make a later name, as dirq does: MINUTE/SECONDS MICROSECONDS DIGIT, in hexadecimal."""
     previous = int(name[9:17], 16) * 1_000_000 + int(name[17:22], 16) if name else 0
     seconds, microseconds = divmod(max(int(time.time() * 1e6), previous + 1), 1_000_000)
     return f"{seconds - seconds % 60:08x}/{seconds:08x}{microseconds:05x}0"

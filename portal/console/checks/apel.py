@@ -10,17 +10,16 @@ from accounting.apel.standing import Standing
 from accounting.domain.message_formats import Kind
 from accounting.models import Month, Publication
 from accounting.models.broker import enabled_broker
+from portal.console.checks import Found
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
 from portal.console.domain.rules import Rule
-from portal.core.models import Owner, Site
+from portal.core.models import Site
 from portal.core.text import counted
 
 BROKER_PATIENCE = timedelta(hours=1)
 SSM_PATIENCE = timedelta(hours=24)  # it is commonly run once a day
-
-Found = Iterator[tuple[Owner | None, Observation]]
 
 
 def check_apel(period: Period, now: datetime) -> Found:

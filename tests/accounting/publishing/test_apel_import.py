@@ -53,7 +53,10 @@ def test_publishing_starts_next_month_and_a_second_import_adds_nothing(import_fi
     ("files", "fault"),
     [
         ({"parser": PARSER}, "parser.cfg: paths: .*PORTAL_LOG_FOLDERS"),
-        ({"parser": PARSER.replace("LSF", "cron")}, r"\[batch\] type: must be one of lsf"),
+        (
+            {"parser": PARSER.replace("LSF", "cron")},
+            r"\[batch\] type: must be one of htcondor, slurm, lsf",
+        ),
         ({"client": CLIENT.replace("9.5", "-1")}, "client.cfg, the benchmark of local-batch"),
         ({"client": CLIENT.replace("9.5", "nan")}, "client.cfg, the benchmark of local-batch"),
         ({"client": CLIENT.replace("ops", "o\0s")}, "client.cfg: not a text file"),

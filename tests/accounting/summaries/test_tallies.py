@@ -4,6 +4,7 @@ from importlib import import_module
 from random import Random
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import F, Sum
@@ -20,6 +21,7 @@ from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summari
 pytestmark = pytest.mark.postgresql
 
 ONE_DAY = range(OCTOBER + DAY, OCTOBER + 2 * DAY)
+RELEASED_DIGEST = "f8bcfe9c563289dcb6c4aa1a79fd7deb"  # as 50e75c6 made it
 
 
 @pytest.fixture
@@ -154,11 +156,24 @@ def test_an_upgrade_summarises_only_sites_whose_jobs_were_misread(
     read(one_job())
     site.identities.update(**identity)
     name = "0003_fill_in_stored_rows"
-    apps = MigrationLoader(None).project_state(("accounting", name)).apps
+    old_apps = MigrationLoader(None).project_state(("accounting", name)).apps
     with connection.cursor() as cursor:
         cursor.execute("ALTER TABLE accounting_month RENAME COLUMN rules_digest TO basis")
-        import_module(f"accounting.migrations.{name}").summarise_misread_sites(apps, None)
+        import_module(f"accounting.migrations.{name}").summarise_misread_sites(old_apps, None)
         cursor.execute("ALTER TABLE accounting_month RENAME COLUMN basis TO rules_digest")
+    assert bool(outdated_months(site)) == is_outdated
+
+
+@pytest.mark.parametrize(("level", "is_outdated"), [("12.5", False), ("13", True)])
+def test_an_upgrade_leaves_a_month_as_up_to_date_as_it_was(site, level, is_outdated):
+    site.mapping_rules.create(field="user", pattern="cms*", fqan="/cms")
+    site.benchmarks.create(type="HEPSPEC", level=level, submit_host="ce", valid_from="2026-03-31")
+    site.benchmarks.create(type="HEPscore23", level=20, nodes="wn1*", valid_until="2026-03-01")
+    site.benchmarks.create(type="Si2k", level=2500, valid_from="2026-04-01")
+    site.months.create(month="2026-03-01", rules_digest=RELEASED_DIGEST)
+    import_module("accounting.migrations.0009_rules_digests_of_every_field").renew_digests(
+        apps, None
+    )
     assert bool(outdated_months(site)) == is_outdated
 
 
