@@ -55,44 +55,38 @@ RequestKiB = Annotated[int, Field(ge=0, le=MAX_NUMBER * KIB_PER_GB), BeforeValid
 
 
 class JobAd(BaseModel):
-    """The evaluated attributes of `count` jobs that are alike."""
+    """The evaluated attributes of `count` jobs that are alike.
+
+    Those that `as_job` converts are excluded from a dump. The rest are named as in `Job`.
+    """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     count: int = 1
     user: Text = Field("", alias="User")
-    status: int = Field(alias="JobStatus")
-    priority: Priority = Field(0, alias="JobPrio")
+    status: int = Field(alias="JobStatus", exclude=True)
+    job_priority: Priority = Field(0, alias="JobPrio")
     queued: Epoch = Field(0, alias="QDate")
-    cpus: Request = Field(1, alias="RequestCpus")
-    cpus_provisioned: Request | None = Field(None, alias="CpusProvisioned")
-    memory_mb: Request = Field(0, alias="RequestMemory")
-    disk_kib: RequestKiB = Field(0, alias="RequestDisk")
-    swap_kib: RequestKiB = Field(0, alias="RequestSwap")
+    cpus: Request = Field(1, alias="RequestCpus", exclude=True)
+    cpus_provisioned: Request | None = Field(None, alias="CpusProvisioned", exclude=True)
+    request_ram: Request = Field(0, alias="RequestMemory")
+    disk_kib: RequestKiB = Field(0, alias="RequestDisk", exclude=True)
+    swap_kib: RequestKiB = Field(0, alias="RequestSwap", exclude=True)
     instance_type: Text = Field("", alias="VMInstanceType")
     image: Text = Field("", alias="VMImage")
     network: Text = Field("", alias="VMNetwork")
-    keep_alive: int = Field(-1, alias="VMKeepAlive", ge=-1, le=MAX_NUMBER)
+    keep_alive: int = Field(-1, alias="VMKeepAlive", ge=-1, le=MAX_NUMBER, exclude=True)
     user_data: LongText = Field("", alias="VMUserData")
     target_alias: Text = ""
 
     def as_job(self) -> Job:
         return Job(
-            count=self.count,
+            **self.model_dump(),
             state=JOB_STATES.get(self.status, JobState.OTHER),
-            queued=self.queued,
-            user=self.user,
-            job_priority=self.priority,
             request_cpus=self.cpus_provisioned or self.cpus,
-            request_ram=self.memory_mb,
             request_disk=math.ceil(self.disk_kib / KIB_PER_GB),
             request_swap=math.ceil(self.swap_kib / KIB_PER_GB),
-            target_alias=self.target_alias,
-            instance_type=self.instance_type,
-            image=self.image,
-            network=self.network,
             keep_alive=None if self.keep_alive == -1 else self.keep_alive,
-            user_data=self.user_data,
         )
 
 

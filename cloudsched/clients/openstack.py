@@ -50,7 +50,7 @@ class NovaServer(BaseModel):
     name: Label = ""
     status: Name
     flavor: Name = Field(validation_alias=AliasPath("flavor", "original_name"))
-    vcpus: Amount = Field(validation_alias=AliasPath("flavor", "vcpus"))
+    cores: Amount = Field(validation_alias=AliasPath("flavor", "vcpus"))
     ram: Amount = Field(validation_alias=AliasPath("flavor", "ram"))
     fault: Label = Field("", validation_alias=AliasPath("fault", "message"))
 
@@ -76,10 +76,7 @@ def read_flavor(entry: Any) -> Flavor:
 
 
 def read_server(entry: Any) -> VmReading:
-    server = NovaServer.model_validate(entry)
-    return VmReading(
-        server.name, server.flavor, server.status, server.vcpus, server.ram, fault=server.fault
-    )
+    return VmReading(**NovaServer.model_validate(entry).model_dump())
 
 
 def server_request(order: BootOrder) -> dict[str, Any]:
@@ -184,10 +181,9 @@ class OpenStackClient:
 
     def quota(self) -> Quota:
         try:
-            limits = NovaLimits.model_validate(self._get("/limits"))
+            return Quota(**NovaLimits.model_validate(self._get("/limits")).model_dump())
         except ValidationError as error:
             raise Refusal(f"Nova's limits make no sense: {causes(error)}") from None
-        return Quota(limits.cores, limits.ram, limits.instances)
 
     def vms(self) -> Listing[VmReading]:
         return sift("server", self._list("servers"), "id", read_server)
@@ -223,9 +219,8 @@ class OpenStackClient:
 
     def _key_pairs(self) -> dict[str, str]:
         with refusing("Nova", "/os-keypairs"):
-            return names_by_id(
-                "key pair", map(dict, self._connection.compute.keypairs()), "name", "name"
-            )
+            keypairs = self._connection.compute.keypairs()
+            return names_by_id("key pair", map(dict, keypairs), "name", "name")
 
     @property
     def _nova(self) -> Proxy:

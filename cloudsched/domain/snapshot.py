@@ -4,7 +4,7 @@ These classes are also the snapshot file's format: a field is a key, and its ann
 key may hold. RAM is in MB, disk and swap in GB, times in seconds. Empty text means "not set".
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Annotated, Self
 
@@ -83,23 +83,6 @@ class Vm:
     ram: Amount = 0
 
 
-# Jobs that agree on these share a row, and rows that tie are ordered by them.
-JOB_KEYS = (
-    "target_alias",
-    "user",
-    "job_priority",
-    "instance_type",
-    "image",
-    "network",
-    "keep_alive",
-    "user_data",
-    "request_cpus",
-    "request_ram",
-    "request_disk",
-    "request_swap",
-)
-
-
 @dataclass(slots=True)
 class Job:
     """`count` identical jobs, the oldest of which was queued at `queued`."""
@@ -123,6 +106,10 @@ class Job:
     @property
     def size(self) -> str:
         return in_words(self.request_cpus, self.request_ram, self.request_disk, self.request_swap)
+
+
+# Jobs that agree on these share a row, and rows that tie are ordered by them.
+JOB_KEYS = tuple(key.name for key in fields(Job) if key.name not in ("count", "state", "queued"))
 
 
 @dataclass(slots=True)

@@ -3,8 +3,8 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from cloudsched.domain.snapshot import MAX_TEXT
 from cloudsched.models.clouds import Cloud
+from cloudsched.models.fields import text, unique_name
 from cloudsched.models.groups import Group
 from portal.core.models import PortalModel, track_changes
 
@@ -16,10 +16,7 @@ class Alias(PortalModel):
     owner_path = "group"
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="aliases")
-    name = models.CharField(
-        max_length=MAX_TEXT,
-        help_text="Matched exactly. Jobs polled from HTCondor give it in lower case.",
-    )
+    name = text("Matched exactly. Jobs polled from HTCondor give it in lower case.")
     clouds = models.ManyToManyField(
         Cloud, blank=True, related_name="aliases", help_text="Clouds of the same group."
     )
@@ -27,13 +24,7 @@ class Alias(PortalModel):
     class Meta:
         verbose_name_plural = "aliases"
         ordering = ["group__name", "name"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["group", "name"],
-                name="alias_name_unique",
-                violation_error_message="The group has an alias of this name already.",
-            )
-        ]
+        constraints = [unique_name("group", "an alias", "alias_name_unique")]
 
     def __str__(self) -> str:
         return self.name

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from cloudsched.domain.capacity import project_of
-from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
+from cloudsched.domain.snapshot import MAX_LONG_TEXT
 from cloudsched.models import fields
 from cloudsched.models.boot_state import BootState
 from cloudsched.models.fields import AT_MOST, amount, optional_amount, optional_text
@@ -40,7 +40,7 @@ class Cloud(VmDefaults, BootState, PortalModel):
     )
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="clouds")
-    name = models.CharField(max_length=MAX_TEXT, help_text="Unique in its group.")
+    name = fields.text("Unique in its group.")
     enabled = models.BooleanField(
         default=True, help_text="A disabled cloud offers no flavors. Its VMs still count."
     )
@@ -55,18 +55,14 @@ class Cloud(VmDefaults, BootState, PortalModel):
         "data from", null=True, editable=False, help_text="The last good poll or import."
     )
 
-    cloud_type = models.CharField(
-        "type",
-        max_length=MAX_TEXT,
-        default="openstack",
-        help_text="openstack, amazon, or simulated for trying the scheduler out.",
+    cloud_type = fields.text(
+        "openstack, amazon, or simulated for trying the scheduler out.", "type", default="openstack"
     )
-    authurl = models.CharField(
+    authurl = optional_text(
+        "Keystone's URL, or an EC2 endpoint. To change it, enter the secret again.",
         "address",
         max_length=MAX_LONG_TEXT,
-        blank=True,
         validators=[fields.validate_authurl],
-        help_text="Keystone's URL, or an EC2 endpoint. To change it, enter the secret again.",
     )
     region = optional_text()
     project = optional_text("Clouds with one host, port, region and project share its quota.")
@@ -94,7 +90,7 @@ class Cloud(VmDefaults, BootState, PortalModel):
     cacertificate = optional_text(
         "The path of the CA bundle that the cloud's certificate is checked with.",
         "CA bundle",
-        MAX_LONG_TEXT,
+        max_length=MAX_LONG_TEXT,
     )
 
     cores_ctl = optional_amount(
@@ -117,12 +113,10 @@ class Cloud(VmDefaults, BootState, PortalModel):
         "Counts in place of the instance quota.", "instance override"
     )
 
-    vm_boot_volume = models.CharField(
+    vm_boot_volume = optional_text(
+        'Such as {"GBs": 20, "GBs_per_core": 5}. Empty boots from local disk.',
         "boot volume",
-        max_length=MAX_TEXT,
-        blank=True,
         validators=[fields.validate_boot_volume],
-        help_text='Such as {"GBs": 20, "GBs_per_core": 5}. Empty boots from local disk.',
     )
     spot_price = models.FloatField(
         null=True,
@@ -131,28 +125,12 @@ class Cloud(VmDefaults, BootState, PortalModel):
         help_text="The highest bid, per hour. Empty starts VMs on demand.",
     )
     # Names and not relations, so that an exclusion outlasts a flavor's absence from one poll.
-    excluded_flavors = models.JSONField(
-        default=list,
-        blank=True,
-        validators=[fields.validate_names],
-        help_text="Flavors that are never started here.",
-    )
-    excluded_metadata = models.JSONField(
-        default=list,
-        blank=True,
-        validators=[fields.validate_names],
-        help_text="The group's metadata files that VMs here do without.",
-    )
+    excluded_flavors = fields.names("Flavors that are never started here.")
+    excluded_metadata = fields.names("The group's metadata files that VMs here do without.")
 
     class Meta:
         ordering = ["group__name", "priority", "name"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["group", "name"],
-                name="cloud_name_unique",
-                violation_error_message="The group has a cloud of this name already.",
-            )
-        ]
+        constraints = [fields.unique_name("group", "a cloud", "cloud_name_unique")]
 
     def __str__(self) -> str:
         return f"{self.group}/{self.name}"
@@ -215,8 +193,8 @@ class Flavor(PortalModel):
     owner_path = "cloud__group"
 
     cloud = models.ForeignKey(Cloud, models.CASCADE, related_name="flavors")
-    name = models.CharField(max_length=MAX_TEXT, help_text="Unique on its cloud.")
-    flavor_id = models.CharField("flavor ID", max_length=MAX_TEXT, help_text="The cloud's own.")
+    name = fields.text("Unique on its cloud.")
+    flavor_id = fields.text("The cloud's own.", "flavor ID")
     cores = models.PositiveIntegerField(validators=[MinValueValidator(1), AT_MOST])
     ram = models.PositiveIntegerField(
         "RAM", validators=[MinValueValidator(1), AT_MOST], help_text="In MB."
@@ -227,11 +205,7 @@ class Flavor(PortalModel):
     class Meta:
         ordering = ["cloud_id", "cores", "ram", "name"]
         constraints = [
-            models.UniqueConstraint(
-                fields=["cloud", "name"],
-                name="flavor_name_unique",
-                violation_error_message="The cloud has a flavor of this name already.",
-            ),
+            fields.unique_name("cloud", "a flavor", "flavor_name_unique"),
             models.CheckConstraint(condition=Q(cores__gte=1, ram__gte=1), name="flavor_has_a_size"),
         ]
 

@@ -1,5 +1,7 @@
 """The kinds of field that the cloud models repeat, with the limits of the snapshot format."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -11,10 +13,15 @@ from portal.core.validation import as_validation_error
 AT_MOST = MaxValueValidator(MAX_NUMBER)  # PostgreSQL's limit, which SQLite lacks
 
 
+def text(help_text: str, label: str | None = None, **options: Any) -> models.CharField[str, str]:
+    options.setdefault("max_length", MAX_TEXT)
+    return models.CharField(label, help_text=help_text, **options)
+
+
 def optional_text(
-    help_text: str = "", label: str | None = None, max_length: int = MAX_TEXT
+    help_text: str = "", label: str | None = None, **options: Any
 ) -> models.CharField[str, str]:
-    return models.CharField(label, max_length=max_length, blank=True, help_text=help_text)
+    return text(help_text, label, blank=True, **options)
 
 
 def optional_amount(
@@ -36,6 +43,20 @@ def amount(
 def priority(help_text: str) -> models.IntegerField[int, int]:
     limits = [MinValueValidator(-MAX_NUMBER - 1), AT_MOST]
     return models.IntegerField(default=0, validators=limits, help_text=help_text)
+
+
+def names(help_text: str) -> models.JSONField:
+    return models.JSONField(
+        default=list, blank=True, validators=[validate_names], help_text=help_text
+    )
+
+
+def unique_name(owner: str, noun: str, name: str, **options: Any) -> models.UniqueConstraint:
+    """Make the constraint that no two rows of one group or cloud have the same name."""
+    message = f"The {owner} has {noun} of this name already."
+    return models.UniqueConstraint(
+        fields=[owner, "name"], name=name, violation_error_message=message, **options
+    )
 
 
 def validate_authurl(value: str) -> None:

@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
-from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
-from cloudsched.models.fields import optional_amount, optional_text
+from cloudsched.domain.snapshot import MAX_LONG_TEXT
+from cloudsched.models.fields import optional_amount, optional_text, text
 from portal.core.fields import EncryptedField
 from portal.core.models import Owner, track_changes
 
@@ -33,11 +33,7 @@ class Group(VmDefaults, Owner):
 
     HAS_POLLED_POOL = Q(is_polled=True) & ~Q(htcondor_fqdn="", htcondor_container_hostname="")
 
-    name = models.CharField(
-        max_length=MAX_TEXT,
-        unique=True,
-        help_text="As jobs give it in their requirements, and as its VMs' names begin.",
-    )
+    name = text("As jobs give it in their requirements, and as its VMs' names begin.", unique=True)
     is_polled = models.BooleanField(
         "poll HTCondor",
         default=True,
@@ -65,7 +61,7 @@ class Group(VmDefaults, Owner):
     htcondor_other_submitters = optional_text(
         "Other accounts whose jobs count, separated by commas. ALL means anyone.",
         "other submitters",
-        MAX_LONG_TEXT,
+        max_length=MAX_LONG_TEXT,
     )
     worker_token = EncryptedField(
         help_text="The IDTOKEN with which VMs join the pool. Jobs can read it, so allow it no more "

@@ -4,7 +4,7 @@ from typing import Any, Self
 from django.db import models
 from django.utils import timezone
 
-from cloudsched.domain.snapshot import MAX_LONG_TEXT, MAX_TEXT
+from cloudsched.domain.snapshot import MAX_LONG_TEXT
 from cloudsched.models.clouds import Cloud
 from cloudsched.models.fields import optional_amount, optional_text
 from cloudsched.models.vms import VM
@@ -47,7 +47,7 @@ class VMLife(PortalModel):
     vmid = optional_text("The cloud's own.", "VM ID")
     name = optional_text(label="host name")
     origin = models.CharField(max_length=7, choices=Origin)
-    flavor = models.CharField(max_length=MAX_TEXT, blank=True)
+    flavor = optional_text()
     image = optional_text()
     network = optional_text()
     user = optional_text("Whose job it was booted for.")

@@ -3,7 +3,7 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import Q
 
-from cloudsched.domain.snapshot import MAX_CONTENT, MAX_TEXT
+from cloudsched.domain.snapshot import MAX_CONTENT
 from cloudsched.models import fields
 from cloudsched.models.clouds import Cloud
 from cloudsched.models.contextualising import check
@@ -27,17 +27,11 @@ class MetadataFile(PortalModel):
         related_name="metadata_files",
         help_text="Empty for all of the group's clouds.",
     )
-    name = models.CharField(
-        max_length=MAX_TEXT,
-        help_text="Such as cvmfs.yaml. A name that holds .j2 makes it a Jinja2 template.",
-    )
+    name = fields.text("Such as cvmfs.yaml. A name that holds .j2 makes it a Jinja2 template.")
     enabled = models.BooleanField(default=True)
     priority = fields.priority("Files with lower numbers come first.")
-    mime_type = models.CharField(
-        "MIME type",
-        max_length=MAX_TEXT,
-        default="cloud-config",
-        help_text="Such as cloud-config or ucernvm-config.",
+    mime_type = fields.text(
+        "Such as cloud-config or ucernvm-config.", "MIME type", default="cloud-config"
     )
     content = models.TextField(
         blank=True,
@@ -48,17 +42,10 @@ class MetadataFile(PortalModel):
     class Meta:
         ordering = ["group__name", "priority", "name", "id"]
         constraints = [
-            models.UniqueConstraint(
-                fields=["group", "name"],
-                condition=Q(cloud=None),
-                name="group_metadata_name_unique",
-                violation_error_message="The group has a file of this name already.",
+            fields.unique_name(
+                "group", "a file", "group_metadata_name_unique", condition=Q(cloud=None)
             ),
-            models.UniqueConstraint(
-                fields=["cloud", "name"],
-                name="cloud_metadata_name_unique",
-                violation_error_message="The cloud has a file of this name already.",
-            ),
+            fields.unique_name("cloud", "a file", "cloud_metadata_name_unique"),
         ]
 
     def __str__(self) -> str:

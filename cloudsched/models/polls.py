@@ -33,9 +33,7 @@ class PollQuerySet(models.QuerySet["Poll"]):
     def start_over(self) -> None:
         """Discard what has been read, and the reply of any poll that is under way."""
         now = timezone.now()
-        emptied: dict[str, Any] = {
-            name: {} for name in ("read_at", "faults", "catalogue", "unlisted")
-        }
+        emptied: dict[str, Any] = {"read_at": {}, "faults": {}, "catalogue": {}, "unlisted": {}}
         self.update(started_at=now, due_at=now, succeeded_at=None, **emptied)
 
 

@@ -2,9 +2,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from cloudsched.domain.snapshot import MAX_TEXT, VmState
+from cloudsched.domain.snapshot import VmState
 from cloudsched.models.clouds import Cloud
-from cloudsched.models.fields import amount, optional_amount, optional_text
+from cloudsched.models.fields import amount, optional_amount, optional_text, text
 from portal.core.models import PortalModel
 
 
@@ -14,7 +14,7 @@ class VM(PortalModel):
     owner_path = "cloud__group"
 
     cloud = models.ForeignKey(Cloud, models.CASCADE, related_name="vms")
-    vmid = models.CharField("VM ID", max_length=MAX_TEXT, help_text="The cloud's own.")
+    vmid = text("The cloud's own.", "VM ID")
     name = optional_text(label="host name")
     flavor = optional_text("Its flavor's name.")
     foreign = models.BooleanField(

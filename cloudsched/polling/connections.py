@@ -5,12 +5,12 @@ Nothing here queries the database, so it may run in any thread.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from django.conf import settings
 
 from cloudsched.clients.base import Account, CloudClient, guarded, setting_up
-from cloudsched.clients.registry import cloud_client
 from cloudsched.domain.readings import CloudReading, PoolReading
 from cloudsched.models import Cloud, Group
 from cloudsched.polling.domain.timetable import CLOUD_INTERVALS, SIMULATED
@@ -24,6 +24,19 @@ if TYPE_CHECKING:
 TEST_SECONDS = 20  # a web request waits for it
 
 Result = TypeVar("Result")
+
+
+@lru_cache(maxsize=256)
+def cloud_client(account: Account) -> CloudClient:
+    """Give the account's client, which keeps its token and its connections between polls."""
+    with setting_up:  # each is imported on first use, since its library is slow to load
+        if account.cloud_type == "openstack":
+            from cloudsched.clients.openstack import OpenStackClient
+
+            return OpenStackClient(account)
+        from cloudsched.clients.ec2 import EC2Client
+
+        return EC2Client(account)
 
 
 def call_cloud(cloud: Cloud, call: Callable[[CloudClient], Result], seconds: float) -> Result:

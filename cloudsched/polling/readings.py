@@ -10,7 +10,6 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
-from django.db.models import Model
 from django.utils import timezone
 
 from cloudsched.domain import snapshot
@@ -18,12 +17,13 @@ from cloudsched.domain.readings import CloudReading, Listing, PoolReading, VmRea
 from cloudsched.domain.snapshot import JOB_KEYS, MAX_TEXT, VmState
 from cloudsched.domain.vm_states import ASKED_FOR, host_label, is_managed, machine_key, vm_state
 from cloudsched.models import VM, Cloud, Flavor, Group, JobRow, VMLife
+from portal.core.models import PortalModel
 
 # How long a VM that the scheduler has reported counts without the cloud having listed it.
 UNSEEN_VM_LIFE = timedelta(minutes=10)
 BATCH = 500
 
-Row = TypeVar("Row", bound=Model)
+Row = TypeVar("Row", bound=PortalModel)
 
 
 class _Writes(Generic[Row]):
@@ -35,9 +35,7 @@ class _Writes(Generic[Row]):
         self.fields: set[str] = set()
 
     def set(self, row: Row, values: Mapping[str, Any]) -> None:
-        differing = {name for name, value in values.items() if getattr(row, name) != value}
-        for name in differing:
-            setattr(row, name, values[name])
+        differing = row.assign(**values)
         if row.pk and differing:
             self.fields |= differing
         if differing or not row.pk:
@@ -98,8 +96,7 @@ def _machines(vm: VM, group: str, cloud: str, pool: PoolReading, is_ours: bool) 
 
 def _store_quota(cloud: Cloud, quota: snapshot.Quota) -> None:
     values = {f"quota_{name}": limit for name, limit in asdict(quota).items()}
-    if any(getattr(cloud, name) != limit for name, limit in values.items()):
-        vars(cloud).update(values)
+    if cloud.assign(**values):
         cloud.save(update_fields=values)  # so that the change log has it
 
 

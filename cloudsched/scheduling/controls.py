@@ -17,10 +17,8 @@ from portal.core.validation import validate
 @transaction.atomic
 def change_clouds(clouds: Iterable[Cloud], **values: object) -> int:
     """Give clouds these values, such as `enabled` or `cores_ctl`. Says how many changed."""
-    changed = [c for c in clouds if any(getattr(c, name) != values[name] for name in values)]
+    changed = [cloud for cloud in clouds if cloud.assign(**values)]
     for cloud in changed:
-        for name, value in values.items():
-            setattr(cloud, name, value)
         validate(cloud, str(cloud))
         cloud.save(update_fields=values)
     return len(changed)

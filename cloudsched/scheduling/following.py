@@ -1,7 +1,8 @@
 """Brings the lives of the portal's VMs, and their hours, up to date with what polls have found."""
 
 from collections import defaultdict
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, OuterRef, Q, Subquery, Value
@@ -13,7 +14,6 @@ from cloudsched.domain.vm_states import ACTIVE, ASKED_FOR
 from cloudsched.models import VM, VMHours, VMLife
 from cloudsched.models.lives import lock_clouds
 from cloudsched.scheduling import setbacks
-from cloudsched.scheduling.domain.hours import by_month
 
 COUNT_EVERY = timedelta(hours=1)  # besides whenever a VM starts or stops running jobs
 KEPT_FOR = timedelta(days=90)  # a life, once it has ended; its hours stay
@@ -121,6 +121,16 @@ def _resume(life: VMLife, vm: VM) -> None:
     vm.save()
 
 
+def _by_month(start: datetime, end: datetime) -> Iterator[tuple[str, float]]:
+    """Give each month in UTC as YYYY-MM, with the seconds of the span that lie in it."""
+    start = start.astimezone(UTC)
+    while start < end:
+        years, month = divmod(start.month, 12)
+        stop = min(end, datetime(start.year + years, month + 1, 1, tzinfo=UTC))
+        yield f"{start:%Y-%m}", (stop - start).total_seconds()
+        start = stop
+
+
 class _Hours:
     """Gathers the time since each life was last counted, by cloud and month."""
 
@@ -130,7 +140,7 @@ class _Hours:
         self.busy_seconds: dict[tuple[int, str], float] = defaultdict(float)
 
     def count(self, life: VMLife) -> None:
-        for month, seconds in by_month(life.counted_at or self.now, self.now):
+        for month, seconds in _by_month(life.counted_at or self.now, self.now):
             life.seconds += seconds
             self.seconds[life.cloud_id, month] += seconds
             if life.is_busy:

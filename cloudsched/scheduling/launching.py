@@ -11,7 +11,6 @@ from cloudsched.views.domain import rows, views
 from cloudsched.views.viewing import part_for
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Change
-from portal.core.secrets import Secret
 
 
 def launch_details(cloud: Cloud, flavor: str) -> rows.Launch:
@@ -41,8 +40,8 @@ def _details(cloud: Cloud, flavor: str) -> rows.Launch:
                 "application_credential_secret": (
                     cloud.application_credential_secret.reveal() or None
                 ),
-                "worker_cert": _packed(group.worker_cert),
-                "worker_key": _packed(group.worker_key),
+                "worker_cert": packed_secret(group.worker_cert.reveal()) or None,
+                "worker_key": packed_secret(group.worker_key.reveal()) or None,
                 "metadata": _files(cloud, capacity),
             }
     raise Conflict(f"The cloud {cloud} has just been renamed or deleted.")
@@ -57,10 +56,6 @@ def _available_row(capacity: Capacity, flavor: str) -> rows.AvailableResource:
         if missing["flavor"] in spellings:
             raise Conflict(f"{missing['flavor']} is not available. {missing['reason']}")
     raise Refusal(f"{capacity.cloud.name} has no flavor named {flavor}.")
-
-
-def _packed(secret: Secret) -> str | None:
-    return packed_secret(secret.reveal()) or None
 
 
 def _files(cloud: Cloud, capacity: Capacity) -> list[rows.LaunchFile]:

@@ -2,10 +2,9 @@
 
 import copy
 import time
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from django.db import models, transaction
 from django.utils import timezone
@@ -20,8 +19,6 @@ from portal.core.locks import exclusive
 from portal.core.models import Change, visible_to
 from portal.core.validation import validate
 
-ModelT = TypeVar("ModelT", bound=models.Model)
-
 _SIZES = ("cores", "ram", "disk", "swap")
 
 
@@ -35,9 +32,9 @@ class Imported:
     warnings: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        counts = self.groups, self.clouds, self.flavors, self.vms, self.jobs
-        return "Imported. Groups: {:,}, clouds: {:,}, flavors: {:,}, VMs: {:,}, jobs: {:,}.".format(
-            *counts
+        return (
+            f"Imported. Groups: {self.groups:,}, clouds: {self.clouds:,}, "
+            f"flavors: {self.flavors:,}, VMs: {self.vms:,}, jobs: {self.jobs:,}."
         )
 
 
@@ -75,7 +72,8 @@ def _store_group(group: snapshot.Group, warnings: list[str]) -> None:
     if row.pk and row.is_polled:
         warnings.append(f"{row}: its HTCondor pool is no longer polled.")
     values = {key: getattr(group, key) for key in GROUP_KEYS} | _flat("default_", group.defaults)
-    _assign(row, values | {"is_polled": False}).save()
+    row.assign(**values, is_polled=False)
+    row.save()
 
     stored = {cloud.name: cloud for cloud in row.clouds.all()}
     clouds = {
@@ -112,11 +110,11 @@ def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Clou
         warnings.append(f"{row} is no longer polled.")
     values = {key: getattr(cloud, key) for key in CLOUD_KEYS}
     values |= _flat("default_", cloud.defaults) | _flat("quota_", cloud.quota)
-    _assign(row, values | {"is_polled": False, "polled_at": timezone.now()})
+    row.assign(**values, is_polled=False, polled_at=timezone.now())
     if fault := row.project_fault(stored):
         raise Refusal(f"{row}: {fault}")
     if secrets := row.redirected_secrets(stored):
-        _assign(row, dict.fromkeys(secrets, ""))
+        row.assign(**dict.fromkeys(secrets, ""))
         warnings.append(f"{row} has a new type, address or CA bundle: enter its secret again.")
     row.save()
     _store_metadata(cloud.metadata, row.group, row)
@@ -128,7 +126,7 @@ def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Clou
         )
 
     before = row.flavors.count(), row.vms.count()
-    row.flavors.exclude(name__in=[flavor.name for flavor in cloud.flavors]).delete()
+    row.flavors.exclude(name__in=listed).delete()
     Flavor.objects.bulk_create(
         (
             Flavor(cloud=row, flavor_id=f.id, name=f.name, **{k: getattr(f, k) for k in _SIZES})
@@ -159,16 +157,11 @@ def _store_metadata(files: list[snapshot.Metadata], group: Group, cloud: Cloud |
     stored = {row.name: row for row in group.metadata_files.filter(cloud=cloud)}
     for file in files:
         row = stored.pop(file.name, None) or MetadataFile(group=group, cloud=cloud)
-        _assign(row, asdict(file)).save()
+        row.assign(**asdict(file))
+        row.save()
     for absent in stored.values():
         absent.delete()
 
 
 def _flat(prefix: str, values: snapshot.Defaults | snapshot.Quota) -> dict[str, Any]:
     return {prefix + key: value for key, value in asdict(values).items()}
-
-
-def _assign(row: ModelT, values: Mapping[str, Any]) -> ModelT:
-    for name, value in values.items():
-        setattr(row, name, value)
-    return row

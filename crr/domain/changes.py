@@ -5,23 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from crr.domain.entries import (
-    ACCESS_POINT,
-    ACCESS_POINTS,
-    DOCUMENT,
-    RESOURCE,
-    RESOURCES,
-    SHARE,
-    SHARES,
-    Json,
-    Kind,
-)
-
-_SECTIONS = {
-    (DOCUMENT.label, RESOURCES): RESOURCE,
-    (RESOURCE.label, SHARES): SHARE,
-    (RESOURCE.label, ACCESS_POINTS): ACCESS_POINT,
-}
+from crr.domain.entries import DOCUMENT, Json, Kind
 
 
 @dataclass(frozen=True)
@@ -44,10 +28,8 @@ def compare(before: Json, after: Json) -> list[Change]:
 
 def _compare_entry(prefix: str, kind: Kind, before: Json, after: Json) -> Iterator[Change]:
     for key in after | before:
-        if member_kind := _SECTIONS.get((kind.label, key)):
-            yield from _compare_section(
-                prefix, member_kind, before.get(key, {}), after.get(key, {})
-            )
+        if member := kind.sections.get(key):
+            yield from _compare_section(prefix, member, before.get(key, {}), after.get(key, {}))
         else:
             yield from _compare_value(prefix + key, before.get(key), after.get(key))
 

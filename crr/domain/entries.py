@@ -44,19 +44,40 @@ class Kind:
     attributes: tuple[Attribute, ...]
     structure: dict[str, str] = field(default_factory=dict)
     """The spellings of keys that are the format's but are not stored as attributes."""
+    sections: dict[str, "Kind"] = field(default_factory=dict)
+    """The keys that hold further entries by name, each with the kind of those."""
 
     @cached_property
     def spellings(self) -> dict[str, str]:
         """Map each spelling, in lower case, to the key that is written."""
-        return self.structure | {
+        attributes = {
             spelling.lower(): attribute.key
             for attribute in self.attributes
             for spelling in (attribute.key, attribute.key_in_1_5, *attribute.also_read)
             if spelling
         }
+        return self.structure | {key: key for key in self.sections} | attributes
 
 
-DOCUMENT = Kind("document", (), {RESOURCES: RESOURCES})
+SHARE = Kind(
+    "share",
+    (
+        Attribute("type", values.text),
+        Attribute("max_walltime_minutes", values.number, also_read=("max_wall_minutes",)),
+        Attribute("max_cputime_minutes", values.number, in_1_5=False),
+        Attribute("max_main_memory_GB", values.number, key_in_1_5="max_memory_gb"),
+        Attribute("assigned_vos", values.vo_names),
+    ),
+)
+ACCESS_POINT = Kind(
+    "access point",
+    (
+        Attribute("endpoint_urls", values.endpoints),
+        Attribute("flavour", values.text),
+        Attribute("version", values.text),
+        Attribute("shares", values.share_names),
+    ),
+)
 RESOURCE = Kind(
     "resource",
     (
@@ -79,27 +100,10 @@ RESOURCE = Kind(
         Attribute("assigned_vos", values.vo_names),
         Attribute("comment", values.comment),
     ),
-    {key: key for key in (SITE, PUBLICATION_TIME, SHARES, ACCESS_POINTS)} | {"sitename": SITE},
+    structure={SITE: SITE, "sitename": SITE, PUBLICATION_TIME: PUBLICATION_TIME},
+    sections={SHARES: SHARE, ACCESS_POINTS: ACCESS_POINT},
 )
-SHARE = Kind(
-    "share",
-    (
-        Attribute("type", values.text),
-        Attribute("max_walltime_minutes", values.number, also_read=("max_wall_minutes",)),
-        Attribute("max_cputime_minutes", values.number, in_1_5=False),
-        Attribute("max_main_memory_GB", values.number, key_in_1_5="max_memory_gb"),
-        Attribute("assigned_vos", values.vo_names),
-    ),
-)
-ACCESS_POINT = Kind(
-    "access point",
-    (
-        Attribute("endpoint_urls", values.endpoints),
-        Attribute("flavour", values.text),
-        Attribute("version", values.text),
-        Attribute("shares", values.share_names),
-    ),
-)
+DOCUMENT = Kind("document", (), sections={RESOURCES: RESOURCE})
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,16 @@ class Entry:
     name: str
     attributes: Json
     own_keys: Json
+
+    @property
+    def fields(self) -> Json:
+        """What its row stores."""
+        return {"name": self.name, "own_keys": self.own_keys, **self.attributes}
+
+    @property
+    def vos(self) -> set[str]:
+        """A resource's or a share's VOs, in one letter case."""
+        return set(map(str.casefold, self.attributes["assigned_vos"]))
 
 
 @dataclass(frozen=True)

@@ -32,11 +32,11 @@ def _shares(given: ResourceEntry, stored: ResourceEntry) -> list[Entry]:
     spelt_out = {
         share.name: {"assigned_vos": share.attributes["assigned_vos"]}
         for share in stored.shares
-        if _vos(share) == _vos(given)
+        if share.vos == given.vos
     }
     return [
         share
-        if _vos(share)
+        if share.vos
         else replace(share, attributes=share.attributes | spelt_out.get(share.name, {}))
         for share in given.shares
     ]
@@ -55,7 +55,3 @@ def _points(given: ResourceEntry, stored: ResourceEntry) -> list[Entry]:
         and given_names.isdisjoint(point.name for point in others)
     }
     return [each for point in given.access_points for each in folded.get(point.name, [point])]
-
-
-def _vos(entry: Entry) -> set[str]:
-    return set(map(str.casefold, entry.attributes["assigned_vos"]))

@@ -5,13 +5,9 @@ from typing import Any
 
 from crr.domain import rules, syntax, values
 from crr.domain.entries import (
-    ACCESS_POINT,
-    ACCESS_POINTS,
     DOCUMENT,
     RESOURCE,
     RESOURCES,
-    SHARE,
-    SHARES,
     SITE,
     Document,
     Entry,
@@ -60,7 +56,7 @@ class _Reader:
         attributes = self.attributes(place, RESOURCE, known)
         shares, points = (
             self.entries(place, kind, self.value(place, known.get(key, []), _section))
-            for kind, key in ((SHARE, SHARES), (ACCESS_POINT, ACCESS_POINTS))
+            for key, kind in RESOURCE.sections.items()
         )
         if all(values.is_empty(value) for _, value in known.get(SITE, [])):
             self.note(place, f'"{SITE}" is missing; give the name that GOCDB or OIM has for it')

@@ -71,7 +71,7 @@ def shares_after(access_point: str, named: list[str], fates: dict[str, str | Non
 def warnings(resource: ResourceEntry) -> Iterator[str]:
     """Name what is allowed, since real sites publish it, but is probably not meant."""
     place = f"resource {shown(resource.name)}"
-    vos = {vo.casefold() for vo in resource.attributes["assigned_vos"]}
+    vos = resource.vos
     if not resource.shares:
         yield f"{place} has no shares"
     if not vos:

@@ -4,19 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from crr.domain import values
-from crr.domain.entries import (
-    ACCESS_POINT,
-    ACCESS_POINTS,
-    PUBLICATION_TIME,
-    RESOURCE,
-    RESOURCES,
-    SHARE,
-    SHARES,
-    SITE,
-    Json,
-    Kind,
-    Version,
-)
+from crr.domain.entries import PUBLICATION_TIME, RESOURCE, RESOURCES, SITE, Json, Kind, Version
 
 _TEXT = {"type": "string", "minLength": 1}
 _LIST = {"type": "array", "items": _TEXT, "minItems": 1, "uniqueItems": True}
@@ -35,13 +23,15 @@ _TYPES: dict[Callable[[Any], Any], Json] = {
 def json_schema(version: Version, describe: Callable[[Kind, str], str]) -> Json:
     """Build the schema; `describe` explains a kind's field."""
 
-    def section(kind: Kind, required: list[str], structure: Json) -> Json:
+    def section(kind: Kind, required: Json) -> Json:
         attributes = {
             key: _TYPES[attribute.read] | {"description": describe(kind, attribute.field)}
             for attribute in kind.attributes
             if (key := attribute.key_in(version))
         }
-        entry = {"type": "object", "required": required, "properties": structure | attributes}
+        sections = {key: section(member, {}) for key, member in kind.sections.items()}
+        properties = required | sections | attributes
+        entry = {"type": "object", "required": list(required), "properties": properties}
         return {
             "description": f"Each {kind.label}, under its name. It may have further keys.",
             "type": "object",
@@ -51,13 +41,11 @@ def json_schema(version: Version, describe: Callable[[Kind, str], str]) -> Json:
     resource_structure = {
         SITE: _TEXT | {"description": "The site's name in GOCDB or OIM."},
         PUBLICATION_TIME: {"type": "integer", "description": "Seconds since 1970, UTC."},
-        SHARES: section(SHARE, [], {}),
-        ACCESS_POINTS: section(ACCESS_POINT, [], {}),
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"Computing Resource Reporting {version}",
         "type": "object",
         "required": [RESOURCES],
-        "properties": {RESOURCES: section(RESOURCE, [SITE, PUBLICATION_TIME], resource_structure)},
+        "properties": {RESOURCES: section(RESOURCE, resource_structure)},
     }

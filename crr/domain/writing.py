@@ -37,7 +37,8 @@ def write_document(
 def write_resource(
     resource: ResourceEntry, version: Version = DEFAULT_VERSION, published_at: int | None = None
 ) -> Json:
-    shares = (_without_inherited_vos(share, resource) for share in resource.shares)
+    inherited = resource.vos
+    shares = (_with(s, assigned_vos=[]) if s.vos == inherited else s for s in resource.shares)
     return _without_empty(
         {SITE: resource.site}
         | _write(RESOURCE, resource, version)
@@ -73,13 +74,6 @@ def _write(kind: Kind, entry: Entry, version: Version) -> Json:
 
 def _without_empty(written: Json) -> Json:
     return {key: value for key, value in written.items() if not values.is_empty(value)}
-
-
-def _without_inherited_vos(share: Entry, resource: ResourceEntry) -> Entry:
-    own, inherited = (
-        set(map(str.casefold, e.attributes["assigned_vos"])) for e in (share, resource)
-    )
-    return _with(share, assigned_vos=[]) if own == inherited else share
 
 
 def access_point_groups(resource: ResourceEntry) -> list[list[Entry]]:

@@ -13,6 +13,14 @@ from portal.core.errors import Refusal
 from portal.core.models import PortalModel
 
 
+def optional_number(help_text: str, label: str) -> models.FloatField[float | None, float | None]:
+    return models.FloatField(label, null=True, blank=True, help_text=help_text)
+
+
+def text_list(help_text: str, label: str | None = None) -> models.JSONField:
+    return models.JSONField(label, default=list, blank=True, help_text=help_text)
+
+
 def not_negative(name: str, *fields: str) -> models.CheckConstraint:
     condition = Q(*((f"{field}__gte", 0) for field in fields))
     return models.CheckConstraint(condition=condition, name=name)
@@ -36,6 +44,9 @@ class EntryModel(PortalModel):
 
     class Meta:
         abstract = True
+
+    def __str__(self) -> str:
+        return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         with transaction.atomic(savepoint=False):
@@ -76,7 +87,5 @@ class EntryModel(PortalModel):
 
     def store(self, **fields: Any) -> None:
         """Set these fields and save, unless the row is stored just so already."""
-        if self._state.adding or any(getattr(self, name) != new for name, new in fields.items()):
-            for name, new in fields.items():
-                setattr(self, name, new)
+        if self.assign(**fields) or self._state.adding:
             self.save()

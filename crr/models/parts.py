@@ -6,7 +6,7 @@ from django.db import models
 
 from crr.domain import rules
 from crr.domain.entries import ACCESS_POINT, SHARE
-from crr.models.base import EntryModel, not_negative
+from crr.models.base import EntryModel, not_negative, optional_number, text_list
 from crr.models.resources import Resource
 from portal.core.models import track_changes
 from portal.core.validation import as_validation_error
@@ -25,9 +25,6 @@ class Part(EntryModel):
         constraints: ClassVar[list[models.BaseConstraint]] = [
             models.UniqueConstraint(fields=["resource", "name"], name="%(class)s_name_unique")
         ]
-
-    def __str__(self) -> str:
-        return self.name
 
     def siblings(self) -> models.QuerySet[Any]:
         return type(self)._default_manager.filter(models.Q(resource=self.resource_id))
@@ -52,30 +49,16 @@ class Share(Part):
 
     resource = models.ForeignKey(Resource, models.CASCADE, related_name="shares")
     type = models.CharField(blank=True, help_text="Most often queue.")
-    max_walltime_minutes = models.FloatField(
-        "wall time (minutes)",
-        null=True,
-        blank=True,
-        help_text="The longest wall-clock time of a single-core job, in minutes.",
+    max_walltime_minutes = optional_number(
+        "The longest wall-clock time of a single-core job, in minutes.", "wall time (minutes)"
     )
-    max_cputime_minutes = models.FloatField(
-        "CPU time (minutes)",
-        null=True,
-        blank=True,
-        help_text="The most CPU time for a single-core job, in minutes.",
+    max_cputime_minutes = optional_number(
+        "The most CPU time for a single-core job, in minutes.", "CPU time (minutes)"
     )
-    max_main_memory_gb = models.FloatField(
-        "memory (GB)",
-        null=True,
-        blank=True,
-        help_text="The most physical memory per processor, in GB.",
+    max_main_memory_gb = optional_number(
+        "The most physical memory per processor, in GB.", "memory (GB)"
     )
-    assigned_vos = models.JSONField(
-        "VOs",
-        default=list,
-        blank=True,
-        help_text="The VOs that may use it. With none, the resource's may.",
-    )
+    assigned_vos = text_list("The VOs that may use it. With none, the resource's may.", "VOs")
 
     class Meta(Part.Meta):
         constraints = [
@@ -96,20 +79,13 @@ class AccessPoint(Part):
     kind = ACCESS_POINT
 
     resource = models.ForeignKey(Resource, models.CASCADE, related_name="access_points")
-    endpoint_urls = models.JSONField(
-        "endpoint URLs",
-        default=list,
-        blank=True,
-        help_text="One for each compute element, such as condor://ce01.example.org:9619.",
+    endpoint_urls = text_list(
+        "One for each compute element, such as condor://ce01.example.org:9619.", "endpoint URLs"
     )
     flavour = models.CharField(blank=True, help_text="Such as ARC-CE or HTCondor-CE.")
     version = models.CharField(blank=True, help_text="Of the compute element, such as 6.20.")
     # Names, not a relation, so that one page or request can add a share and limit access to it.
-    shares = models.JSONField(
-        default=list,
-        blank=True,
-        help_text="The names of the shares that it reaches. With none, it reaches them all.",
-    )
+    shares = text_list("The names of the shares that it reaches. With none, it reaches them all.")
 
     def clean(self) -> None:
         """Refuse shares that the resource lacks, and follow those that are renamed."""

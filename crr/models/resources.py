@@ -6,7 +6,7 @@ from django.db.models import F, Q
 
 from crr.domain.entries import RESOURCE, ResourceEntry
 from crr.domain.values import STATUSES
-from crr.models.base import EntryModel, not_negative
+from crr.models.base import EntryModel, not_negative, optional_number, text_list
 from crr.models.publications import Publication
 from portal.core.errors import Conflict
 from portal.core.models import Site, track_changes
@@ -51,30 +51,18 @@ class Resource(EntryModel):
     number_logical_cpus = models.BigIntegerField(
         "logical CPUs", null=True, blank=True, help_text="Hardware threads, over all nodes."
     )
-    capacity_hs06 = models.FloatField(
-        "capacity (HS06)", null=True, blank=True, help_text="HEP-SPEC06, over all nodes."
-    )
+    capacity_hs06 = optional_number("HEP-SPEC06, over all nodes.", "capacity (HS06)")
     os = models.CharField(
         "operating system", blank=True, help_text="Of the worker nodes, such as AlmaLinux9.4."
     )
-    default_walltime_minutes = models.FloatField(
-        "wall time (minutes)",
-        null=True,
-        blank=True,
-        help_text="A job's default limit on wall-clock time, in minutes.",
+    default_walltime_minutes = optional_number(
+        "A job's default limit on wall-clock time, in minutes.", "wall time (minutes)"
     )
-    default_cputime_minutes = models.FloatField(
-        "CPU time (minutes)",
-        null=True,
-        blank=True,
-        help_text="A job's default limit on CPU time, in minutes.",
+    default_cputime_minutes = optional_number(
+        "A job's default limit on CPU time, in minutes.", "CPU time (minutes)"
     )
-    memory_gb = models.FloatField(
-        "memory (GB)", null=True, blank=True, help_text="Default memory per processor, in GB."
-    )
-    assigned_vos = models.JSONField(
-        "VOs", default=list, blank=True, help_text="The VOs that may use it, such as atlas, cms."
-    )
+    memory_gb = optional_number("Default memory per processor, in GB.", "memory (GB)")
+    assigned_vos = text_list("The VOs that may use it, such as atlas, cms.", "VOs")
     comment = models.TextField(blank=True, help_text="Free text, which is published too.")
 
     objects = ResourceQuerySet.as_manager()
@@ -100,9 +88,6 @@ class Resource(EntryModel):
                 "memory_gb",
             ),
         ]
-
-    def __str__(self) -> str:
-        return self.name
 
     def siblings(self) -> ResourceQuerySet:
         return Resource.objects.filter(site=self.site_id)

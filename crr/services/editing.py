@@ -21,7 +21,7 @@ from portal.core.validation import validate
 def store_entry(resource: Resource, entry: ResourceEntry, **fields: Any) -> None:
     """Make a resource, new or stored, say what the entry says. Only rows that differ are saved."""
     with resource.one_edit():
-        resource.store(name=entry.name, own_keys=entry.own_keys, **entry.attributes, **fields)
+        resource.store(**entry.fields, **fields)
         _store_parts(resource, Share, entry.shares)
         _store_parts(resource, AccessPoint, entry.access_points)
 
@@ -98,8 +98,8 @@ def _store_parts(
     for part in stored.values():
         part.resource = resource  # one copy, so that its version keeps step
     for position, entry in enumerate(entries, start=1):
-        part = stored.pop(entry.name, None) or model(resource=resource, name=entry.name)
-        part.store(position=position, own_keys=entry.own_keys, **entry.attributes)
+        part = stored.pop(entry.name, None) or model(resource=resource)
+        part.store(position=position, **entry.fields)
     for part in stored.values():
         part.delete()
     return list(stored)

@@ -130,7 +130,9 @@ def _about_new_sites(new: list[Site]) -> Iterator[str]:
             "tick Default on a site's page to keep it"
         )
     for site in new:
-        yield from _near_namesakes(site)
+        names = visible_to_actor(Site.objects.all()).values_list("name", flat=True)
+        for name in get_close_matches(site.name, list(names), n=1, cutoff=0.9):
+            yield f'site "{site.name}" is new, but "{name}" exists; is one of them misspelt?'
 
 
 def _read_site_name(value: Any) -> str:
@@ -138,11 +140,3 @@ def _read_site_name(value: Any) -> str:
         return Site._meta.get_field("name").clean(values.name(value), None)
     except ValidationError as error:
         raise Refusal(f"{values.shown(value)}: {error.messages[0]}") from None
-
-
-def _near_namesakes(new: Site) -> list[str]:
-    names = visible_to_actor(Site.objects.all()).values_list("name", flat=True)
-    return [
-        f'site "{new.name}" is new, but "{name}" exists; is one of them misspelt?'
-        for name in get_close_matches(new.name, list(names), n=1, cutoff=0.9)
-    ]

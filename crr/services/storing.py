@@ -1,10 +1,9 @@
 """Stores many resources at once. The rows are worked out first, so the site is locked briefly."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
-from crr.domain.entries import Entry, ResourceEntry
+from crr.domain.entries import ResourceEntry
 from crr.models import AccessPoint, Resource, Share
 from crr.models.base import EntryModel
 from crr.services import bulk
@@ -33,7 +32,7 @@ class Writes:
         if entry:
             self._save_parts(resource, Share, "shares", entry)
             self._save_parts(resource, AccessPoint, "access_points", entry)
-        values = fields | (_fields_of(entry) if entry else {})
+        values = fields | (entry.fields if entry else {})
         if self.row_count > count or _differs(resource, values):
             self._edits.append((resource, entry, fields))
             version = resource.version + 1 if resource.pk else 1
@@ -63,10 +62,9 @@ class Writes:
     ) -> None:
         rows = getattr(resource, section).all() if resource.pk else []
         stored = {part.name: part for part in rows}
-        parts: Sequence[Entry] = getattr(entry, section)
-        for position, part in enumerate(parts, start=1):
-            row, values = stored.pop(part.name, None) or model(), _fields_of(part)
-            if _differs(row, values := values | {"position": position}):
+        for position, part in enumerate(getattr(entry, section), start=1):
+            row = stored.pop(part.name, None) or model()
+            if _differs(row, values := part.fields | {"position": position}):
                 self._note(entry.name, row, values)
         self._deleted[model] += (part.pk for part in stored.values())
         self.row_count += len(stored)
@@ -84,10 +82,6 @@ class Writes:
             bulk.upsert(model, ([id_of[name], *values] for name, values in self._saved[model]))
         summary = f"{self.row_count:,} stored or deleted at once; the next revision lists them"
         Change.record(site, {"resources, shares and access points": (None, summary)})
-
-
-def _fields_of(entry: Entry) -> dict[str, Any]:
-    return {"name": entry.name, "own_keys": entry.own_keys, **entry.attributes}
 
 
 def _differs(row: EntryModel, values: dict[str, Any]) -> bool:

@@ -58,6 +58,13 @@ class PortalModel(models.Model):
             data |= {"part_of": whole.pk, "part_of_name": str(whole)}
         return data
 
+    def assign(self, **values: Any) -> set[str]:
+        """Set these fields without saving, and name those that had another value."""
+        changed = {name for name, value in values.items() if getattr(self, name) != value}
+        for name, value in values.items():
+            setattr(self, name, value)
+        return changed
+
     def lock_related(self) -> None:
         """Take the locks that this row's editors take before that of the row itself."""
 

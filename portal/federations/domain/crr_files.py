@@ -1,18 +1,13 @@
 """Reading a collected site's CRR file, and merging several sites' resources into one document."""
 
+import hashlib
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from crr.domain import syntax, values
-from crr.domain.entries import (
-    PUBLICATION_TIME,
-    RESOURCES,
-    VERSIONS,
-    Json,
-    ResourceEntry,
-    Version,
-)
+from crr.domain.entries import PUBLICATION_TIME, RESOURCES, VERSIONS, Json, ResourceEntry
 from crr.domain.reading import read_document
 from crr.domain.writing import write_resource
 from portal.core.errors import Refusal
@@ -20,18 +15,8 @@ from portal.core.errors import Refusal
 _YEAR_2200 = 7_258_118_400
 
 
-@dataclass(frozen=True)
-class Declaration:
-    """What a CRR file says of one site."""
-
-    versions: dict[Version, Json]  # its resources by name, as the portal would publish them
-    published_at: int | None
-    logical_cpus: int | None
-    capacity_hs06: float | None
-
-
-def read_declaration(data: bytes, site: str) -> Declaration:
-    """Read one site's resources from a CRR file. The file cannot speak for any other site."""
+def read_declaration(data: bytes, site: str) -> Json:
+    """Read what is stored of one site from a CRR file. The file cannot speak for any other site."""
     every = read_document(data).resources
     own = [resource for resource in every if resource.site.lower() == site.lower()]
     if not own:
@@ -39,15 +24,21 @@ def read_declaration(data: bytes, site: str) -> Declaration:
         found = f" It has those of {others}." if others else ""
         raise Refusal(f"The file has no resource of {site}.{found}")
     times = _publication_times(syntax.parse(data))
-    return Declaration(
+    seconds = max(filter(None, (times[resource.name] for resource in own)), default=None)
+    versions = json.dumps(
         {
             version: {each.name: write_resource(each, version, times[each.name]) for each in own}
             for version in VERSIONS
-        },
-        max(filter(None, (times[resource.name] for resource in own)), default=None),
-        _total(own, "number_logical_cpus"),
-        _total(own, "capacity_hs06"),
+        }
     )
+    return {
+        "published_at": datetime.fromtimestamp(seconds, UTC) if seconds else None,
+        "logical_cpus": _total(own, "number_logical_cpus"),
+        "capacity_hs06": _total(own, "capacity_hs06"),
+        "resource_names": [resource.name for resource in own],
+        "versions": versions,
+        "digest": hashlib.sha256(versions.encode()).hexdigest(),
+    }
 
 
 def merge(sites: Iterable[tuple[str, Json]]) -> Json:

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from portal.core.errors import Refusal
 from portal.core.models import PortalModel, Site, User, track_changes
 
 EDITING = ("add", "change", "delete")
@@ -51,6 +52,15 @@ class Federation(PortalModel):
         with_theirs = cls.objects.filter(sites__operators=user)
         with_others = cls.objects.filter(sites__in=Site.objects.exclude(operators=user))
         return Q(pk__in=with_theirs) & ~Q(pk__in=with_others)
+
+
+def find_federation(name: str) -> Federation:
+    """Give the federation of this name, in any letter case."""
+    if federation := Federation.objects.filter(name__iexact=name).first():
+        return federation
+    known = ", ".join(Federation.objects.values_list("name", flat=True))
+    others = f"These are known: {known}." if known else "None has been added yet."
+    raise Refusal(f'There is no federation "{name}". {others}')
 
 
 class FederationPart(PortalModel):

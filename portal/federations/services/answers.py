@@ -1,16 +1,12 @@
 """Storing what a collected site answered."""
 
-import hashlib
-import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db import transaction
 from django.utils import timezone
 
-from crr.domain.entries import DEFAULT_VERSION
 from crr.domain.syntax import MAX_BYTES
 from portal.core.downloads import Reply
 from portal.core.errors import Refusal
@@ -48,7 +44,7 @@ def store_reply(question: Question, reply: Reply) -> None:
         fields |= {"question": str(question), "etag": reply.etag}
         fields |= {"last_modified": reply.last_modified}
         if isinstance(question.part, CollectedCrr):
-            fields |= _crr_fields(reply.data, question.site.name)
+            fields |= read_declaration(reply.data, question.site.name)
         else:
             fields["pledges"], work = _usage(reply.data, question.site.name)
     with transaction.atomic():
@@ -73,19 +69,6 @@ def _update(question: Question, /, **fields: Any) -> CollectedCrr | CollectedUsa
     if not CollectedSite.objects.filter(**same).order_by().select_for_update():
         return None
     return type(question.part).objects.update_or_create(site=site, defaults=fields)[0]
-
-
-def _crr_fields(data: bytes, site: str) -> dict[str, Any]:
-    declared = read_declaration(data, site)
-    versions, seconds = json.dumps(declared.versions), declared.published_at
-    return {
-        "published_at": datetime.fromtimestamp(seconds, UTC) if seconds else None,
-        "logical_cpus": declared.logical_cpus,
-        "capacity_hs06": declared.capacity_hs06,
-        "resource_names": list(declared.versions[DEFAULT_VERSION]),
-        "versions": versions,
-        "digest": hashlib.sha256(versions.encode()).hexdigest(),
-    }
 
 
 def _usage(data: bytes, site: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:

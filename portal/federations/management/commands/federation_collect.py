@@ -4,8 +4,8 @@ from typing import Any
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.federations.models import CollectedSite
+from portal.federations.models.federations import find_federation
 from portal.federations.services.collecting import collect
-from portal.federations.services.names import find_federation
 
 
 class Command(PortalCommand):

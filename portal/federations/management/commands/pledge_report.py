@@ -5,7 +5,7 @@ from portal.core import tables
 from portal.core.management.base import PortalCommand
 from portal.core.services.sites import find_site
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
-from portal.federations.services.names import find_federation
+from portal.federations.models.federations import find_federation
 from portal.federations.services.report import COLUMNS, HOW_COUNTED, pledge_report
 
 
