@@ -19,8 +19,8 @@ from random import Random
 from accounting.domain.periods import DAY
 from benchmarks.commands import run_command
 from benchmarks.ingest import csv_pass, empty_portal, seconds
-from portal.console.demo.sample_logs import SampleJob, draw_jobs, write_logs
-from tests.sample_logs import write_arc_database
+from portal.console.demo.sample_logs import SampleJob, write_logs
+from tests.sample_logs import draw_usual_jobs, write_arc_database
 
 INGEST = ["accounting_ingest", "--site", "EXAMPLE-SITE", "--format", "arc"]
 SPAN = range(int(time.time()) - 61 * DAY, int(time.time()) - DAY)
@@ -28,7 +28,7 @@ SPAN = range(int(time.time()) - 61 * DAY, int(time.time()) - DAY)
 
 def grid_jobs(count: int) -> Iterator[SampleJob]:
     """Only these are in ARC's database, so give every job a CE and an id of its own."""
-    ran = (job for job in draw_jobs(Random(1), count, SPAN) if job.started)
+    ran = (job for job in draw_usual_jobs(Random(1), count, SPAN) if job.started)
     for number, job in enumerate(ran, 100_000):
         yield replace(job, id=number, ce=job.ce or "ce01.example.org")
 
@@ -39,7 +39,7 @@ def main() -> None:
     jobs = parser.parse_args().jobs
     with tempfile.TemporaryDirectory() as folder:
         logs = Path(folder, "logs")
-        write_logs(logs, draw_jobs(Random(1), jobs, SPAN))
+        write_logs(logs, draw_usual_jobs(Random(1), jobs, SPAN))
         for version in (1, 2):
             database = Path(folder, f"{version}.db")
             write_arc_database(database, grid_jobs(jobs), version)

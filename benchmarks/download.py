@@ -15,8 +15,9 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from portal.console.demo.sample_logs import DAY, draw_jobs, write_logs
+from portal.console.demo.sample_logs import DAY, write_logs
 from tests.processes import Portal, wait_until
+from tests.sample_logs import draw_usual_jobs
 
 DOWNLOAD = "/crr/EXAMPLE-SITE.json"
 CONSTANT = "/constant"
@@ -87,7 +88,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         logs, now = Path(folder, "logs"), int(time.time())
-        write_logs(logs, draw_jobs(Random(1), options.jobs, range(now - 60 * DAY, now)))
+        write_logs(logs, draw_usual_jobs(Random(1), options.jobs, range(now - 60 * DAY, now)))
         portal = Portal(Path(folder, "portal"), PORTAL_LOG_LEVEL="CRITICAL")
         portal.run("migrate")
         script = SERVER.format(port=portal.port)

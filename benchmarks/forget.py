@@ -22,7 +22,8 @@ from threading import Event
 from accounting.domain.periods import DAY
 from benchmarks.commands import Environment, run_command
 from benchmarks.ingest import DAYS, Figures, empty_portal, seconds
-from portal.console.demo.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import write_logs
+from tests.sample_logs import draw_usual_jobs
 
 SOURCE = ["--site", "EXAMPLE-SITE", "--source", "farm"]
 
@@ -63,7 +64,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=1_000_000)
     jobs, end = parser.parse_args().jobs, int(time.time()) - 3600
     with tempfile.TemporaryDirectory() as folder:
-        write_logs(Path(folder), draw_jobs(Random(1), jobs, range(end - DAYS * DAY, end)))
+        write_logs(Path(folder), draw_usual_jobs(Random(1), jobs, range(end - DAYS * DAY, end)))
         for server_url in dict.fromkeys(["", os.environ.get("DATABASE_URL", "")]):
             with empty_portal(server_url) as environment:
                 figures = measure(environment, Path(folder), jobs)

@@ -30,8 +30,7 @@ import psycopg2
 
 from accounting.domain.periods import DAY
 from benchmarks.commands import MANAGE, Environment, run_command
-from portal.console.demo.sample_logs import draw_jobs
-from tests.sample_logs import SAMPLE_LOGS, Totals, write_logs
+from tests.sample_logs import SAMPLE_LOGS, Totals, draw_usual_jobs, write_logs
 
 SITE = "EXAMPLE-SITE"
 INGEST = ["accounting_ingest", "--site", SITE, "--benchmark", "HEPSPEC"]
@@ -165,7 +164,7 @@ def runs_with_new_jobs(environment: Environment, logs: Logs, site: str = SITE) -
     sizes = {path: path.stat().st_size for path in logs.folder.iterdir()}
     for run in range(REPEATS):
         span = range(logs.end + run * 600, logs.end + (run + 1) * 600)
-        jobs = draw_jobs(Random(run), NEW_JOBS, span, first_id=10**8 + run * NEW_JOBS)
+        jobs = draw_usual_jobs(Random(run), NEW_JOBS, span, first_id=10**8 + run * NEW_JOBS)
         write_logs(logs.folder, jobs, log)
         yield ingest(environment, logs.folder, log.format, site)[0]
     for path in logs.folder.iterdir():
@@ -177,7 +176,7 @@ def logs_of(names: list[str], jobs: int) -> Iterator[Logs]:
     end = int(time.time()) - 3600
 
     def write(name: str, folder: str) -> Totals:
-        drawn = draw_jobs(Random(1), jobs, range(end - DAYS * DAY, end))
+        drawn = draw_usual_jobs(Random(1), jobs, range(end - DAYS * DAY, end))
         return write_logs(Path(folder), drawn, SAMPLE_LOGS[name])
 
     with tempfile.TemporaryDirectory() as baseline:

@@ -17,8 +17,9 @@ from random import Random
 
 from accounting.domain.periods import DAY
 from benchmarks.backup import Cost, measure
-from portal.console.demo.sample_logs import draw_jobs, write_logs
+from portal.console.demo.sample_logs import write_logs
 from tests.processes import Portal
+from tests.sample_logs import draw_usual_jobs
 from tests.system.examples import SITE, write_sample_logs
 
 INGEST = ("accounting_ingest", "--site", SITE)
@@ -86,7 +87,7 @@ def many_jobs(folder: Path, jobs: int) -> None:
 def many_accounts(folder: Path, accounts: int) -> None:
     """Each job has a user of its own, and so a summary of its own."""
     steps = Steps(folder, f"{accounts:,} batch accounts")
-    drawn = (job for job in draw_jobs(Random(1), accounts + 1, ONE_MONTH) if job.started)
+    drawn = (job for job in draw_usual_jobs(Random(1), accounts + 1, ONE_MONTH) if job.started)
     *jobs, last = (replace(job, account=number, ce=None) for number, job in enumerate(drawn))
     write_logs(folder / "logs", jobs)
     steps.run("ingest", *INGEST, "--benchmark=HEPscore23=10", folder / "logs")

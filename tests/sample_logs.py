@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import partial
 
 from accounting.domain.periods import day_of
 from portal.console.demo import sample_logs
@@ -17,7 +18,21 @@ from portal.console.demo.sample_formats import (
     memory,
     slurm_id,
 )
-from portal.console.demo.sample_logs import LSF_LOG, SampleJob, SampleLog
+from portal.console.demo.sample_logs import LSF_LOG, JobKind, SampleJob, SampleLog, Workload
+
+USUAL_WORK = Workload(
+    vos={"atlas": 40, "cms": 28, "alice": 14, "lhcb": 12, "dune": 4, "ops": 2},
+    kinds={
+        JobKind("grid_{vo}"): 60,
+        JobKind("grid_{vo}", cores=8): 17.6,
+        JobKind("grid_{vo}", cores=16, nodes=2): 2.4,
+        JobKind("local", through_ce=False): 15,
+        JobKind("local", cores=8, through_ce=False): 4.4,
+        JobKind("local", cores=16, nodes=2, through_ce=False): 0.6,
+    },
+    ces=("ce01.example.org", "ce02.example.org", "ce03.example.org"),
+)
+draw_usual_jobs = partial(sample_logs.draw_jobs, workload=USUAL_WORK)
 
 
 def htcondor_line(job: SampleJob) -> str:

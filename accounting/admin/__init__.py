@@ -13,19 +13,3 @@ from accounting.admin import (
     summaries,
     usage,
 )
-
-__all__ = [
-    "files",
-    "forgetting",
-    "jobs",
-    "months",
-    "policies",
-    "publications",
-    "publishing",
-    "reported",
-    "retention",
-    "shippers",
-    "sources",
-    "summaries",
-    "usage",
-]

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from accounting.corrections.moving import is_settled
 from accounting.domain.counts import Counts
-from accounting.ingest.store import Store
+from accounting.ingest.storing import Store
 from accounting.models import LogFile, RejectedRecord
 from accounting.sources.feeds import parse_records
 from accounting.sources.files import uploads

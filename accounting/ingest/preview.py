@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounting.domain.records import JobRecord
-from accounting.ingest.store import Store
+from accounting.ingest.storing import Store
 from accounting.models import Job, LogSource
 from accounting.sources.sampling import JOBS_SHOWN, Sample
 from accounting.sql.locks import site_transaction

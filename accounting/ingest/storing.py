@@ -5,14 +5,26 @@ twice all the same, as when two sources hold copies of a log, the jobs' unique k
 """
 
 import gc
+from collections import Counter
 from contextlib import closing
 
+import numpy as np
+from django.db.models import F
 from django.utils import timezone
 
+from accounting.domain.columns import Column, Columns, only
 from accounting.domain.counts import Counts, Progress
-from accounting.ingest.store import Store
-from accounting.models import LogSource
+from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity
+from accounting.domain.matching import MAX_LEAD, NO_MATCH
+from accounting.domain.periods import month_of
+from accounting.ingest.interned import Interned
+from accounting.ingest.joining import Joiner
+from accounting.ingest.stale import FrozenMonths, mark_stale
+from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
+from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sources.base import Feed
+from accounting.sources.readers.chunks import Parsed
+from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
 
 
@@ -36,3 +48,117 @@ def store_deliveries(feed: Feed, progress: Progress) -> Counts:
             total += counts
             progress(delivery.done, delivery.total)
     return total
+
+
+class Store:
+    """Writes one source's records. Call `add` inside `site_transaction`."""
+
+    def __init__(self, source: LogSource) -> None:
+        self._source = source
+        self._site = site = source.site
+        self._joiner = Joiner(site)
+        self._identities = Interned(Identity, GridIdentity, site=site, is_from_job=False)
+        self._own_identities = Interned(Identity, OwnIdentity, site=site, is_from_job=True)
+        self._accounts = Interned(
+            Account,
+            BatchAccount,
+            site=site,
+            source=source,
+            batch_system=source.format,
+            is_virtual=source.is_virtual,
+            missed_time_zone="",
+        )
+
+    def add(self, batch: Parsed, *, replace: bool = False, repeats: bool = False) -> Counts:
+        """Store what is new. With `replace`, a record takes the place of the one with its key.
+
+        Jobs that have an origin always do. `repeats` says that the records were all read before.
+        """
+        jobs, submissions = self._outside_frozen_months(batch, are_late=not repeats)
+        ce_records = self._add_ce_records(submissions, replace)
+        if replace or "origin" in jobs:
+            added, replaced = self._replace_jobs(jobs)
+        else:
+            added, replaced = self._add_jobs(jobs), 0
+        offered = len(jobs["job_id"]) + len(submissions["job_id"])
+        frozen = batch.entries - offered
+        return Counts(
+            read=batch.read,
+            added=added,
+            ce_records=ce_records,
+            duplicates=offered - added - ce_records - replaced,
+            skipped=batch.skipped + frozen,
+            rejected=batch.rejected,
+            frozen=frozen,
+            replaced=replaced,
+        )
+
+    def _outside_frozen_months(self, batch: Parsed, *, are_late: bool) -> tuple[Columns, Columns]:
+        frozen = FrozenMonths(self._site)
+        if not frozen.months:
+            return batch.jobs, batch.submissions
+        ended, logged = batch.jobs["end_time"], batch.submissions["timestamp"]
+        is_frozen = frozen.contain(ended)
+        if are_late:
+            for month, jobs in Counter(map(month_of, ended[is_frozen].tolist())).items():
+                self._site.months.filter(month=month).update(late_jobs=F("late_jobs") + jobs)
+        # A CE record's job may end in any month that the next four weeks touch.
+        is_of_no_use = frozen.contain(logged) & frozen.contain(logged + MAX_LEAD)
+        return only(batch.jobs, ~is_frozen), only(batch.submissions, ~is_of_no_use)
+
+    def _replace_jobs(self, jobs: Columns) -> tuple[int, int]:
+        new, changed, outdated = compare(self._source, jobs)
+        bulk.delete_each(Job, outdated["id"])
+        mark_stale(self._site, outdated["end_time"])
+        replaced = self._add_jobs(changed)
+        return self._add_jobs(new), replaced
+
+    def _add_jobs(self, jobs: Columns) -> int:
+        if not (count := len(jobs["job_id"])):
+            return 0
+        self._accounts.refresh()
+        columns = {
+            **{name: values for name, values in jobs.items() if name not in INTERNED},
+            **self._place(count),
+            "account_id": self._accounts.ids_of(jobs["account"]),
+            "identity_id": np.ma.masked_equal(self._identity_ids(jobs), NO_MATCH),
+        }
+        if added := bulk.insert_new(Job, columns):
+            mark_stale(self._site, jobs["end_time"])
+        return added
+
+    def _identity_ids(self, jobs: Columns) -> Column:
+        """Give each job's own identity, or else that of its CE record."""
+        has_own, cluster = jobs["identity"].astype(bool), self._source.cluster
+        if not has_own.any():
+            return self._joiner.matches(cluster, jobs)
+        ids = np.full(len(has_own), NO_MATCH)
+        self._own_identities.refresh()
+        ids[has_own] = self._own_identities.ids_of(jobs["identity"][has_own])
+        if not has_own.all():
+            ids[~has_own] = self._joiner.matches(cluster, only(jobs, ~has_own))
+        return ids
+
+    def _add_ce_records(self, submissions: Columns, replace: bool) -> int:
+        if not (count := len(submissions["job_id"])):
+            return 0
+        self._identities.refresh()
+        columns = {
+            "job_id": submissions["job_id"],
+            "timestamp": submissions["timestamp"],
+            "identity_id": self._identities.ids_of(submissions["identity"]),
+            "source_id": np.full(count, self._source.pk),
+            **self._place(count),
+        }
+        removed = replace and bulk.delete_each(CeRecord, outdated_ce_records(self._source, columns))
+        added = bulk.insert_new(CeRecord, columns)
+        if added or removed:
+            self._joiner.follow(self._source.cluster, submissions)
+        return added
+
+    def _place(self, count: int) -> Columns:
+        """Give the site and cluster columns. The unnamed cluster is left to a quicker default."""
+        place: Columns = {"site_id": np.full(count, self._site.pk)}
+        if cluster := self._source.cluster:
+            place["cluster"] = np.full(count, cluster, object)
+        return place

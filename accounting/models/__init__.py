@@ -19,35 +19,3 @@ from accounting.models.sources import LogSource, log_folders
 from accounting.models.summaries import DailyUsage, Summary
 from accounting.models.tallies import Tally
 from accounting.models.uploads import Upload
-
-__all__ = [
-    "Account",
-    "Benchmark",
-    "Broker",
-    "CeRecord",
-    "DailyUsage",
-    "Forgetting",
-    "HeldMonth",
-    "Identity",
-    "Job",
-    "LogFile",
-    "LogSource",
-    "MappingRule",
-    "Month",
-    "OutboxMessage",
-    "Placement",
-    "Publication",
-    "PublishingSettings",
-    "RejectedRecord",
-    "ReportedSummary",
-    "Retention",
-    "SentJobs",
-    "Shipper",
-    "SubmitHostSettings",
-    "Summary",
-    "Tally",
-    "Upload",
-    "attribution_for",
-    "job_record",
-    "log_folders",
-]

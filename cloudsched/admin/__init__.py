@@ -1,1 +1,1 @@
-from cloudsched.admin import clouds, flavors, groups, jobs, lives, metadata, polls, vms  # noqa: F401
+from cloudsched.admin import clouds, flavors, groups, jobs, lives, metadata, polls, vms

@@ -6,16 +6,3 @@ from cloudsched.models.lives import VMHours, VMLife
 from cloudsched.models.metadata import MetadataFile
 from cloudsched.models.polls import Poll
 from cloudsched.models.vms import VM
-
-__all__ = [
-    "VM",
-    "Alias",
-    "Cloud",
-    "Flavor",
-    "Group",
-    "JobRow",
-    "MetadataFile",
-    "Poll",
-    "VMHours",
-    "VMLife",
-]

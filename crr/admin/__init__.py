@@ -1,1 +1,1 @@
-from crr.admin import parts, publications, resources  # noqa: F401
+from crr.admin import parts, publications, resources

@@ -1,5 +1,3 @@
 from crr.models.parts import AccessPoint, Share
 from crr.models.publications import Publication, Revision
 from crr.models.resources import Resource
-
-__all__ = ["AccessPoint", "Publication", "Resource", "Revision", "Share"]

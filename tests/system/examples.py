@@ -8,10 +8,9 @@ from random import Random
 from typing import NamedTuple
 
 from accounting.domain.periods import DAY
-from portal.console.demo.sample_logs import draw_jobs
 from tests.crr.files import CASES, CONDOR
 from tests.processes import ROOT, wait_until
-from tests.sample_logs import write_logs
+from tests.sample_logs import draw_usual_jobs, write_logs
 
 SITE = "EXAMPLE-SITE"
 CRR_FILE = CASES / "clean" / "input.json"
@@ -26,7 +25,7 @@ class Logs(NamedTuple):
 
 def write_sample_logs(folder, count, *, first_id=100_000):
     end = int(time.time()) - 3 * DAY
-    jobs = draw_jobs(Random(first_id), count, range(end - 60 * DAY, end), first_id=first_id)
+    jobs = draw_usual_jobs(Random(first_id), count, range(end - 60 * DAY, end), first_id=first_id)
     totals = write_logs(folder, jobs)
     grid_jobs = sum(figures["jobs"] for key, figures in totals.items() if "local" not in key)
     whole = Counter({k: sum(t[k] for t in totals.values()) for k in ("jobs", "wall", "cpu")})

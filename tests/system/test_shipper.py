@@ -8,10 +8,9 @@ from random import Random
 
 import pytest
 
-from portal.console.demo.sample_logs import draw_jobs
 from tests.accounting.ingest.helpers import AROUND_OCTOBER
 from tests.processes import process_tree, wait_until
-from tests.sample_logs import write_logs
+from tests.sample_logs import draw_usual_jobs, write_logs
 from tests.shipping import Host, TlsProxy
 
 pytestmark = pytest.mark.system
@@ -20,7 +19,7 @@ JOBS = 16_000  # several pieces
 
 
 def test_kills_a_lost_reply_and_rotation_lose_and_double_nothing(portal, tmp_path):
-    logs, jobs = tmp_path / "logs", list(draw_jobs(Random(1), JOBS, AROUND_OCTOBER))
+    logs, jobs = tmp_path / "logs", list(draw_usual_jobs(Random(1), JOBS, AROUND_OCTOBER))
     totals = write_logs(tmp_path / "reference", jobs)
     write_logs(logs, jobs[:-1000])
     portal.env["PORTAL_PROXY_COUNT"] = "1"

@@ -4,14 +4,17 @@ import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
-from accounting.sources.base import Delivery, Feed, reader_for
+from accounting.models import LogFile
+from accounting.sources.base import Delivery, Feed, noting_errors, reader_for
+from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Follower, Log, advance
-from accounting.sources.files.parallel import parse_all
-from accounting.sources.job_files import job_file_deliveries
-from accounting.sources.listing import Listing
-from accounting.sources.readers.chunks import parse_chunk
+from accounting.sources.files.parallel import Parse, parse_all
+from accounting.sources.listing import JobFiles, Listing
+from accounting.sources.readers.chunks import Chunk, parse_chunk
+from accounting.sources.shipper.script import job_file_batches
 
 
 class FileFeed(Feed):
@@ -39,8 +42,20 @@ class FileFeed(Feed):
                 )
         follower.finish()
         self.notes += uploads.notes_on(follower.visits)
-        yield from job_file_deliveries(self, listing.job_files)
+        yield from self._per_job_files(listing.job_files, parse)
 
     def release(self) -> None:
         uploads.discard(self._uploaded)
         uploads.discard_abandoned()
+
+    def _per_job_files(self, job_files: JobFiles, parse: Parse) -> Generator[Delivery, None, None]:
+        """Read each of HTCondor's PER_JOB_HISTORY_DIR folders as one log, from a bookmark.
+
+        So a file that has been read is not opened again, and has no row of its own.
+        """
+        for folder, names in job_files.items():
+            file = bookmarked_file(self.source, LogFile.Kind.JOB_FOLDER, folder)
+            batches = job_file_batches(Path(folder), names, {} if self.replace else file.bookmark)
+            chunks = ((batch, Chunk(batch.records)) for batch in batches)
+            with noting_errors(self.errors, folder), closing(parse_all(parse, chunks)) as parsed:
+                yield from deliveries_of(file, parsed)

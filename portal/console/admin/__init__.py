@@ -1,1 +1,1 @@
-from portal.console.admin import federations, findings, links, users  # noqa: F401
+from portal.console.admin import federations, findings, links, users

@@ -45,6 +45,7 @@ WORKLOAD = Workload(
         JobKind("local", cores=4, usual_wall=8 * HOUR, through_ce=False): 7,
         JobKind("local", cores=4, usual_wall=8 * HOUR, through_ce=False, gpus=1): 3,
     },
+    ces=(),  # each farm has its own
     accounts_per_vo=2,
     wall_spread=0.35,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
@@ -31,20 +31,9 @@ class JobKind(NamedTuple):
 class Workload:
     """What a site runs. Each mapping gives the weights with which its keys are drawn."""
 
-    vos: Mapping[str, float] = field(
-        default_factory=lambda: dict(atlas=40, cms=28, alice=14, lhcb=12, dune=4, ops=2)  # noqa: C408
-    )
-    kinds: Mapping[JobKind, float] = field(
-        default_factory=lambda: {
-            JobKind("grid_{vo}"): 60,
-            JobKind("grid_{vo}", cores=8): 17.6,
-            JobKind("grid_{vo}", cores=16, nodes=2): 2.4,
-            JobKind("local", through_ce=False): 15,
-            JobKind("local", cores=8, through_ce=False): 4.4,
-            JobKind("local", cores=16, nodes=2, through_ce=False): 0.6,
-        }
-    )
-    ces: tuple[str, ...] = ("ce01.example.org", "ce02.example.org", "ce03.example.org")
+    vos: Mapping[str, float]
+    kinds: Mapping[JobKind, float]
+    ces: tuple[str, ...]
     accounts_per_vo: int = 12
     wall_spread: float = 1.4  # the standard deviation of its logarithm
 
@@ -98,13 +87,12 @@ class SampleLog(NamedTuple):
 
 
 def draw_jobs(
-    rng: Random, count: int, span: range, workload: Workload | None = None, first_id: int = 100_000
+    rng: Random, count: int, span: range, workload: Workload, first_id: int = 100_000
 ) -> Iterator[SampleJob]:
     """Give `count` jobs that ran and ended within `span`, in that order.
 
     Some are array elements that end in one second, and a few more never started.
     """
-    workload = workload or Workload()
     made = 0
     while made < count:
         job = _draw_job(rng, workload, first_id + made, span.start + made * len(span) // count)

@@ -1,4 +1,2 @@
 from portal.console.models.findings import Finding
 from portal.console.models.links import CloudLink, SourceLink
-
-__all__ = ["CloudLink", "Finding", "SourceLink"]

@@ -1,1 +1,1 @@
-from portal.core.admin import changes, sites, tasks, tokens  # noqa: F401
+from portal.core.admin import changes, sites, tasks, tokens

@@ -6,5 +6,3 @@
 
 from portal.core.background.registry import Later, Queue, Task, task, tasks
 from portal.core.background.reporting import report_progress
-
-__all__ = ["Later", "Queue", "Task", "report_progress", "task", "tasks"]

@@ -7,5 +7,3 @@ files/FOLDER/...           what waits in the data folder: APEL messages and uplo
 
 from portal.core.backup.reading import restore
 from portal.core.backup.writing import back_up
-
-__all__ = ["back_up", "restore"]

@@ -11,23 +11,3 @@ from portal.core.models.sites import VO, Site
 from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
 from portal.core.models.tokens import Token
 from portal.core.models.users import VIEW_PERSONAL_DATA, Role, User
-
-__all__ = [
-    "VIEW_PERSONAL_DATA",
-    "VO",
-    "Change",
-    "Heartbeat",
-    "Owner",
-    "PortalModel",
-    "Role",
-    "Schedule",
-    "ScopedRecord",
-    "Site",
-    "TaskRun",
-    "Token",
-    "User",
-    "lock_row",
-    "track_changes",
-    "visible_to",
-    "visible_to_actor",
-]

@@ -1,1 +1,1 @@
-from portal.federations.admin import collected, pledges  # noqa: F401
+from portal.federations.admin import collected, pledges

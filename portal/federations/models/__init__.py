@@ -2,14 +2,3 @@ from portal.federations.models.collected import CollectedCrr, CollectedUsage, Co
 from portal.federations.models.federations import Federation
 from portal.federations.models.members import CollectedSite, Membership
 from portal.federations.models.pledges import FederationPledge, Pledge
-
-__all__ = [
-    "CollectedCrr",
-    "CollectedSite",
-    "CollectedUsage",
-    "CollectedWork",
-    "Federation",
-    "FederationPledge",
-    "Membership",
-    "Pledge",
-]

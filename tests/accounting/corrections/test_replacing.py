@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounting.domain.columns import columns_of
 from accounting.domain.entries import LoggedJob, LoggedSubmission, OwnIdentity, batch_account
 from accounting.ingest.runs import read_source
-from accounting.ingest.store import Store
+from accounting.ingest.storing import Store
 from accounting.models import CeRecord, Job, LogFile, Summary
 from accounting.sources.files import parallel, uploads
 from accounting.sources.readers.chunks import Parsed

@@ -8,7 +8,7 @@ from django.core.management import call_command
 
 from accounting.models import DailyUsage, Month, Summary
 from accounting.summaries.records import job_records
-from portal.console.demo.sample_logs import draw_jobs
+from tests.sample_logs import draw_usual_jobs
 
 DAY = 86_400
 OCTOBER = 1_759_276_800  # 2025-10-01
@@ -16,7 +16,7 @@ AROUND_OCTOBER = range(OCTOBER - 3 * DAY, OCTOBER + 3 * DAY)
 
 
 def some_jobs(count, seed=1, span=AROUND_OCTOBER):
-    return list(draw_jobs(Random(seed), count, span))
+    return list(draw_usual_jobs(Random(seed), count, span))
 
 
 def one_job(**fields):

@@ -1,5 +1,6 @@
 """Usual records are read a block at a time, and must give just what they give one by one."""
 
+from dataclasses import replace
 from random import Random
 from unittest import mock
 from zoneinfo import ZoneInfo
@@ -9,17 +10,18 @@ import pytest
 from accounting.sources.readers import chunks
 from accounting.sources.readers.chunks import is_whole
 from accounting.sources.readers.gathering import Gatherer
-from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs
+from portal.console.demo.sample_logs import JobKind, draw_jobs
 from tests.accounting.readers.samples import ALL_LOGS, content_of, jobs_of, parse, reader_for
-from tests.sample_logs import SAMPLE_LOGS
+from tests.sample_logs import SAMPLE_LOGS, USUAL_WORK
 
 FAST = [name for name in SAMPLE_LOGS if name != "records"]
-WORKLOAD = Workload(
+WORKLOAD = replace(
+    USUAL_WORK,
     kinds={
         JobKind("grid"): 2,
         JobKind("mpi", cores=4, nodes=2): 1,
         JobKind("gpu", cores=8, through_ce=False, gpus=2): 1,
-    }
+    },
 )
 # Europe's clocks go back on the second of these days.
 JOBS = list(draw_jobs(Random(1), 300, range(1792800000, 1793100000), WORKLOAD))
