@@ -1,6 +1,6 @@
 from typing import Any
 
-from cloudsched.models.contextualising import preview
+from cloudsched.scheduling.user_data import preview
 from portal.core.admin.pages import AdminPage
 from portal.core.errors import Refusal
 

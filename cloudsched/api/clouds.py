@@ -14,10 +14,10 @@ from cloudsched.api.lives import VMLifeSerializer
 from cloudsched.api.polls import PolledViewSet
 from cloudsched.domain.snapshot import MAX_TEXT
 from cloudsched.models import VM, Cloud, Flavor, Group, VMLife
-from cloudsched.models.contextualising import preview
 from cloudsched.polling.clouds_yaml import import_cloud
 from cloudsched.scheduling import controls, orders
 from cloudsched.scheduling.domain.booting import MAX_BATCH
+from cloudsched.scheduling.user_data import preview
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.models import visible_to
 from portal.core.validation import validate

@@ -1,4 +1,4 @@
-"""A VM's user data: which metadata files it gets, and what they are rendered with."""
+"""Which metadata files a VM gets, and the variables that they are rendered with."""
 
 import re
 import socket
@@ -84,34 +84,6 @@ def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, 
         "cs_condorworker_optional_gsi_messages": "",
         **({name: mask(text) for name, text in secrets.items()} if masked else secrets),
     }
-
-
-def user_data_for(cloud: Cloud, files: list[Metadata], guest: Guest) -> bytes:
-    """Pack a real VM's user data. It may wait for DNS, but makes no query of the database."""
-    hosts = {
-        "cs_host_ip": socket.gethostname(),
-        "cs_condor_host_ip": cloud.group.htcondor_fqdn.partition(":")[0],
-    }
-    addresses = {
-        name: _address(host)
-        for name, host in hosts.items()
-        if any(name in file.content for file in files)
-    }
-    values = variables(cloud, guest) | addresses
-    return user_data.pack(user_data.rendered(files, values), cloud.cloud_type)
-
-
-def preview(cloud: Cloud) -> list[Metadata]:
-    """Render the files as an example VM on this cloud would get them, with the secrets masked."""
-    files = files_for(cloud, cloud.group.metadata_files.all())
-    return user_data.rendered(files, variables(cloud, Guest.example(cloud), masked=True))
-
-
-def _address(host: str) -> str:
-    try:
-        return socket.gethostbyname(host)
-    except (OSError, UnicodeError) as error:
-        raise Refusal(f"A file needs the address of {host}, which DNS lacks: {error}") from None
 
 
 def check(file: "MetadataFile") -> None:

@@ -20,9 +20,9 @@ from cloudsched.domain.snapshot import Flavor, Job, Metadata, VmState
 from cloudsched.domain.survey import Survey
 from cloudsched.domain.vm_states import ASKED_FOR, vm_name
 from cloudsched.models import VM, Cloud, VMLife
-from cloudsched.models.contextualising import Guest, files_for, host_id, user_data_for
+from cloudsched.models.contextualising import Guest, files_for, host_id
 from cloudsched.models.lives import lock_clouds
-from cloudsched.scheduling import setbacks
+from cloudsched.scheduling import setbacks, user_data
 from cloudsched.scheduling.domain.booting import MAX_BATCH, obstacle
 from cloudsched.scheduling.domain.plan import Batch
 from cloudsched.scheduling.errands import Deed, Errand, call_in_turn, noted
@@ -141,7 +141,7 @@ def _ask(
             security_groups=names_in(defaults.security_groups),
             volume_gb=boot_volume_gb(cloud.vm_boot_volume, flavor.cores),
             spot_price=cloud.spot_price,
-            user_data=user_data_for(cloud, files, guest),
+            user_data=user_data.build(cloud, files, guest),
         )
     except Refusal as refusal:
         raise Declined(str(refusal)) from None

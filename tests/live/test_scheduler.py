@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 import yaml
 
-from cloudsched.models.contextualising import preview
+from cloudsched.scheduling.user_data import preview
 from tests.cloudsched.polling import add_cloud
 from tests.cloudsched.test_user_data import parts_of
 from tests.live.conftest import PASSWORD
