@@ -32363,8 +32363,6 @@ components:
       - warnings
     ResumeRequest:
       type: object
-      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
-        and personal data.
       properties:
         site:
           type: integer
@@ -33191,7 +33189,7 @@ components:
         dry_run:
           type: boolean
           default: false
-          description: Only count them.
+          description: Only say what would happen.
         removed:
           type: integer
           readOnly: true
@@ -33200,6 +33198,10 @@ components:
     SummaryRemovalRequest:
       type: object
       properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
         site:
           type: integer
           writeOnly: true
@@ -33214,10 +33216,6 @@ components:
           minLength: 1
           default: ''
           description: Leave out for every CE.
-        dry_run:
-          type: boolean
-          default: false
-          description: Only count them.
       required:
       - site
     TaskRun:

@@ -3,14 +3,10 @@
 from datetime import date
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounting.api.jobs import MONTH_PATTERN
-from accounting.api.plans import Options, SentencesSerializer, sentences_field
+from accounting.api.plans import CHANGE_SOURCE, SENTENCES_OR_RUN, Options, sentences_field
 from accounting.corrections.forgetting import plan_forgetting
 from accounting.corrections.reading_back import plan_reading_back
 from accounting.corrections.scope import Scope
@@ -18,7 +14,8 @@ from accounting.models import LogSource
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer, started
+from portal.core.api.routes import post
+from portal.core.api.tasks import STARTED, started
 from portal.core.models import Site
 
 
@@ -49,14 +46,11 @@ class ForgetPlanSerializer(serializers.Serializer[Any]):
     notes = sentences_field()
 
 
-FORGET_RESPONSES = {200: ForgetPlanSerializer, 202: TaskRunSerializer}
+FORGET_REPLIES = {200: ForgetPlanSerializer, **STARTED}
 
 
-def forget_or_plan(site: Site, source: LogSource | None, asked: dict[str, Any]) -> Response:
-    scope = Scope(site, source, asked.get("month"))
-    if asked["dry_run"]:
-        return Response(ForgetPlanSerializer(plan_forgetting(scope)).data)
-    return started(request_forgetting(scope))
+def forget_or_plan(scope: Scope, dry_run: bool) -> object:
+    return plan_forgetting(scope) if dry_run else started(request_forgetting(scope))
 
 
 class ForgettingSerializer(PortalSerializer[Forgetting]):
@@ -84,30 +78,18 @@ class ForgettingSerializer(PortalSerializer[Forgetting]):
 
 
 class ForgettingViewSet(ReadOnlyViewSet[Forgetting]):
-    queryset = Forgetting.objects.all()
     serializer_class = ForgettingSerializer
     filterset_fields = ["site", "source"]
     search_fields = ["source_name"]
 
-    @extend_schema(request=NoSourceOptions, responses=FORGET_RESPONSES)
-    @action(detail=False, methods=["post"], url_path="no-source", permission=MAY_FORGET)
-    def no_source(self, request: Request, **_: Any) -> Response:
+    @post(detail=False, permission=MAY_FORGET, body=NoSourceOptions, reply=FORGET_REPLIES)
+    def no_source(self, site: Site, dry_run: bool, month: date | None = None) -> object:
         """Forget a site's jobs and CE records that record no source."""
-        asked = NoSourceOptions.read(request)
-        return forget_or_plan(asked["site"], None, asked)
+        return forget_or_plan(Scope(site, None, month), dry_run)
 
-    @extend_schema(
-        request=ReadBackOptions, responses={200: SentencesSerializer, 202: TaskRunSerializer}
-    )
-    @action(
-        detail=True,
-        methods=["post"],
-        url_path="read-back",
-        permission="accounting.change_logsource",
-    )
-    def read_back(self, request: Request, **_: Any) -> Response:
+    @post(permission=CHANGE_SOURCE, body=ReadBackOptions, reply=SENTENCES_OR_RUN)
+    def read_back(self, forgetting: Forgetting, source: LogSource, dry_run: bool) -> object:
         """Store the saved jobs and CE records again, in a source of any site."""
-        forgetting, asked = self.get_object(), ReadBackOptions.read(request)
-        if asked["dry_run"]:
-            return Response({"sentences": plan_reading_back(forgetting, asked["source"])})
-        return started(request_reading_back(forgetting, asked["source"]))
+        if dry_run:
+            return {"sentences": plan_reading_back(forgetting, source)}
+        return started(request_reading_back(forgetting, source))

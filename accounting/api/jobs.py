@@ -200,7 +200,6 @@ class AccountSerializer(PortalSerializer[Account]):
 
 
 class AccountViewSet(ReadOnlyViewSet[Account]):
-    queryset = Account.objects.all()
     serializer_class = AccountSerializer
     personal_fields = ["user", "uid", "charged_group"]
     filterset_fields = ["site", "source", "queue", "user"]
@@ -214,7 +213,6 @@ class IdentitySerializer(PortalSerializer[Identity]):
 
 
 class IdentityViewSet(ReadOnlyViewSet[Identity]):
-    queryset = Identity.objects.all()
     serializer_class = IdentitySerializer
     personal_fields = ["dn", "local_user"]
     filterset_fields = ["site", "ce_id", "dn"]

@@ -2,12 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounting.apel import pause
 from accounting.apel.history import take_back
@@ -17,13 +12,17 @@ from accounting.apel.releasing import release
 from accounting.apel.standing import Standing
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
-from accounting.api.thawing import Thawing
+from accounting.api.plans import Options, SentencesSerializer
+from accounting.corrections.thawing import STEPS, Step
 from accounting.models import Month
+from accounting.models.corrections import MAY_THAW
 from accounting.models.publishing import PUBLISH_MONTH
+from accounting.tasks.corrections import take_thawing_step
 from accounting.tasks.publishing import publish, republish
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer, started
-from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
+from portal.core.api.routes import get, post
+from portal.core.api.tasks import ALL_STARTED, STARTED, started
+from portal.core.models import VIEW_PERSONAL_DATA, Site, TaskRun, visible_to
 
 
 class MonthSerializer(PortalSerializer[Month]):
@@ -53,13 +52,16 @@ class MonthSerializer(PortalSerializer[Month]):
         ]
 
 
-class ResumeSerializer(PortalSerializer[Month]):
-    class Meta:
-        model = Month
-        fields = ["site"]
+class ResumeSerializer(serializers.Serializer[Any]):
+    site = serializers.PrimaryKeyRelatedField(queryset=Site.objects.all())
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return attrs  # no month is being made
+
+class ThawOptions(Options):
+    step = serializers.ChoiceField(
+        [step.value for step in Step],
+        default=Step.BEGIN.value,
+        help_text="`accept` ends a thaw with fewer jobs. `cancel` keeps the frozen summaries.",
+    )
 
 
 class MonthStartFilter(MonthFilter):
@@ -77,71 +79,54 @@ class MonthFilters(filters.FilterSet):
         fields = ["site", "frozen"]
 
 
-class MonthViewSet(Thawing, ReadOnlyViewSet[Month]):
-    queryset = Month.objects.all()
+class MonthViewSet(ReadOnlyViewSet[Month]):
     serializer_class = MonthSerializer
     filterset_class = MonthFilters
 
     def get_queryset(self) -> QuerySet[Month]:
         return with_job_counts(super().get_queryset())
 
-    @extend_schema(responses=ReconciliationSerializer)
-    @action(detail=True)
-    def reconciliation(self, request: Request, **_: Any) -> Response:
+    @get(reply=ReconciliationSerializer)
+    def reconciliation(self, month: Month) -> Reconciliation:
         """The month's jobs at each step from the logs to APEL."""
-        return Response(ReconciliationSerializer(Reconciliation(self.get_object())).data)
+        return Reconciliation(month)
 
-    @extend_schema(parameters=[PreviewQuery], responses=PreviewSerializer)
-    @action(detail=True)
-    def preview(self, request: Request, **_: Any) -> Response:
+    @get(also_needs=[VIEW_PERSONAL_DATA], query=PreviewQuery, reply=PreviewSerializer)
+    def preview(self, month: Month, **query: Any) -> Preview:
         """What publishing would write now. It needs the permission for personal data."""
-        if not request.user.has_perm(VIEW_PERSONAL_DATA):
-            raise PermissionDenied(f"You need the permission {VIEW_PERSONAL_DATA}.")
-        query = PreviewQuery(data=request.query_params.dict())
-        query.is_valid(raise_exception=True)
-        return Response(PreviewSerializer(Preview(self.get_object(), **query.validated_data)).data)
+        return Preview(month, **query)
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
-    def publish(self, request: Request, **_: Any) -> Response:
+    @post(permission=PUBLISH_MONTH, reply=STARTED)
+    def publish(self, month: Month) -> TaskRun:
         """Publish all of this month, whether or not it has changed."""
-        month = self.get_object()
         Standing.of(month).refuse_if_obstructed()  # now, and not only in the task
-        return started(republish.request(month))
+        return republish.request(month)
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer(many=True)}, filters=False)
-    @action(
-        detail=False,
-        methods=["post"],
-        url_path="publish-due",
-        permission=PUBLISH_MONTH,
-        pagination_class=None,
-    )
-    def publish_due(self, request: Request, **_: Any) -> Response:
+    @post(detail=False, permission=PUBLISH_MONTH, reply=ALL_STARTED)
+    def publish_due(self) -> list[TaskRun]:
         """Publish every month that has changed, of every site that the user can see."""
-        runs = [publish.request(site) for site in visible_to(request.user, Site.objects.all())]
-        return Response(TaskRunSerializer(runs, many=True).data, 202)
+        return [publish.request(site) for site in visible_to(self.request.user, Site.objects.all())]
 
-    @extend_schema(request=None, responses={204: None})
-    @action(detail=True, methods=["post"], url_path="take-back", permission=PUBLISH_MONTH)
-    def take_back(self, request: Request, **_: Any) -> Response:
+    @post(permission=PUBLISH_MONTH, reply={204: None})
+    def take_back(self, month: Month) -> None:
         """Remove the month's messages from the outbox and forget them, if none has been sent."""
-        take_back(self.get_object())
-        return Response(status=204)
+        take_back(month)
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
-    def release(self, request: Request, **_: Any) -> Response:
+    @post(permission=PUBLISH_MONTH, reply=STARTED)
+    def release(self, month: Month) -> TaskRun:
         """APEL has cleared this held month: forget what was sent of it, and publish it afresh."""
-        month = self.get_object()
         release(month)
-        return started(publish.request(month.site))
+        return publish.request(month.site)
 
-    @extend_schema(request=ResumeSerializer, responses={202: TaskRunSerializer}, filters=False)
-    @action(detail=False, methods=["post"], permission=PUBLISH_MONTH)
-    def resume(self, request: Request, **_: Any) -> Response:
+    @post(detail=False, permission=PUBLISH_MONTH, body=ResumeSerializer, reply=STARTED)
+    def resume(self, site: Site) -> TaskRun:
         """End the pause of a site's scheduled publishing that follows a restore."""
-        asked = ResumeSerializer(data=request.data, context=self.get_serializer_context())
-        asked.is_valid(raise_exception=True)
-        pause.resume(site := asked.validated_data["site"])
-        return started(publish.request(site))
+        pause.resume(site)
+        return publish.request(site)
+
+    @post(permission=MAY_THAW, body=ThawOptions, reply={200: SentencesSerializer, **ALL_STARTED})
+    def thaw(self, month: Month, step: str, dry_run: bool) -> object:
+        """Let a frozen month take jobs again. Its summaries stay until they are all back."""
+        if dry_run:
+            return {"sentences": STEPS[Step(step)].plan(month)}
+        return started(take_thawing_step(month, Step(step)))

@@ -3,10 +3,11 @@
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework.request import Request
 
+from portal.core.api.tasks import STARTED
 from portal.core.errors import Refusal
-from portal.core.models import visible_to
+
+CHANGE_SOURCE = "accounting.change_logsource"
 
 
 def sentences_field() -> serializers.ListField:
@@ -16,17 +17,12 @@ def sentences_field() -> serializers.ListField:
 class Options(serializers.Serializer[Any]):
     dry_run = serializers.BooleanField(default=False, help_text="Only say what would happen.")
 
-    @classmethod
-    def read(cls, request: Request) -> dict[str, Any]:
-        """Give the valid options. A misplaced `dry_run` is refused, lest the real thing happen."""
-        options = cls(data=request.data)
-        for field in options.fields.values():
-            if isinstance(field, serializers.PrimaryKeyRelatedField) and field.queryset is not None:
-                field.queryset = visible_to(request.user, field.queryset.all())
-        options.is_valid(raise_exception=True)
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """Refuse a misplaced or misspelt `dry_run`, lest the real thing happen."""
+        request = self.context["request"]
         if "dry-run" in request.data or {"dry_run", "dry-run"} & request.query_params.keys():
             raise Refusal("For a dry run, put dry_run in the request's body.")
-        return options.validated_data
+        return attrs
 
 
 class ReplaceOptions(Options):
@@ -47,3 +43,7 @@ class ReplacePlanSerializer(serializers.Serializer[Any]):
 
 class SentencesSerializer(serializers.Serializer[Any]):
     sentences = sentences_field()
+
+
+REPLACE_REPLIES = {200: ReplacePlanSerializer, **STARTED}
+SENTENCES_OR_RUN = {200: SentencesSerializer, **STARTED}

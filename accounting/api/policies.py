@@ -1,14 +1,11 @@
 from typing import Any, TypeVar
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounting.models import Benchmark, MappingRule
 from accounting.summaries.matches import recent_jobs
 from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.api.routes import get
 
 RowT = TypeVar("RowT", Benchmark, MappingRule)
 
@@ -20,11 +17,10 @@ class MatchesSerializer(serializers.Serializer[Any]):
 
 
 class _MatchingViewSet(EditableViewSet[RowT]):
-    @extend_schema(responses=MatchesSerializer)
-    @action(detail=True)
-    def matches(self, request: Request, **_: Any) -> Response:
+    @get(reply=MatchesSerializer)
+    def matches(self, row: RowT) -> dict[str, Any]:
         """How many jobs of the last 30 days it applied to."""
-        return Response({"jobs": recent_jobs(self.get_object())})
+        return {"jobs": recent_jobs(row)}
 
 
 class BenchmarkSerializer(PortalSerializer[Benchmark]):
@@ -47,7 +43,6 @@ class BenchmarkSerializer(PortalSerializer[Benchmark]):
 
 
 class BenchmarkViewSet(_MatchingViewSet[Benchmark]):
-    queryset = Benchmark.objects.all()
     serializer_class = BenchmarkSerializer
     filterset_fields = ["site", "submit_host", "nodes", "queue", "type"]
 
@@ -59,7 +54,6 @@ class MappingRuleSerializer(PortalSerializer[MappingRule]):
 
 
 class MappingRuleViewSet(_MatchingViewSet[MappingRule]):
-    queryset = MappingRule.objects.all()
     serializer_class = MappingRuleSerializer
     filterset_fields = ["site", "field"]
     search_fields = ["pattern", "fqan"]

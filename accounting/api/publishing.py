@@ -1,13 +1,9 @@
+from datetime import date
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
@@ -22,8 +18,9 @@ from accounting.models import (
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer, started
-from portal.core.models import Site
+from portal.core.api.routes import post
+from portal.core.api.tasks import STARTED
+from portal.core.models import Site, TaskRun
 
 MONTH_FORMATS = ["iso-8601", "%Y-%m"]
 
@@ -61,22 +58,21 @@ class ApelImportSerializer(serializers.Serializer[Any]):
 
 
 class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
-    queryset = PublishingSettings.objects.all()
     serializer_class = PublishingSettingsSerializer
     filterset_fields = ["site", "enabled", "message_format"]
 
-    @extend_schema(request=ApelFilesSerializer, responses=ApelImportSerializer, filters=False)
-    @action(detail=False, methods=["post"], url_path="import", parser_classes=[MultiPartParser])
-    def import_files(self, request: Request, **_: Any) -> Response:
+    @post(
+        detail=False,
+        url_path="import",
+        also_needs=IMPORT_PERMISSIONS,
+        parser_classes=[MultiPartParser],
+        body=ApelFilesSerializer,
+        reply=ApelImportSerializer,
+    )
+    def import_files(self, client: Any, parser: Any, first_month: date | None = None) -> object:
         """Set a site up from APEL's client.cfg and parser.cfg. The files are not kept."""
-        if not request.user.has_perms(IMPORT_PERMISSIONS):
-            raise PermissionDenied(f"You need the permissions {', '.join(IMPORT_PERMISSIONS)}.")
-        asked = ApelFilesSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        files = [asked.validated_data[name] for name in ("client", "parser")]
-        client, parser = (ConfigFile(file.name, file) for file in files)
-        imported = import_apel_config(client, parser, asked.validated_data.get("first_month"))
-        return Response(ApelImportSerializer(imported, context=self.get_serializer_context()).data)
+        files = ConfigFile(client.name, client), ConfigFile(parser.name, parser)
+        return import_apel_config(*files, first_month)
 
 
 class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):
@@ -87,7 +83,6 @@ class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):
 
 
 class SubmitHostSettingsViewSet(EditableViewSet[SubmitHostSettings]):
-    queryset = SubmitHostSettings.objects.all()
     serializer_class = SubmitHostSettingsSerializer
     filterset_fields = ["site", "submit_host", "held_back"]
 
@@ -114,16 +109,13 @@ class BrokerSerializer(PortalSerializer[Broker]):
 
 
 class BrokerViewSet(EditableViewSet[Broker]):
-    queryset = Broker.objects.all()
     serializer_class = BrokerSerializer
     filterset_fields = ["host", "enabled"]
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission=PUBLISH_MONTH)
-    def send(self, request: Request, **_: Any) -> Response:
+    @post(permission=PUBLISH_MONTH, reply=STARTED)
+    def send(self, broker: Broker) -> TaskRun:
         """Send what waits in the outbox to the enabled broker now."""
-        self.get_object()
-        return started(send.request())
+        return send.request()
 
 
 class PublicationSerializer(PortalSerializer[Publication]):
@@ -187,6 +179,5 @@ class OutboxMessageFilters(filters.FilterSet):
 
 
 class OutboxMessageViewSet(ReadOnlyViewSet[OutboxMessage]):
-    queryset = OutboxMessage.objects.all()
     serializer_class = OutboxMessageSerializer
     filterset_class = OutboxMessageFilters

@@ -1,13 +1,12 @@
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounting.api.plans import Options
 from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
@@ -15,8 +14,8 @@ from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,
     ReadOnlyViewSet,
-    valid_query,
 )
+from portal.core.api.routes import DryRunQuery, operation, post
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 
@@ -25,12 +24,6 @@ from portal.core.models import Site, visible_to
 class MonthField(serializers.DateField):
     def __init__(self, **options: Any) -> None:
         super().__init__("%Y-%m", ["%Y-%m"], help_text="YYYY-MM, in UTC.", **options)
-
-
-@extend_schema_field(int)
-class VisibleSite(serializers.PrimaryKeyRelatedField[Site]):
-    def get_queryset(self) -> Any:
-        return visible_to(self.context["request"].user, Site.objects.all())
 
 
 class ReportedSummarySerializer(PortalSerializer[ReportedSummary]):
@@ -73,10 +66,6 @@ class SummaryFilesSerializer(serializers.Serializer[Any]):
     )
 
 
-class SummaryOptionsSerializer(serializers.Serializer[Any]):
-    dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
-
-
 class SiteImportSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     is_new = serializers.BooleanField()
@@ -90,11 +79,10 @@ class SummaryImportSerializer(serializers.Serializer[Any]):
     sites = SiteImportSerializer(many=True)
 
 
-class SummaryRemovalSerializer(serializers.Serializer[Any]):
-    site = VisibleSite(write_only=True)
+class SummaryRemovalSerializer(Options):
+    site = serializers.PrimaryKeyRelatedField(queryset=Site.objects.all(), write_only=True)
     month = MonthField(default=None, write_only=True)
     ce = serializers.CharField(default="", write_only=True, help_text="Leave out for every CE.")
-    dry_run = serializers.BooleanField(default=False, help_text="Only count them.")
     removed = serializers.IntegerField(read_only=True)
 
 
@@ -103,41 +91,35 @@ class ReportedSummaryViewSet(ReadOnlyViewSet[ReportedSummary]):
     serializer_class = ReportedSummarySerializer
     filterset_class = ReportedSummaryFilters
 
-    @extend_schema(
-        parameters=[SummaryOptionsSerializer],
-        request=SummaryFilesSerializer,
-        responses=SummaryImportSerializer,
-    )
-    @action(
+    @post(
         detail=False,
-        methods=["post"],
         url_path="import",
         permission="accounting.add_reportedsummary",
         parser_classes=[MultiPartParser],
+        query=DryRunQuery,
+        body=SummaryFilesSerializer,
+        reply=SummaryImportSerializer,
     )
-    def import_files(self, request: Request, **_: Any) -> Response:
+    def import_files(self, file: list[Any], dry_run: bool) -> dict[str, Any]:
         """Store all of some summary messages or tables, or none of them."""
-        form = SummaryFilesSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        options = valid_query(SummaryOptionsSerializer, request)
-        if len(request.data) > 1:
+        if len(self.request.data) > 1:
             raise Refusal('Name each part "file". Options go in the query string.')
-        files = [(str(file), file) for file in form.validated_data["file"]]
-        sites = importing.import_summaries(files, **options)
-        return Response(SummaryImportSerializer({"sites": sites}).data)
+        files = [(str(each), each) for each in file]
+        return {"sites": importing.import_summaries(files, dry_run=dry_run)}
 
-    @extend_schema(request=SummaryRemovalSerializer, responses=SummaryRemovalSerializer)
-    @action(detail=False, methods=["post"], permission="accounting.delete_reportedsummary")
-    def remove(self, request: Request, **_: Any) -> Response:
+    @post(
+        detail=False,
+        permission="accounting.delete_reportedsummary",
+        body=SummaryRemovalSerializer,
+        reply=SummaryRemovalSerializer,
+    )
+    def remove(self, dry_run: bool, **chosen: Any) -> dict[str, Any]:
         """Remove a site's reported summaries, or those of one month or CE."""
-        form = SummaryRemovalSerializer(data=request.data, context={"request": request})
-        form.is_valid(raise_exception=True)
-        chosen = dict(form.validated_data)
-        if dry_run := chosen.pop("dry_run"):
+        if dry_run:
             removed = sum(month.summaries for month in importing.reported_months(**chosen))
         else:
             removed = importing.remove_summaries(**chosen)
-        return Response({"dry_run": dry_run, "removed": removed})
+        return {"dry_run": dry_run, "removed": removed}
 
 
 class ComparisonQuery(serializers.Serializer[Any]):
@@ -163,12 +145,11 @@ class ComparisonViewSet(PortalGenericViewSet[ReportedSummary]):
     serializer_class = ComparisonSerializer
     filter_backends = []
 
-    @extend_schema(parameters=[ComparisonQuery])
-    def list(self, request: Request, **_: Any) -> Response:
+    @operation(query=ComparisonQuery)
+    def list(self, **query: Any) -> Response:
         """The portal's figures beside reported ones, wherever both have a CE and month."""
-        query = valid_query(ComparisonQuery, request)
         ids, months = query["site"], query["month"]
-        sites = visible_to(request.user, Site.objects.all())
+        sites = visible_to(self.request.user, Site.objects.all())
         chosen = [site for site in sites if site.pk in ids or not ids]
         rows = compare(chosen, min(months, default=None), max(months, default=None))
         page = self.paginate_queryset([r for r in rows if r.first_day in months or not months])

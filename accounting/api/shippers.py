@@ -2,13 +2,12 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounting.models.shippers import Shipper
 from accounting.sources.shipper.installing import is_out_of_date, issue_token
 from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.api.routes import post
 
 
 class ShipperSerializer(PortalSerializer[Shipper]):
@@ -54,11 +53,10 @@ class ShipperViewSet(EditableViewSet[Shipper]):
     def get_serializer_class(self) -> type[ShipperSerializer]:
         return NewShipperSerializer if self.action in ("create", "token") else ShipperSerializer
 
-    @extend_schema(request=None)
-    @action(detail=True, methods=["post"], permission="accounting.change_shipper")
-    def token(self, request: Request, **_: Any) -> Response:
+    @post(permission="accounting.change_shipper")
+    def token(self, shipper: Shipper) -> Shipper:
         """Give the shipper a new token. The old one stops working."""
-        return Response(self.get_serializer(_with_new_token(self.get_object(), request)).data)
+        return _with_new_token(shipper, self.request)
 
 
 def _with_new_token(shipper: Any, request: Request) -> Shipper:

@@ -5,11 +5,8 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.authentication import BaseAuthentication, get_authorization_header
-from rest_framework.decorators import action
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,9 +17,10 @@ from accounting.sources.shipper.pieces import LogPiece, RecordsPiece
 from accounting.sources.shipper.script import SAMPLE_BYTES, own_source
 from accounting.tasks.ingest import read_logs
 from portal.core.api.errors import TooLarge
+from portal.core.api.routes import get, post
 from portal.core.models import Token
 
-GZIP_BODY = {"application/gzip": OpenApiTypes.BINARY}
+GZIP_BODY = {"application/gzip": bytes}
 
 
 class ShipperAuthentication(BaseAuthentication):
@@ -63,7 +61,13 @@ class BookmarkField(serializers.JSONField):
         return bookmark
 
 
-class LogPieceSerializer(serializers.Serializer[Any]):
+class _ExactQuery(serializers.Serializer[Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        # Read as a form, a query that lacks `is_last` would pass as false.
+        return super().to_internal_value(data.dict())
+
+
+class LogPieceSerializer(_ExactQuery):
     name = serializers.CharField(max_length=1000, help_text="The log's path on the host.")
     sample = serializers.IntegerField(
         min_value=0, max_value=SAMPLE_BYTES, help_text="How much of the body is the log's start."
@@ -75,7 +79,7 @@ class LogPieceSerializer(serializers.Serializer[Any]):
     stamp = serializers.CharField(max_length=100, allow_blank=True, default="")
 
 
-class RecordsPieceSerializer(serializers.Serializer[Any]):
+class RecordsPieceSerializer(_ExactQuery):
     name = serializers.CharField(max_length=1000, help_text="A database, a folder or sacct.")
     before = BookmarkField()
     after = BookmarkField()
@@ -106,53 +110,36 @@ class RunReportSerializer(serializers.Serializer[Any]):
 class ShippingViewSet(viewsets.ViewSet):
     authentication_classes = [ShipperAuthentication]
     permission_classes = []  # authentication has turned away all but a shipper
+    pagination_class = None
+    request: Any  # its `auth` is the shipper
 
-    @extend_schema(responses={(200, "text/x-python"): OpenApiTypes.STR})
-    @action(detail=False, authentication_classes=[])
-    def script(self, request: Request) -> HttpResponse:
+    @get(detail=False, authentication_classes=[], reply={(200, "text/x-python"): str})
+    def script(self) -> HttpResponse:
         """The shipper itself."""
         return HttpResponse(own_source(), "text/x-python; charset=utf-8")
 
-    @extend_schema(responses=PositionsSerializer)
-    @action(detail=False)
-    def positions(self, request: Any) -> Response:
+    @get(detail=False, reply=PositionsSerializer)
+    def positions(self) -> Response:
         """How far the portal has committed."""
-        return Response(shipments.positions(request.auth))
+        return Response(shipments.positions(self.request.auth))
 
-    @extend_schema(
-        parameters=[LogPieceSerializer], request=GZIP_BODY, responses=PieceReceiptSerializer
-    )
-    @action(detail=False, methods=["post"])
-    def logs(self, request: Any) -> Response:
+    @post(detail=False, query=LogPieceSerializer, body=GZIP_BODY, reply=PieceReceiptSerializer)
+    def logs(self, **piece: Any) -> object:
         """Store a piece of a log: its start, some bytes before the offset, and what is new."""
-        piece = LogPiece(**_query(request, LogPieceSerializer), data=_body(request))
-        return Response(PieceReceiptSerializer(shipments.receive_log(request.auth, piece)).data)
+        return shipments.receive_log(self.request.auth, LogPiece(**piece, data=_body(self.request)))
 
-    @extend_schema(
-        parameters=[RecordsPieceSerializer], request=GZIP_BODY, responses=PieceReceiptSerializer
-    )
-    @action(detail=False, methods=["post"])
-    def records(self, request: Any) -> Response:
+    @post(detail=False, query=RecordsPieceSerializer, body=GZIP_BODY, reply=PieceReceiptSerializer)
+    def records(self, **query: Any) -> object:
         """Store whole records, and move a bookmark past them."""
-        piece = RecordsPiece(**_query(request, RecordsPieceSerializer), data=_body(request))
-        return Response(PieceReceiptSerializer(shipments.receive_records(request.auth, piece)).data)
+        piece = RecordsPiece(**query, data=_body(self.request))
+        return shipments.receive_records(self.request.auth, piece)
 
-    @extend_schema(request=RunReportSerializer, responses={202: OpenApiTypes.OBJECT})
-    @action(detail=False, methods=["post"])
-    def reports(self, request: Any) -> Response:
+    @post(detail=False, body=RunReportSerializer, reply={202: dict})
+    def reports(self, faults: list[str], checksum: str) -> Response:
         """End a run: say what could not be sent, and have the summaries updated."""
-        report = RunReportSerializer(data=request.data)
-        report.is_valid(raise_exception=True)
-        told = report.validated_data
-        shipments.note_report(request.auth, told["faults"], told["checksum"])
-        read_logs.request(request.auth.source)
+        shipments.note_report(self.request.auth, faults, checksum)
+        read_logs.request(self.request.auth.source)
         return Response({}, 202)
-
-
-def _query(request: Request, kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-    query = kind(data=request.query_params.dict())
-    query.is_valid(raise_exception=True)
-    return query.validated_data
 
 
 def _body(request: Request) -> bytes:

@@ -1,10 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,8 +13,8 @@ from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,
     ReadOnlyViewSet,
-    valid_query,
 )
+from portal.core.api.routes import CSV, get, operation
 from portal.core.models import Site, visible_to
 
 
@@ -112,25 +109,23 @@ class UsageViewSet(PortalGenericViewSet[DailyUsage]):
     serializer_class = UsageSerializer
     filter_backends = []
 
-    @extend_schema(parameters=[UsageQuery])
-    def list(self, request: Request, **_: Any) -> Response:
+    @operation(query=UsageQuery)
+    def list(self, **query: Any) -> Response:
         """Jobs, core-hours, work and CPU efficiency, grouped by the dimensions in `by`."""
-        page = self.paginate_queryset(_report(request)[1])
+        page = self.paginate_queryset(_report(self.request, query)[1])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
-    @extend_schema(parameters=[UsageQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
-    @action(detail=False)
-    def csv(self, request: Request, **_: Any) -> HttpResponse:
+    @get(detail=False, query=UsageQuery, reply=CSV)
+    def csv(self, **query: Any) -> HttpResponse:
         """The same report in one piece, as CSV that is safe to open in a spreadsheet."""
-        return usage_csv(*_report(request))
+        return usage_csv(*_report(self.request, query))
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # "Accept: text/csv" is fine; errors are JSON all the same.
         return super().perform_content_negotiation(request, force=True)
 
 
-def _report(request: Request) -> tuple[list[str], Any]:
-    filters = valid_query(UsageQuery, request)
+def _report(request: Request, filters: dict[str, Any]) -> tuple[list[str], Any]:
     by = list(dict.fromkeys(filters.pop("by")))
     sites = visible_to(request.user, Site.objects.all())
     if ids := filters.pop("site", None):

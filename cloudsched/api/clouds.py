@@ -3,12 +3,9 @@
 from typing import Any
 
 from django.db.models import JSONField
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from cloudsched.api.lives import VMLifeSerializer
 from cloudsched.api.polls import PolledViewSet
@@ -19,7 +16,7 @@ from cloudsched.scheduling import controls, orders
 from cloudsched.scheduling.domain.booting import MAX_BATCH
 from cloudsched.scheduling.user_data import preview
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.models import visible_to
+from portal.core.api.routes import get, post
 from portal.core.validation import validate
 
 
@@ -92,12 +89,6 @@ class CloudsYamlSerializer(serializers.Serializer[Any]):
     entry = serializers.CharField(default="", help_text="Which of the file's clouds, if several.")
     name = serializers.CharField(default="", help_text="Its name in the portal, if another.")
 
-    def get_fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = super().get_fields()
-        if request := self.context.get("request"):
-            fields["group"].queryset = visible_to(request.user, Group.objects.all())
-        return fields
-
 
 class AddedCloudSerializer(serializers.Serializer[Any]):
     cloud = CloudSerializer()
@@ -116,62 +107,41 @@ class RenderedFileSerializer(serializers.Serializer[Any]):
 
 
 class CloudViewSet(PolledViewSet[Cloud]):
-    queryset = Cloud.objects.all()
     serializer_class = CloudSerializer
     filterset_fields = ["group", "group__name", "name", "enabled", "is_polled", "cloud_type"]
     search_fields = ["name", "authurl", "project"]
 
-    @extend_schema(
-        request={"multipart/form-data": CloudsYamlSerializer}, responses={201: AddedCloudSerializer}
-    )
-    @action(
-        ["post"],
+    @post(
         detail=False,
-        url_path="from-clouds-yaml",
         permission="cloudsched.add_cloud",
         parser_classes=[MultiPartParser],
+        body=CloudsYamlSerializer,
+        reply={201: AddedCloudSerializer},
     )
-    def from_clouds_yaml(self, request: Request) -> Response:
+    def from_clouds_yaml(self, **given: Any) -> dict[str, Any]:
         """Add a cloud from OpenStack's `clouds.yaml`. The file itself is not kept."""
-        upload = CloudsYamlSerializer(data=request.data, context={"request": request})
-        upload.is_valid(raise_exception=True)
-        given = upload.validated_data
         cloud, message = import_cloud(source=given["file"].name, **given)
-        return Response({"cloud": self.get_serializer(cloud).data, "detail": message}, 201)
+        return {"cloud": cloud, "detail": message}
 
-    @extend_schema(request=BootSerializer, responses={202: VMLifeSerializer(many=True)})
-    @action(
-        ["post"],
-        detail=True,
+    @post(
         permission="cloudsched.add_vm",
-        pagination_class=None,
-        filter_backends=[],
+        body=BootSerializer,
+        reply={202: VMLifeSerializer(many=True)},
     )
-    def boot(self, request: Request, pk: str) -> Response:
+    def boot(self, cloud: Cloud, flavor: str, count: int) -> list[VMLife]:
         """Have the next cycle boot VMs here, whether or not a job waits."""
-        cloud, wanted = self.get_object(), BootSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        lives = orders.boot(cloud, **wanted.validated_data)
-        return Response(VMLifeSerializer(lives, many=True).data, 202)
+        return orders.boot(cloud, flavor=flavor, count=count)
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, permission="cloudsched.change_cloud")
-    def resume(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.change_cloud")
+    def resume(self, cloud: Cloud) -> Cloud:
         """Let a cloud that is paused, or that waits after a failed boot, boot again at once."""
-        orders.resume(self.get_object())
-        return Response(self.get_serializer(self.get_object()).data)
+        orders.resume(cloud)
+        return self.get_object()
 
-    @extend_schema(responses=RenderedFileSerializer(many=True))
-    @action(
-        detail=True,
-        url_path="user-data",
-        permission="cloudsched.view_metadatafile",
-        pagination_class=None,
-        filter_backends=[],
-    )
-    def user_data(self, request: Request, pk: str) -> Response:
+    @get(permission="cloudsched.view_metadatafile", reply=RenderedFileSerializer(many=True))
+    def user_data(self, cloud: Cloud) -> object:
         """The metadata files as a VM on this cloud would get them, with the secrets masked."""
-        return Response(RenderedFileSerializer(preview(self.get_object()), many=True).data)
+        return preview(cloud)
 
 
 class FlavorSerializer(PortalSerializer[Flavor]):
@@ -181,7 +151,6 @@ class FlavorSerializer(PortalSerializer[Flavor]):
 
 
 class FlavorViewSet(EditableViewSet[Flavor]):
-    queryset = Flavor.objects.all()
     serializer_class = FlavorSerializer
     filterset_fields = {
         "cloud": ["exact"],
@@ -236,37 +205,32 @@ class VMViewSet(ReadOnlyViewSet[VM]):
     filterset_fields = ["cloud", "cloud__group", "vmid", "name", "state", "foreign", "flavor"]
     search_fields = ["vmid", "name"]
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, url_path="take-over", permission="cloudsched.change_vm")
-    def take_over(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.change_vm")
+    def take_over(self, vm: VM) -> VM:
         """Make one of the group's own VMs manual, so that no plan touches it."""
-        controls.take_over([vm := self.get_object()])
-        return Response(self.get_serializer(vm).data)
+        controls.take_over([vm])
+        return vm
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, url_path="hand-back", permission="cloudsched.change_vm")
-    def hand_back(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.change_vm")
+    def hand_back(self, vm: VM) -> VM:
         """Return a manual VM to the scheduler."""
-        controls.hand_back([vm := self.get_object()])
-        return Response(self.get_serializer(vm).data)
+        controls.hand_back([vm])
+        return vm
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, permission="cloudsched.change_vm")
-    def adopt(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.change_vm")
+    def adopt(self, vm: VM) -> VM:
         """Let the portal drain and delete a VM that it did not boot."""
-        orders.adopt([vm := self.get_object()])
-        return Response(self.get_serializer(vm).data)
+        orders.adopt([vm])
+        return vm
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, permission="cloudsched.change_vm")
-    def retire(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.change_vm")
+    def retire(self, vm: VM) -> VM:
         """Have one of the portal's VMs drained, and deleted once its jobs have ended."""
-        orders.retire([vm := self.get_object()])
-        return Response(self.get_serializer(vm).data)
+        orders.retire([vm])
+        return vm
 
-    @extend_schema(request=None)
-    @action(["post"], detail=True, permission="cloudsched.delete_vm")
-    def kill(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.delete_vm")
+    def kill(self, vm: VM) -> VM:
         """Have one of the portal's VMs deleted at once, with any jobs that it is running."""
-        orders.kill([vm := self.get_object()])
-        return Response(self.get_serializer(vm).data)
+        orders.kill([vm])
+        return vm

@@ -2,11 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from cloudsched.api.polls import PolledViewSet
 from cloudsched.api.rows import row_serializer
@@ -14,7 +10,8 @@ from cloudsched.domain.snapshot import JOB_KEYS, Job
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
 from cloudsched.scheduling import orders, planning
 from cloudsched.views.domain.rows import Explanation
-from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet, valid_query
+from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
+from portal.core.api.routes import get, post
 
 
 class GroupSerializer(PortalSerializer[Group]):
@@ -50,7 +47,6 @@ class QuestionSerializer(serializers.ModelSerializer[JobRow]):
 
 
 class GroupViewSet(PolledViewSet[Group]):
-    queryset = Group.objects.all()
     serializer_class = GroupSerializer
     filterset_fields = ["name", "htcondor_fqdn", "is_polled"]
     search_fields = ["name", "htcondor_fqdn"]
@@ -58,27 +54,15 @@ class GroupViewSet(PolledViewSet[Group]):
     def perform_create(self, serializer: Any) -> None:
         serializer.save().add_join_file()
 
-    @extend_schema(request=None, responses=GroupSerializer(many=True))
-    @action(
-        ["post"],
-        detail=False,
-        url_path="stop-all",
-        permission="cloudsched.change_group",
-        pagination_class=None,
-        filter_backends=[],
-    )
-    def stop_all(self, request: Request) -> Response:
+    @post(detail=False, permission="cloudsched.change_group", reply=GroupSerializer(many=True))
+    def stop_all(self) -> list[Group]:
         """Switch off every scheduled group, and list them. Their VMs run on."""
-        return Response(self.get_serializer(orders.stop_all(), many=True).data)
+        return orders.stop_all()
 
-    @extend_schema(
-        parameters=[QuestionSerializer], responses=row_serializer(Explanation)(many=True)
-    )
-    @action(detail=True, pagination_class=None, filter_backends=[])
-    def why(self, request: Request, pk: str) -> Response:
+    @get(query=QuestionSerializer, reply=row_serializer(Explanation)(many=True))
+    def why(self, group: Group, **question: Any) -> list[Explanation]:
         """Why no VM is starting for a job of this size: each of the group's clouds answers."""
-        question = valid_query(QuestionSerializer, request)
-        return Response(planning.why_waiting(self.get_object(), Job(**question)))
+        return planning.why_waiting(group, Job(**question))
 
 
 class AliasSerializer(PortalSerializer[Alias]):
@@ -111,7 +95,6 @@ class MetadataFileSerializer(PortalSerializer[MetadataFile]):
 
 
 class MetadataFileViewSet(EditableViewSet[MetadataFile]):
-    queryset = MetadataFile.objects.all()
     serializer_class = MetadataFileSerializer
     filterset_fields = ["group", "group__name", "cloud", "name", "enabled"]
     search_fields = ["name"]
@@ -124,7 +107,6 @@ class JobRowSerializer(PortalSerializer[JobRow]):
 
 
 class JobRowViewSet(ReadOnlyViewSet[JobRow]):
-    queryset = JobRow.objects.all()
     serializer_class = JobRowSerializer
     filterset_fields = ["group", "group__name", "state", "target_alias", "user"]
     search_fields = ["user", "target_alias", "instance_type", "image"]

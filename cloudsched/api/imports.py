@@ -1,15 +1,11 @@
-from dataclasses import asdict
 from io import BytesIO
 from typing import Any
 
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cloudsched.snapshots.importing import import_snapshot
+from portal.core.api.routes import operation
 
 
 class ImportedSnapshotSerializer(serializers.Serializer[Any]):
@@ -24,7 +20,7 @@ class ImportedSnapshotSerializer(serializers.Serializer[Any]):
 class ImportView(APIView):
     permission = "cloudsched.import_snapshot"
 
-    @extend_schema(request=OpenApiTypes.OBJECT, responses=ImportedSnapshotSerializer)
-    def post(self, request: Request) -> Response:
+    @operation(body=dict, reply=ImportedSnapshotSerializer)
+    def post(self) -> object:
         """Store the snapshot file that is the body: all of it, or nothing."""
-        return Response(asdict(import_snapshot(request.stream or BytesIO(), "request body")))
+        return import_snapshot(self.request.stream or BytesIO(), "request body")

@@ -2,17 +2,15 @@
 
 from typing import Any, TypeVar
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from cloudsched.models import Cloud, Group, Poll
 from cloudsched.polling.connections import try_connection
 from cloudsched.tasks import request_poll
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.api.tasks import TaskRunSerializer, started
+from portal.core.api.routes import post
+from portal.core.api.tasks import STARTED
+from portal.core.models import TaskRun
 
 Source = TypeVar("Source", Cloud, Group)
 
@@ -53,14 +51,12 @@ class ConnectionSerializer(serializers.Serializer[Any]):
 
 
 class PolledViewSet(EditableViewSet[Source]):
-    @extend_schema(request=None, responses=ConnectionSerializer)
-    @action(["post"], detail=True, url_path="test-connection", permission="cloudsched.run_poll")
-    def test_connection(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.run_poll", reply=ConnectionSerializer)
+    def test_connection(self, source: Source) -> dict[str, str]:
         """Read the cloud or the group's pool once, and store nothing. A failure is a 400."""
-        return Response({"detail": try_connection(self.get_object())})
+        return {"detail": try_connection(source)}
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(["post"], detail=True, permission="cloudsched.run_poll")
-    def poll(self, request: Request, pk: str) -> Response:
+    @post(permission="cloudsched.run_poll", reply=STARTED)
+    def poll(self, source: Source) -> TaskRun:
         """Have a worker read everything from the cloud or the group's pool now."""
-        return started(request_poll(self.get_object()))
+        return request_poll(source)

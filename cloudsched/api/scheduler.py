@@ -1,11 +1,8 @@
 """A scheduler's cycle: read the plan, get what a launch takes, and report what was done."""
 
-from dataclasses import asdict
 from typing import Any, cast
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
@@ -15,9 +12,9 @@ from cloudsched.models import Cloud
 from cloudsched.scheduling import launching, planning, reporting
 from cloudsched.tasks import run_cycle
 from cloudsched.views.domain.rows import Launch, PlanLine
-from portal.core.api.base import valid_query
-from portal.core.api.tasks import TaskRunSerializer, started
-from portal.core.models import User, visible_to
+from portal.core.api.routes import operation
+from portal.core.api.tasks import STARTED
+from portal.core.models import TaskRun, User, visible_to
 
 MAX_REPORTED = 1000
 
@@ -45,20 +42,19 @@ class TurnSerializer(serializers.Serializer[Any]):
 class PlanView(APIView):
     permission = "cloudsched.view_cloud"
 
-    @extend_schema(parameters=[TurnSerializer], responses=row_serializer(PlanLine)(many=True))
-    def get(self, request: Request) -> Response:
+    @operation(query=TurnSerializer, reply=row_serializer(PlanLine)(many=True))
+    def get(self, turn: int | None = None) -> list[PlanLine]:
         """What one cycle would boot and retire, and why. It comes whole, and changes nothing."""
-        options = valid_query(TurnSerializer, request)
-        return Response(planning.plan_lines(cast(User, request.user), **options))
+        return planning.plan_lines(cast(User, self.request.user), turn=turn)
 
 
 class CycleView(APIView):
     permission = "cloudsched.run_poll"
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    def post(self, request: Request) -> Response:
+    @operation(reply=STARTED)
+    def post(self) -> TaskRun:
         """Have a worker carry out one cycle now, for the groups that are scheduled."""
-        return started(run_cycle.request())
+        return run_cycle.request()
 
 
 class OnCloudSerializer(serializers.Serializer[Any]):
@@ -82,16 +78,13 @@ class FlavorToLaunchSerializer(OnCloudSerializer):
 class LaunchView(APIView):
     permission = "cloudsched.launch_vm"
 
-    @extend_schema(request=FlavorToLaunchSerializer, responses=row_serializer(Launch))
-    def post(self, request: Request) -> Response:
+    @operation(body=FlavorToLaunchSerializer, reply=row_serializer(Launch))
+    def post(self, **wanted: Any) -> Response:
         """An available flavor's whole row, with the secrets and the metadata files' contents.
 
         A boot line of the plan can be sent as it is. Nothing is started. The call is recorded.
         """
-        wanted = FlavorToLaunchSerializer(data=request.data, context={"request": request})
-        wanted.is_valid(raise_exception=True)
-        details = launching.launch_details(**wanted.validated_data)
-        return Response(details, headers={"Cache-Control": "no-store"})
+        return Response(launching.launch_details(**wanted), headers={"Cache-Control": "no-store"})
 
 
 class BootedSerializer(OnCloudSerializer):
@@ -131,16 +124,14 @@ class ReceiptSerializer(serializers.Serializer[Any]):
 class ReportView(APIView):
     permission = "cloudsched.change_vm"
 
-    @extend_schema(request=SchedulerReportSerializer, responses=ReceiptSerializer)
-    def post(self, request: Request) -> Response:
+    @operation(body=SchedulerReportSerializer, reply=ReceiptSerializer)
+    def post(self, booted: list[Any], retired: list[Any]) -> object:
         """Say which VMs were booted and which marked to retire. Sending it again is harmless."""
-        report = SchedulerReportSerializer(data=request.data, context={"request": request})
-        report.is_valid(raise_exception=True)
-        booted = [reporting.Booted(**entry) for entry in report.validated_data["booted"]]
-        retired = [
-            reporting.Retired(
-                entry["cloud"], entry["vmid"], entry.get("updater") or str(request.user)
-            )
-            for entry in report.validated_data["retired"]
-        ]
-        return Response(asdict(reporting.report(booted, retired)))
+        user = str(self.request.user)
+        return reporting.report(
+            [reporting.Booted(**vm) for vm in booted],
+            [
+                reporting.Retired(vm["cloud"], vm["vmid"], vm.get("updater") or user)
+                for vm in retired
+            ],
+        )

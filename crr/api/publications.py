@@ -1,16 +1,14 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from crr import tasks
 from crr.models import Publication, Revision
 from crr.services import editing, importing
-from portal.core.api.base import PortalSerializer, ReadOnlyViewSet, valid_query
-from portal.core.api.tasks import TaskRunSerializer, started
+from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
+from portal.core.api.routes import DryRunQuery, get, post, route
+from portal.core.api.tasks import STARTED
+from portal.core.models import TaskRun
 
 
 class DifferenceSerializer(serializers.Serializer[Any]):
@@ -23,10 +21,6 @@ class DifferenceSerializer(serializers.Serializer[Any]):
 class RestoreReportSerializer(serializers.Serializer[Any]):
     changes = DifferenceSerializer(many=True)
     warnings = serializers.ListField(child=serializers.CharField())
-
-
-class RestoreOptionsSerializer(serializers.Serializer[Any]):
-    dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
 
 
 class ComparisonOptionsSerializer(serializers.Serializer[Any]):
@@ -66,22 +60,21 @@ class PublicationViewSet(ReadOnlyViewSet[Publication]):
     serializer_class = CrrPublicationSerializer
     filterset_fields = ["site", "site__name"]
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission="crr.change_resource")
-    def publish(self, request: Request, **_: Any) -> Response:
+    @post(permission="crr.change_resource", reply=STARTED)
+    def publish(self, publication: Publication) -> TaskRun:
         """Write the document anew, without waiting for the hour."""
-        return started(tasks.publish.request(self.get_object().site))
+        return tasks.publish.request(publication.site)
 
-    @extend_schema(request=TopLevelKeysSerializer, responses=CrrPublicationSerializer)
-    @action(detail=True, methods=["put"], url_path="own-keys", permission="crr.change_resource")
-    def own_keys(self, request: Request, **_: Any) -> Response:
+    @route(
+        "put", permission="crr.change_resource", body={"application/json": TopLevelKeysSerializer}
+    )
+    def own_keys(self, publication: Publication) -> Publication:
         """Replace the keys at the top of the document."""
-        publication = self.get_object()
-        given = TopLevelKeysSerializer(publication, request.data)
+        given = TopLevelKeysSerializer(publication, self.request.data)
         given.is_valid(raise_exception=True)
         editing.set_top_level_keys(publication.site_id, given.validated_data["own_keys"])
         publication.refresh_from_db()
-        return Response(self.get_serializer(publication).data)
+        return publication
 
 
 class RevisionSerializer(PortalSerializer[Revision]):
@@ -108,21 +101,13 @@ class RevisionViewSet(ReadOnlyViewSet[Revision]):
     def get_serializer_class(self) -> type[RevisionSerializer]:
         return RevisionSerializer if self.action == "list" else RevisionDetailSerializer
 
-    @extend_schema(
-        request=None, parameters=[RestoreOptionsSerializer], responses=RestoreReportSerializer
-    )
-    @action(detail=True, methods=["post"], permission="crr.import_resource")
-    def restore(self, request: Request, **_: Any) -> Response:
+    @post(permission="crr.import_resource", query=DryRunQuery, reply=RestoreReportSerializer)
+    def restore(self, revision: Revision, dry_run: bool) -> dict[str, Any]:
         """Publish this revision's content again. Resources that it lacks become drafts."""
-        options = valid_query(RestoreOptionsSerializer, request)
-        report = importing.restore_revision(self.get_object(), **options)
-        reply = {"changes": report.sites[0].changes, "warnings": report.warnings}
-        return Response(RestoreReportSerializer(reply).data)
+        report = importing.restore_revision(revision, dry_run=dry_run)
+        return {"changes": report.sites[0].changes, "warnings": report.warnings}
 
-    @extend_schema(parameters=[ComparisonOptionsSerializer], responses=RevisionComparisonSerializer)
-    @action(detail=True)
-    def compare(self, request: Request, **_: Any) -> Response:
+    @get(query=ComparisonOptionsSerializer, reply=RevisionComparisonSerializer)
+    def compare(self, revision: Revision, since: int) -> dict[str, Any]:
         """What differs from another revision of the same site to this one."""
-        revision, options = self.get_object(), valid_query(ComparisonOptionsSerializer, request)
-        changes = revision.changes_since(options["since"])
-        return Response(RevisionComparisonSerializer({"changes": changes}).data)
+        return {"changes": revision.changes_since(since)}

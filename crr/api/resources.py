@@ -1,16 +1,13 @@
 from typing import Any
 
 from django.db import transaction
-from drf_spectacular.utils import extend_schema
-from rest_framework.decorators import action
 from rest_framework.permissions import SAFE_METHODS
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from crr.api.serializers import AccessPointSerializer, ResourceSerializer, ShareSerializer
 from crr.models import AccessPoint, Publication, Resource, Share
 from crr.services import editing
 from portal.core.api.base import EditableViewSet
+from portal.core.api.routes import post
 
 
 class EntryViewSet(EditableViewSet[Any]):
@@ -30,12 +27,11 @@ class ResourceViewSet(EntryViewSet):
     filterset_fields = ["site", "site__name", "name", "is_draft", "status", "type", "jobmanager"]
     search_fields = ["name", "jobmanager", "os", "comment"]
 
-    @extend_schema(request=None, responses={201: ResourceSerializer})
-    @action(detail=True, methods=["post"])
     @transaction.atomic
-    def clone(self, request: Request, **_: Any) -> Response:
+    @post(reply={201: ResourceSerializer})
+    def clone(self, resource: Resource) -> Resource:
         """Copy the resource with its shares and access points, as a draft."""
-        return Response(self.get_serializer(editing.clone(self.get_object())).data, 201)
+        return editing.clone(resource)
 
 
 class ShareViewSet(EntryViewSet):

@@ -2,8 +2,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,11 +10,10 @@ from rest_framework.views import APIView
 from portal.configuration.applying import apply_configuration
 from portal.configuration.document import MAX_BYTES, MEDIA_TYPE
 from portal.configuration.exporting import export_configuration
-from portal.core.api.base import valid_query
+from portal.core.api.routes import DryRunQuery, operation
 
 
-class ApplyOptionsSerializer(serializers.Serializer[Any]):
-    dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
+class ApplyOptionsSerializer(DryRunQuery):
     prune = serializers.BooleanField(
         default=False, help_text="Remove what a list in the file lacks. Jobs stay."
     )
@@ -47,21 +44,18 @@ class ConfigurationView(APIView):
         """Serve a client that accepts only YAML too, although errors are JSON."""
         return super().perform_content_negotiation(request, force=True)
 
-    @extend_schema(responses={(200, MEDIA_TYPE): OpenApiTypes.OBJECT})
-    def get(self, request: Request) -> HttpResponse:
+    @operation(reply={(200, MEDIA_TYPE): dict})
+    def get(self) -> HttpResponse:
         """The configuration file of all that the user may view, without its secrets."""
         return HttpResponse(export_configuration(), MEDIA_TYPE)
 
-    @extend_schema(
-        parameters=[ApplyOptionsSerializer],
-        request={MEDIA_TYPE: OpenApiTypes.OBJECT},
-        responses=ConfigurationReportSerializer,
+    @operation(
+        query=ApplyOptionsSerializer, body={MEDIA_TYPE: dict}, reply=ConfigurationReportSerializer
     )
-    def post(self, request: Request) -> Response:
+    def post(self, dry_run: bool, prune: bool) -> Response:
         """Apply all of the configuration file in the body, or none of it. It can set no secret."""
-        options = valid_query(ApplyOptionsSerializer, request)
-        data = request.stream.read(MAX_BYTES + 1) if request.stream else b""
-        report = apply_configuration("request body", data, **options)
+        data = self.request.stream.read(MAX_BYTES + 1) if self.request.stream else b""
+        report = apply_configuration("request body", data, dry_run=dry_run, prune=prune)
         return Response(report.as_json())
 
 

@@ -41,5 +41,4 @@ class Command(PortalCommand):
         self.stdout.write(
             json.dumps({"jobs": jobs, "ce_records": ce_records, "saved_to": saved_to})
         )
-        for note in notes:
-            self.warn(note)
+        self.warn(*notes)

@@ -24,6 +24,5 @@ class Command(PortalCommand):
         with client.open("rb") as client_file, parser.open("rb") as parser_file:
             files = ConfigFile(str(client), client_file), ConfigFile(str(parser), parser_file)
         imported = import_apel_config(*files, first_month)
-        for note in imported.notes:
-            self.warn(note)
+        self.warn(*imported.notes)
         return "\n".join(map(printable, imported.done))

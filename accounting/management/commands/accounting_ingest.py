@@ -82,8 +82,8 @@ class Command(PortalCommand):
                 feed.replace = options["replace"]
                 counts += ingest(feed, progress).counts
         self.stdout.write(json.dumps(vars(counts)))
-        for note in (note for feed in feeds for note in feed.notes):
-            self.warn(note)
+        for feed in feeds:
+            self.warn(*feed.notes)
         self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)
         if errors := [error for feed in feeds for error in feed.errors]:
             raise Refusal(*errors)
@@ -105,8 +105,7 @@ class Command(PortalCommand):
             result = {name: getattr(plan, name) for name in ("added", "replaced", "duplicates")}
             sentences = plan.sentences
         self.stdout.write(json.dumps(result))
-        for sentence in sentences:
-            self.warn(sentence)
+        self.warn(*sentences)
 
     def warn_of_records_left_out(
         self, sources: list[LogSource], since: datetime, counts: Counts

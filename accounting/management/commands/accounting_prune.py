@@ -28,5 +28,4 @@ class Command(PortalCommand):
             with progress_bar("Removing old jobs") as progress:
                 removed, notes = prune_site(retention, progress)
             self.stdout.write(f"Removed {removed:,} jobs.")
-        for note in notes:
-            self.warn(note)
+        self.warn(*notes)

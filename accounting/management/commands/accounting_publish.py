@@ -82,8 +82,7 @@ class Command(PortalCommand):
     def _publish(self, site: Site, month: Month | None) -> list[Publication]:
         written = list(filter(None, [publish_month(month)])) if month else publish_site(site)
         months = site.months.filter(pk=month.pk) if month else site.months.all()
-        for notice in held_notices(months):
-            self.warn(notice)
+        self.warn(*held_notices(months))
         for reason in [] if written else why_nothing_went(months):
             self.warn(f"{site} {reason}")
         if not months:

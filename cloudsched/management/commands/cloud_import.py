@@ -19,6 +19,5 @@ class Command(PortalCommand):
         else:
             with Path(file).open("rb") as stream:
                 result = import_snapshot(stream, file)
-        for warning in result.warnings:
-            self.warn(warning)
+        self.warn(*result.warnings)
         self.stdout.write(str(result))

@@ -1,14 +1,11 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
-from portal.core.api.base import PortalGenericViewSet, valid_query
-from portal.federations.api.pledges import PledgeYearQuery, require
+from portal.core.api.base import PortalGenericViewSet
+from portal.core.api.routes import get
+from portal.federations.api.pledges import PledgeYearQuery
 from portal.federations.models import Federation
 from portal.federations.services.report import pledge_report
 
@@ -39,12 +36,9 @@ class FederationSiteSerializer(serializers.Serializer[Any]):
 class FederationOverviewViewSet(PortalGenericViewSet[Federation]):
     queryset = Federation.objects.all()
     filter_backends = []
-    pagination_class = None
+    also_needs = OVERVIEW_PERMISSIONS
 
-    @extend_schema(parameters=[PledgeYearQuery], responses=FederationSiteSerializer(many=True))
-    @action(detail=True)
-    def overview(self, request: Request, **_: Any) -> Response:
+    @get(query=PledgeYearQuery, reply=FederationSiteSerializer(many=True))
+    def overview(self, federation: Federation, year: int | None = None) -> object:
         """Each site's capacity, work against the pledges, age of data and open findings."""
-        require(request, *OVERVIEW_PERMISSIONS)
-        report = pledge_report(self.get_object(), **valid_query(PledgeYearQuery, request))
-        return Response(FederationSiteSerializer(site_rows(report), many=True).data)
+        return site_rows(pledge_report(federation, year))

@@ -40,7 +40,6 @@ class FindingFilter(django_filters.FilterSet):
 class FindingViewSet(mixins.UpdateModelMixin, ReadOnlyViewSet[Finding]):
     """What needs attention, worst first. Write a `silence_reason` to silence one."""
 
-    queryset = Finding.objects.all()
     serializer_class = FindingSerializer
     filterset_class = FindingFilter
     search_fields = ["subject", "message", "evidence"]

@@ -9,7 +9,6 @@ class SourceLinkSerializer(PortalSerializer[SourceLink]):
 
 
 class SourceLinkViewSet(EditableViewSet[SourceLink]):
-    queryset = SourceLink.objects.all()
     serializer_class = SourceLinkSerializer
     filterset_fields = ["source", "resource"]
 
@@ -21,6 +20,5 @@ class CloudLinkSerializer(PortalSerializer[CloudLink]):
 
 
 class CloudLinkViewSet(EditableViewSet[CloudLink]):
-    queryset = CloudLink.objects.all()
     serializer_class = CloudLinkSerializer
     filterset_fields = ["resource", "group"]

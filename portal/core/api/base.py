@@ -1,12 +1,13 @@
 """What every serializer and viewset derives from, so that the API keeps the admin's rules."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any, TypeVar
 
 from django.db import models, transaction
 from django.utils.decorators import method_decorator
+from django.utils.functional import classproperty
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -43,10 +44,7 @@ class PortalSerializer(serializers.ModelSerializer[ModelT]):
         if view is None or getattr(view, "swagger_fake_view", False):
             return fields
         user = self.context["request"].user
-        for field in fields.values():
-            relation: Any = getattr(field, "child_relation", field)
-            if getattr(relation, "queryset", None) is not None:
-                relation.queryset = visible_to(user, relation.queryset.all())
+        _narrow_choices(fields.values(), user)
         withheld = withheld_names(user, view)
         return {name: field for name, field in fields.items() if name not in withheld}
 
@@ -71,10 +69,16 @@ class PortalSerializer(serializers.ModelSerializer[ModelT]):
 
 
 class PortalGenericViewSet(viewsets.GenericViewSet[ModelT]):
-    # Replaces the model permission; `@action(permission=...)` sets it for one route.
+    # Replaces the model permission; `@post(permission=...)` sets it for one route.
     permission: str | None = None
+    also_needs: Sequence[str] = ()  # further permissions
     personal_fields: Sequence[str] = ()
     lookup_value_regex = "[0-9]{1,18}"
+
+    @classproperty
+    def queryset(cls: Any) -> Any:  # noqa: N805
+        """All rows of the serializer's model, unless a subclass names others."""
+        return cls.serializer_class.Meta.model.objects.all()
 
     def get_queryset(self) -> models.QuerySet[ModelT]:
         return visible_to(self.request.user, super().get_queryset())
@@ -122,8 +126,16 @@ class EditableViewSet(
     """Each write is one transaction, with its change-log entry and the work that it causes."""
 
 
-def valid_query(query: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    """The values of the request's query string. One that is not valid gives a 400."""
-    given = query(data=request.query_params)
+def valid(kind: type[serializers.Serializer[Any]], data: Any, request: Request) -> dict[str, Any]:
+    """The values of a request's query or body. If they are not valid, the reply is 400."""
+    given = kind(data=data, context={"request": request})
+    _narrow_choices(given.fields.values(), request.user)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
+
+
+def _narrow_choices(fields: Iterable[Any], user: Any) -> None:
+    for field in fields:
+        relation = getattr(field, "child_relation", field)
+        if getattr(relation, "queryset", None) is not None:
+            relation.queryset = visible_to(user, relation.queryset.all())

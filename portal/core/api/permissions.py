@@ -23,5 +23,8 @@ class PortalPermission(BasePermission):
         if permission is None:
             action = _ACTIONS.get(request.method or "", "view")
             permission = permission_to(action, view.queryset.model)
-        self.message = f"You need the permission {permission}."
-        return request.user.has_perm(permission)
+        for needed in (permission, *getattr(view, "also_needs", ())):
+            if not request.user.has_perm(needed):
+                self.message = f"You need the permission {needed}."
+                return False
+        return True

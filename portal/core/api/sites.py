@@ -11,7 +11,6 @@ class SiteSerializer(PortalSerializer[Site]):
 
 
 class SiteViewSet(EditableViewSet[Site]):
-    queryset = Site.objects.all()
     serializer_class = SiteSerializer
     filterset_fields = ["name", "is_default"]
     search_fields = ["name", "description"]
@@ -24,7 +23,6 @@ class VOSerializer(PortalSerializer[VO]):
 
 
 class VOViewSet(EditableViewSet[VO]):
-    queryset = VO.objects.all()
     serializer_class = VOSerializer
     filterset_fields = ["name"]
     search_fields = ["name", "description"]

@@ -1,12 +1,8 @@
-from typing import Any
-
-from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
+from portal.core.api.routes import post
 from portal.core.models import Schedule, TaskRun
 from portal.core.services.tasks import run_again, run_now
 
@@ -22,8 +18,12 @@ class TaskRunSerializer(PortalSerializer[TaskRun]):
         ]
 
 
-def started(run: TaskRun) -> Response:
-    return Response(TaskRunSerializer(run).data, 202)
+STARTED = {202: TaskRunSerializer}
+ALL_STARTED = {202: TaskRunSerializer(many=True)}
+
+
+def started(runs: TaskRun | list[TaskRun]) -> Response:
+    return Response(TaskRunSerializer(runs, many=not isinstance(runs, TaskRun)).data, 202)
 
 
 class TaskRunViewSet(ReadOnlyViewSet[TaskRun]):
@@ -32,11 +32,10 @@ class TaskRunViewSet(ReadOnlyViewSet[TaskRun]):
     filterset_fields = ["task", "status", "subject"]
     search_fields = ["task", "subject", "result"]
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission="core.run_task")
-    def retry(self, request: Request, **_: Any) -> Response:
+    @post(permission="core.run_task", reply=STARTED)
+    def retry(self, run: TaskRun) -> TaskRun:
         """Run the same task on the same subject again."""
-        return started(run_again(self.get_object()))
+        return run_again(run)
 
 
 class ScheduleSerializer(PortalSerializer[Schedule]):
@@ -46,12 +45,10 @@ class ScheduleSerializer(PortalSerializer[Schedule]):
 
 
 class ScheduleViewSet(mixins.UpdateModelMixin, ReadOnlyViewSet[Schedule]):
-    queryset = Schedule.objects.all()
     serializer_class = ScheduleSerializer
     filterset_fields = ["task", "enabled"]
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer(many=True)}, filters=False)
-    @action(detail=True, methods=["post"], permission="core.run_task", pagination_class=None)
-    def run(self, request: Request, **_: Any) -> Response:
+    @post(permission="core.run_task", reply=ALL_STARTED)
+    def run(self, schedule: Schedule) -> list[TaskRun]:
         """Run the task now, on every subject that the user can see."""
-        return Response(TaskRunSerializer(run_now(self.get_object()), many=True).data, 202)
+        return run_now(schedule)

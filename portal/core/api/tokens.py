@@ -15,6 +15,5 @@ class TokenSerializer(PortalSerializer[Token]):
 class TokenViewSet(mixins.DestroyModelMixin, ReadOnlyViewSet[Token]):
     """Tokens are listed and revoked here but not made, so that one cannot outlive its expiry."""
 
-    queryset = Token.objects.all()
     serializer_class = TokenSerializer
     filterset_fields = ["label", "is_read_only"]

@@ -37,8 +37,9 @@ class PortalCommand(BaseCommand):
             if isinstance(chunks, Generator):
                 chunks.close()
 
-    def warn(self, message: str) -> None:
-        self.stderr.write(printable(message), style_func=self.style.WARNING)
+    def warn(self, *messages: str) -> None:
+        for message in messages:
+            self.stderr.write(printable(message), style_func=self.style.WARNING)
 
 
 def _explain(error: DatabaseError) -> str:

@@ -1,13 +1,9 @@
-from typing import Any
-
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from portal.core.api.base import EditableViewSet, PortalSerializer
-from portal.core.api.tasks import TaskRunSerializer, started
+from portal.core.api.routes import post
+from portal.core.api.tasks import STARTED
+from portal.core.models import TaskRun
 from portal.federations.models import (
     CollectedCrr,
     CollectedSite,
@@ -42,7 +38,6 @@ class MembershipSerializer(PortalSerializer[Membership]):
 
 
 class MembershipViewSet(EditableViewSet[Membership]):
-    queryset = Membership.objects.all()
     serializer_class = MembershipSerializer
     filterset_fields = ["federation", "site"]
 
@@ -83,8 +78,7 @@ class CollectedSiteViewSet(EditableViewSet[CollectedSite]):
     filterset_fields = ["federation", "name"]
     search_fields = ["name", "crr_url", "portal_url"]
 
-    @extend_schema(request=None, responses={202: TaskRunSerializer})
-    @action(detail=True, methods=["post"], permission="federations.change_collectedsite")
-    def collect(self, request: Request, **_: Any) -> Response:
+    @post(permission="federations.change_collectedsite", reply=STARTED)
+    def collect(self, site: CollectedSite) -> TaskRun:
         """Download the site's CRR file and usage now."""
-        return started(collect_site.request(self.get_object()))
+        return collect_site.request(site)

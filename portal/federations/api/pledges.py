@@ -6,15 +6,12 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import conditional_page
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from portal.core.api.base import EditableViewSet, PortalSerializer, valid_query
+from portal.core.api.base import EditableViewSet, PortalSerializer
+from portal.core.api.routes import CSV, get
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
@@ -44,7 +41,6 @@ class FederationPledgeSerializer(PortalSerializer[FederationPledge]):
 
 
 class FederationPledgeViewSet(EditableViewSet[FederationPledge]):
-    queryset = FederationPledge.objects.all()
     serializer_class = FederationPledgeSerializer
     filterset_fields = ["federation", "vo", "year"]
 
@@ -110,52 +106,41 @@ class DeliverySerializer(serializers.Serializer[Any]):
     pledges = PromiseSerializer(many=True)
 
 
+_REPORT_ROUTE: dict[str, Any] = {"detail": False, "also_needs": REPORT_PERMISSIONS}
+
+
 class PledgeViewSet(EditableViewSet[Pledge]):
-    queryset = Pledge.objects.all()
     serializer_class = PledgeSerializer
     filterset_fields = ["site", "vo", "year"]
 
-    @extend_schema(parameters=[PledgeReportQuery], responses=PledgeReportSerializer)
-    @action(detail=False, filter_backends=[])
-    def report(self, request: Request, **_: Any) -> Response:
+    @get(query=PledgeReportQuery, reply=PledgeReportSerializer, **_REPORT_ROUTE)
+    def report(self, **query: int) -> PledgeReport:
         """Work against the pledges of a site or of a federation, for each month and VO."""
-        return Response(PledgeReportSerializer(_report(request)).data)
+        return _report(self.request, query)
 
-    @extend_schema(parameters=[PledgeReportQuery], responses={(200, "text/csv"): OpenApiTypes.STR})
-    @action(detail=False, filter_backends=[], url_path="report/csv")
-    def report_csv(self, request: Request, **_: Any) -> HttpResponse:
+    @get(url_path="report/csv", query=PledgeReportQuery, reply=CSV, **_REPORT_ROUTE)
+    def report_csv(self, **query: int) -> HttpResponse:
         """The same report as CSV that is safe to open in a spreadsheet."""
-        return report_csv(_report(request))
+        return report_csv(_report(self.request, query))
 
-    @extend_schema(parameters=[DeliveryQuery], responses=DeliverySerializer)
-    @action(detail=False, filter_backends=[])
     @method_decorator(conditional_page)
-    def delivery(self, request: Request, **_: Any) -> Response:
+    @get(query=DeliveryQuery, reply=DeliverySerializer, **_REPORT_ROUTE)
+    def delivery(self, **query: str) -> dict[str, Any]:
         """A site's work in every month, and its pledges. A federation's portal collects this."""
-        require(request, *REPORT_PERMISSIONS)
-        sites = visible_to(request.user, Site.objects.all())
-        site = get_object_or_404(sites, name__iexact=valid_query(DeliveryQuery, request)["site"])
+        sites = visible_to(self.request.user, Site.objects.all())
+        site = get_object_or_404(sites, name__iexact=query["site"])
         work = own_work([site], date(FIRST_YEAR, 1, 1), timezone.now().date())[site.pk]
-        delivery = {"site": site.name, "work": work, "pledges": promises_of([site]).get(site, [])}
-        return Response(DeliverySerializer(delivery).data)
+        return {"site": site.name, "work": work, "pledges": promises_of([site]).get(site, [])}
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force or self.action == "report_csv")
 
 
-def require(request: Request, *permissions: str) -> None:
-    for permission in permissions:
-        if not request.user.has_perm(permission):
-            raise PermissionDenied(f"You need the permission {permission}.")
-
-
-def _report(request: Request) -> PledgeReport:
-    require(request, *REPORT_PERMISSIONS)
-    query = valid_query(PledgeReportQuery, request)
+def _report(request: Request, query: dict[str, int]) -> PledgeReport:
     if ("site" in query) == ("federation" in query):
         raise Refusal("Give either site or federation.")
-    if "federation" in query:
-        require(request, VIEW_FEDERATION)
+    if "federation" in query and not request.user.has_perm(VIEW_FEDERATION):
+        raise PermissionDenied(f"You need the permission {VIEW_FEDERATION}.")
     owners: Any = Site.objects.all() if "site" in query else Federation.objects.all()
     pk = query.get("site") or query["federation"]
     owner = get_object_or_404(visible_to(request.user, owners), pk=pk)

@@ -128,6 +128,13 @@ def test_the_api_imports_lists_and_removes(site, api):
         assert stored_jobs() == left
 
 
+def test_the_api_removes_nothing_if_dry_run_is_misplaced_or_misspelt(site, api):
+    report(record())
+    assert api.post(f"{API}remove/?dry_run=true", {"site": site.pk}).status_code == 400
+    assert api.post(f"{API}remove/", {"site": site.pk, "dry-run": True}).status_code == 400
+    assert stored_jobs() == [1]
+
+
 def test_a_limited_user_cannot_touch_another_sites_summaries(site, make_user, api_as):
     report(record())
     api = api_as(make_user("accountant", only=[Site.objects.create(name="OTHER")]))

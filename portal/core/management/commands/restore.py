@@ -20,6 +20,5 @@ class Command(PortalCommand):
                 f"The messages, uploads and saved copies that the backup lacks are now in "
                 f"{set_aside}. They hold personal data, so delete them once all is well."
             )
-        for fault in unreadable_secrets():
-            self.warn(fault)
+        self.warn(*unreadable_secrets())
         return f"Restored {manifest}."
