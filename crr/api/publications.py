@@ -8,6 +8,7 @@ from crr.services import editing, importing
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.routes import DryRunQuery, get, post, route
 from portal.core.api.tasks import STARTED
+from portal.core.errors import Refusal
 from portal.core.models import TaskRun
 
 
@@ -104,6 +105,8 @@ class RevisionViewSet(ReadOnlyViewSet[Revision]):
     @post(permission="crr.import_resource", query=DryRunQuery, reply=RestoreReportSerializer)
     def restore(self, revision: Revision, dry_run: bool) -> dict[str, Any]:
         """Publish this revision's content again. Resources that it lacks become drafts."""
+        if self.request.data:
+            raise Refusal("This takes no body. Options go in the query string.")
         report = importing.restore_revision(revision, dry_run=dry_run)
         return {"changes": report.sites[0].changes, "warnings": report.warnings}
 

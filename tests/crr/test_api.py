@@ -141,6 +141,14 @@ def test_a_revision_shows_who_changed_what_and_can_be_restored(api, url, downloa
     assert downloaded()[CONDOR]["os"] == "AlmaLinux9.4"
 
 
+@pytest.mark.parametrize(("query", "body"), [("?dry-run=true", None), ("", {"dry_run": True})])
+def test_a_misplaced_dry_run_restores_nothing(api, url, downloaded, query, body):
+    first = Revision.objects.get()
+    api.patch(url, {"os": "EL10"})
+    assert api.post(f"{API}/revisions/{first.pk}/restore/{query}", body).status_code == 400
+    assert downloaded()[CONDOR]["os"] == "EL10"
+
+
 def test_a_viewer_may_not_import_restore_or_clone(api_as, make_user, url):
     viewer = api_as(make_user("viewer"))
     restore = f"{API}/revisions/{Revision.objects.get().pk}/restore/"

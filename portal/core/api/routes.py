@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BooleanField, ListSerializer, Serializer
 
 from portal.core.api.base import valid
+from portal.core.errors import Refusal
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
@@ -21,6 +22,11 @@ CSV = {(200, "text/csv"): str}
 
 class DryRunQuery(Serializer[Any]):
     dry_run = BooleanField(default=False, help_text="Only report what would change.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "dry-run" in self.initial_data:  # as the commands spell it; the real thing would happen
+            raise Refusal("For a dry run, put dry_run=true in the query string.")
+        return attrs
 
 
 def operation(*, query: Any = None, body: Any = None, reply: Any = None) -> Decorator:
