@@ -1,3 +1,4 @@
+import gc
 import itertools
 import uuid
 
@@ -8,6 +9,8 @@ from rest_framework.test import APIClient
 
 from portal.core.background.runner import carry_out
 from portal.core.models import Role, Site, TaskRun, Token, User
+
+gc.set_threshold(50_000)  # as `portal.cli` does, for speed
 
 hypothesis_settings.register_profile(
     "seeded",

@@ -46,13 +46,16 @@ def build_image(root, repository, commits):
     )
     # Debian's Python is 3.11.2, for which redis needs async-timeout.
     needed = ["hatchling", "async-timeout"]
+    packages = root / "srv/packages"
     for commit in commits:
         git(repository, "checkout", "--quiet", commit)
         pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--constraint=requirements.txt"]
-        subprocess.run(
-            [*pip, "-w", root / "srv/packages", ".", *needed], cwd=repository, check=True
-        )
-        (wheel,) = root.glob("srv/packages/site_portal-*")
+        build = [*pip, "--wheel-dir", packages, ".", *needed]
+        # Reading the index is slow, and the commit before may have fetched all that is needed.
+        offline = [*build, "--no-index", "--find-links", packages]
+        if subprocess.run(offline, cwd=repository, capture_output=True).returncode:
+            subprocess.run(build, cwd=repository, check=True)
+        (wheel,) = packages.glob("site_portal-*")
         (root / "srv" / commit).mkdir()
         wheel.rename(root / "srv" / commit / wheel.name)
     git(repository, "clone", "--quiet", ".", root / CLONE[1:])
