@@ -8,7 +8,7 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Permission
 from django.core.management import call_command
 
-from accounting.models import Broker, Job
+from accounting.models import Broker, Job, Upload
 from accounting.models.sent_jobs import HeldMonth
 from crr.services.importing import import_file
 from crr.services.sources import Source
@@ -48,6 +48,6 @@ CollectedUsage.objects.create(site=collected).work.create(
 )
 refresh_findings()
 
-upload = site.log_sources.first().uploads.create(name="lsb.acct", file_name="1-1_0-lsb.acct")
-upload.path.write_text("waiting")
+Upload.objects.update(file_name="1-1_0-lsb.acct")
+Upload.objects.get().path.write_text("waiting")
 site.forgettings.get().copy_path.write_text("saved")

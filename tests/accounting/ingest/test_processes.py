@@ -14,7 +14,7 @@ import pytest
 from tests.accounting.ingest.helpers import some_jobs
 from tests.sample_logs import write_logs
 
-pytestmark = [pytest.mark.postgresql, pytest.mark.system]
+pytestmark = pytest.mark.system
 MANAGE = [sys.executable, Path(__file__).parents[3] / "manage.py"]
 JOBS = 30_000
 
