@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -57,8 +56,8 @@ def test_a_shallow_clone_and_an_export_of_a_later_commit_are_newer(clone, tmp_pa
     earlier = commit(clone, "2040-01-01T00:00:00Z")
     commit(clone, "2040-01-01T00:00:01Z")
     git(tmp_path, "clone", "--quiet", "--depth=1", f"file://{clone}", "shallow")
-    git(clone, "archive", "--output", tmp_path / "export.tar", "HEAD")
-    shutil.unpack_archive(tmp_path / "export.tar", clone / "export", filter="data")
+    git(clone, "archive", "--prefix=export/", "--output", tmp_path / "export.tar", "HEAD")
+    subprocess.run(["tar", "--extract", "--file", tmp_path / "export.tar"], cwd=clone, check=True)
     assert Version(version.of_source(tmp_path / "shallow")) > earlier
     assert Version(version.of_source(clone / "export")) == Version("2040.1.1.1.0") > earlier
 
