@@ -6,6 +6,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounting.domain.records import ServiceLevel
+from accounting.summaries.usage import HOUR
+from portal.core.admin.layout import anchor
 
 
 def moment(epoch: int) -> str:
@@ -20,10 +22,14 @@ def clock(seconds: int) -> str:
     return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
-def benchmark(level: ServiceLevel | None) -> str:
+def hours(seconds: float) -> str:
+    return f"{seconds / HOUR:,.1f}"
+
+
+def rating(level: ServiceLevel | None) -> str:
     return unbroken(f"{level.type} {level.level.normalize():f}" if level else "None")
 
 
 def list_link(label: object, model_name: str, **filters: object) -> str:
     url = reverse(f"admin:accounting_{model_name}_changelist", query=filters)
-    return format_html('<a class="portal-link" href="{}">{}</a>', url, label)
+    return anchor(url, label)

@@ -3,8 +3,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.html import format_html
 from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
@@ -15,9 +13,8 @@ from accounting.corrections.retry import refuse_if_not_kept, reread, retry_rejec
 from accounting.models import LogFile, RejectedRecord
 from accounting.models.corrections import MAY_REPLACE
 from accounting.tasks.ingest import read_logs, update_summaries
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import DialogForm, button
-from portal.core.admin.tasks import run_url
+from portal.core.admin import DialogForm, ReadOnlyAdmin, button, run_url
+from portal.core.admin.layout import code_block, column, fieldset
 
 
 class ReadAgainForm(DialogForm):
@@ -27,7 +24,6 @@ class ReadAgainForm(DialogForm):
 
 
 class ReplacePage(SentencesPage):
-    name = "replace"
     route = "<int:pk>/replace/"
     title = "Read again, and replace stored jobs"
     confirm_label = "Replace"
@@ -55,33 +51,25 @@ class LogFileAdmin(ReadOnlyAdmin):
         "read_at",
     ]
     list_filter = ["source__site", "source", "is_ce_log"]
-    list_select_related = ["source__site"]
     search_fields = ["path"]
     ordering = ["-read_at"]
     fieldsets = [
-        (
+        fieldset(
             None,
-            {
-                "fields": [
-                    "path",
-                    ("source", "is_ce_log"),
-                    ("read_at", "lines"),
-                    ("bytes_read", "bytes_waiting"),
-                    "rewound",
-                ]
-            },
+            "path",
+            ("source", "is_ce_log"),
+            ("read_at", "lines"),
+            ("bytes_read", "bytes_waiting"),
+            "rewound",
         ),
-        (
-            "Records",
-            {"fields": ["read", ("stored", "duplicates"), ("skipped", "rejected_lines"), "frozen"]},
+        fieldset(
+            "Records", "read", ("stored", "duplicates"), ("skipped", "rejected_lines"), "frozen"
         ),
     ]
     pages = [ReplacePage]
     actions_detail = ["read_again"]
 
-    @display(description="file", ordering="path")
-    def name(self, file: LogFile) -> str:
-        return str(file)
+    name = column(str, "file", ordering="path")
 
     @display(description="rejected", ordering="rejected")
     def rejected_lines(self, file: LogFile) -> str:
@@ -97,7 +85,7 @@ class LogFileAdmin(ReadOnlyAdmin):
     )
     def read_again(self, request: HttpRequest, file: LogFile, replace: bool = False) -> str:
         if replace:
-            return reverse("admin:accounting_logfile_replace", args=[file.pk])
+            return self.page_url("replace", file.pk)
         reread(file)
         return run_url(read_logs.request(file.source))
 
@@ -113,21 +101,15 @@ class RejectedRecordAdmin(ReadOnlyAdmin):
     actions = ["retry_selected"]
     actions_detail = ["retry"]
 
+    source = column("file.source.name", "source")
+    whole_text = column("text", "record", code_block)
+    place = column(str, "place")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[RejectedRecord]:
         return super().get_queryset(request).defer("text")
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("accounting.change_logsource")
-
-    def place(self, record: RejectedRecord) -> str:
-        return str(record)
-
-    def source(self, record: RejectedRecord) -> str:
-        return record.file.source.name
-
-    @display(description="record")
-    def whole_text(self, record: RejectedRecord) -> str:
-        return format_html('<pre class="portal-code">{}</pre>', record.text)
 
     @button(
         "Retry",
@@ -137,7 +119,7 @@ class RejectedRecordAdmin(ReadOnlyAdmin):
     )
     def retry(self, request: HttpRequest, record: RejectedRecord) -> str:
         self.retry_selected(request, RejectedRecord.objects.filter(pk=record.pk))
-        return reverse("admin:accounting_rejectedrecord_changelist")
+        return self.page_url("changelist")
 
     @action(description="Retry the selected records", permissions=["retry"])
     def retry_selected(self, request: HttpRequest, records: QuerySet[RejectedRecord]) -> None:

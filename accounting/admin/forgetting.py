@@ -9,36 +9,27 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from unfold.decorators import display
 
-from accounting.admin.plans import CorrectionPage, SentencesPage
+from accounting.admin.plans import SentencesPage
 from accounting.corrections.forgetting import ForgetPlan, plan_forgetting, refuse_while_forgetting
 from accounting.corrections.reading_back import plan_reading_back
 from accounting.corrections.scope import Scope
 from accounting.models import LogSource, Month
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import link
-from portal.core.admin.pages import StyledForm
-from portal.core.admin.tasks import run_url
-from portal.core.models import Site, visible_to
+from portal.core.admin import PreviewPage, ReadOnlyAdmin, StyledForm, link, run_url
+from portal.core.models import Site
 
 
-class ChoosingForm(StyledForm):
-    """Its page says which rows each of its fields offers."""
-
-    def __init__(self, *args: Any, rows: dict[str, Any], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name, queryset in rows.items():
-            field: Any = self.fields[name]
-            field.queryset = queryset
-
-
-class MonthForm(ChoosingForm):
+class MonthForm(StyledForm):
     month = forms.ModelChoiceField(Month.objects.none(), empty_label="All months", required=False)
 
+    def __init__(self, site: Site, **options: Any) -> None:
+        super().__init__(**options)
+        self.fields["month"].queryset = site.months.filter(frozen=False)  # type: ignore[attr-defined]
 
-class SiteForm(ChoosingForm):
-    site = forms.ModelChoiceField(Site.objects.none(), empty_label=None)
+
+class SiteForm(StyledForm):
+    site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
 
 
 class SourceField(forms.ModelChoiceField):
@@ -46,8 +37,10 @@ class SourceField(forms.ModelChoiceField):
         return f"{obj.site}: {obj.name}"
 
 
-class SourceForm(ChoosingForm):
-    source = SourceField(LogSource.objects.none(), help_text="It may be another site's.")
+class SourceForm(StyledForm):
+    source = SourceField(
+        LogSource.objects.select_related("site"), help_text="It may be another site's."
+    )
 
 
 class DeleteForm(StyledForm):
@@ -61,8 +54,9 @@ class DeleteForm(StyledForm):
     )
 
 
-class ForgettingPage(CorrectionPage):
+class ForgettingPage(PreviewPage):
     confirm_label = "Forget"
+    is_destructive = True
     permission_required = MAY_FORGET
     preview_template = "accounting/corrections/forget.html"
 
@@ -77,15 +71,13 @@ class ForgettingPage(CorrectionPage):
 
 
 class ForgetPage(ForgettingPage):
-    name = "forget"
     route = "<int:pk>/forget/"
     title = "Forget jobs"
     introduction = "The source's jobs and CE records are removed. You see what goes beforehand."
     form_class = MonthForm
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        months = self.object.site.months.filter(frozen=False)
-        return super().get_form_kwargs() | {"rows": {"month": months}}
+        return super().get_form_kwargs() | {"site": self.object.site}
 
     def scope(self, form: MonthForm) -> Scope:
         month = form.cleaned_data["month"]
@@ -93,7 +85,6 @@ class ForgetPage(ForgettingPage):
 
 
 class NoSourcePage(ForgettingPage):
-    name = "no_source"
     route = "no-source/"
     title = "Forget jobs with no source"
     introduction = (
@@ -101,10 +92,6 @@ class NoSourcePage(ForgettingPage):
         "version stored without their source."
     )
     form_class = SiteForm
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        sites = visible_to(self.request.user, Site.objects.all())
-        return super().get_form_kwargs() | {"rows": {"site": sites}}
 
     def scope(self, form: SiteForm) -> Scope:
         return Scope(form.cleaned_data["site"], None)
@@ -140,7 +127,6 @@ class DeletePage(ForgettingPage):
 
 
 class ReadBackPage(SentencesPage):
-    name = "read_back"
     route = "<int:pk>/read-back/"
     title = "Read forgotten jobs back"
     introduction = "The saved jobs and CE records are stored again, in the source that you choose."
@@ -151,10 +137,6 @@ class ReadBackPage(SentencesPage):
 
     def get_initial(self) -> dict[str, Any]:
         return {"source": self.object.source_id} | super().get_initial()
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        sources = visible_to(self.request.user, LogSource.objects.select_related("site"))
-        return super().get_form_kwargs() | {"rows": {"source": sources}}
 
     def plan(self, form: SourceForm) -> list[str]:
         return plan_reading_back(self.object, form.cleaned_data["source"])
@@ -167,7 +149,6 @@ class ReadBackPage(SentencesPage):
 class ForgettingAdmin(ReadOnlyAdmin):
     list_display = ["whose", "site", "period", "jobs", "ce_records", "requested_at", "finished_at"]
     list_filter = ["site"]
-    list_select_related = ["site"]
     search_fields = ["source_name"]
     fields = [
         ("whose", "site"),
@@ -180,10 +161,8 @@ class ForgettingAdmin(ReadOnlyAdmin):
     actions_list = ["to_no_source"]
     actions_detail = actions_row = ["to_read_back"]
 
-    to_no_source = link(NoSourcePage.title, page="no_source", permission=MAY_FORGET, icon="delete")
-    to_read_back = link(
-        "Read back", page="read_back", permission=ReadBackPage.permission_required, icon="undo"
-    )
+    to_no_source = link(NoSourcePage, icon="delete")
+    to_read_back = link(ReadBackPage, "Read back", icon="undo")
 
     @display(description="source", ordering="source_name")
     def whose(self, forgetting: Forgetting) -> str:

@@ -7,7 +7,7 @@ from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 
 from accounting import search
-from accounting.admin.cells import benchmark, clock, list_link, moment
+from accounting.admin.cells import clock, list_link, moment, rating
 from accounting.admin.job_filters import (
     CeMonthFilter,
     ClusterFilter,
@@ -20,7 +20,8 @@ from accounting.admin.job_filters import (
 from accounting.apel.reconciliation import when_published
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.summaries.records import has_job
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import column, fieldset
 from portal.core.models import VIEW_PERSONAL_DATA
 
 
@@ -33,11 +34,6 @@ class UncountedAdmin(ReadOnlyAdmin):
     sortable_by = ()
     list_select_related = ()
     search_fields = ["job_id"]
-
-
-def from_record(name: str, description: str) -> Any:
-    """A column that shows one field of the job's record."""
-    return display(description=description)(lambda admin, job: getattr(job.record, name) or None)
 
 
 @admin.register(Job)
@@ -59,49 +55,43 @@ class JobAdmin(UncountedAdmin):
     search_help_text = "A whole job id, node, cluster or user name, or a part of a DN"
     ordering = ["-end_time"]
     fieldsets = [
-        (
+        fieldset(
             None,
-            {
-                "fields": [
-                    ("name", "site"),
-                    ("cluster", "node"),
-                    ("queue", "user"),
-                    ("started", "ended"),
-                    "published",
-                ]
-            },
+            ("name", "site"),
+            ("cluster", "node"),
+            ("queue", "user"),
+            ("started", "ended"),
+            "published",
         ),
-        (
+        fieldset(
             "Whose it is",
-            {
-                "fields": [
-                    ("infrastructure", "submit_host"),
-                    "global_user_name",
-                    ("fqan", "vo"),
-                    "ce_records",
-                ]
-            },
+            ("infrastructure", "submit_host"),
+            "global_user_name",
+            ("fqan", "vo"),
+            "ce_records",
         ),
-        (
+        fieldset(
             "What it used",
-            {
-                "fields": [
-                    ("wall", "cpu"),
-                    ("processors", "node_count", "gpus"),
-                    ("memory_real", "memory_virtual"),
-                    "benchmark",
-                ]
-            },
+            ("wall", "cpu"),
+            ("processors", "node_count", "gpus"),
+            ("memory_real", "memory_virtual"),
+            "benchmark",
         ),
     ]
 
-    vo = from_record("vo", "VO")
-    queue = from_record("queue", "queue")
-    user = from_record("local_user_id", "user")
-    fqan = from_record("fqan", "FQAN")
-    submit_host = from_record("submit_host", "submit host")
-    infrastructure = from_record("infrastructure", "infrastructure")
-    global_user_name = from_record("global_user_name", "global user name")
+    name = column(str, "job id")
+    vo = column("record.vo", "VO")
+    queue = column("record.queue", "queue")
+    user = column("record.local_user_id", "user")
+    fqan = column("record.fqan", "FQAN")
+    submit_host = column("record.submit_host", "submit host")
+    infrastructure = column("record.infrastructure", "infrastructure")
+    global_user_name = column("record.global_user_name", "global user name")
+    started = column("start_time", "started (UTC)", moment)
+    ended = column("end_time", "ended (UTC)", moment)
+    wall = column("wall_duration", "wall time", clock)
+    cpu = column("cpu_duration", "CPU time", clock)
+    benchmark = column("record.service_level", "benchmark", rating)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         return search.with_records(super().get_queryset(request))
@@ -109,29 +99,6 @@ class JobAdmin(UncountedAdmin):
     def get_search_results(self, request: HttpRequest, jobs: Any, term: str) -> tuple[Any, bool]:
         personal = request.user.has_perm(VIEW_PERSONAL_DATA)
         return search.search_jobs(jobs, term, personal=personal) if term else jobs, False
-
-    @display(description="job id")
-    def name(self, job: Job) -> str:
-        return str(job)
-
-    @display(description="started (UTC)")
-    def started(self, job: Job) -> str:
-        return moment(job.start_time)
-
-    @display(description="ended (UTC)")
-    def ended(self, job: Job) -> str:
-        return moment(job.end_time)
-
-    @display(description="wall time")
-    def wall(self, job: Job) -> str:
-        return clock(job.wall_duration)
-
-    @display(description="CPU time")
-    def cpu(self, job: Job) -> str:
-        return clock(job.cpu_duration)
-
-    def benchmark(self, job: Job) -> str:
-        return benchmark(job.record.service_level)
 
     @display(description="last published")
     def published(self, job: Job) -> str:
@@ -150,6 +117,12 @@ class CeRecordAdmin(UncountedAdmin):
     search_help_text = "A whole job id, or a part of a DN"
     fields = [("job_id", "site"), "cluster", ("logged", "job"), "ce", "dn", ("fqan", "local_user")]
 
+    logged = column("timestamp", "time (UTC)", moment)
+    ce = column("identity.ce_id", "CE")
+    dn = column("identity.dn", "DN")
+    fqan = column("identity.fqan", "FQAN")
+    local_user = column("identity.local_user", "local user")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[CeRecord]:
         records = super().get_queryset(request).annotate(matched=has_job())
         return records.prefetch_related("site", "identity")
@@ -157,25 +130,6 @@ class CeRecordAdmin(UncountedAdmin):
     def get_search_results(self, request: HttpRequest, rows: Any, term: str) -> tuple[Any, bool]:
         personal = request.user.has_perm(VIEW_PERSONAL_DATA)
         return search.search_ce_records(rows, term, personal=personal) if term else rows, False
-
-    @display(description="time (UTC)")
-    def logged(self, record: CeRecord) -> str:
-        return moment(record.timestamp)
-
-    @display(description="CE")
-    def ce(self, record: CeRecord) -> str:
-        return record.identity.ce_id
-
-    @display(description="DN")
-    def dn(self, record: CeRecord) -> str:
-        return record.identity.dn
-
-    @display(description="FQAN")
-    def fqan(self, record: CeRecord) -> str:
-        return record.identity.fqan
-
-    def local_user(self, record: CeRecord) -> str:
-        return record.identity.local_user
 
     def job(self, record: Any) -> str:
         return list_link("Matched", "job", q=record.job_id) if record.matched else "None yet"
@@ -195,5 +149,4 @@ class IdentityAdmin(ReadOnlyAdmin):
     personal_fields = ["dn", "local_user"]
     list_display = ["id", "ce_id", "fqan", "dn", "local_user", "site"]
     list_filter = ["site", "ce_id"]
-    list_select_related = ["site"]
     search_fields = ["ce_id", "fqan", "dn"]

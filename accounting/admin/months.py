@@ -4,14 +4,15 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from unfold.decorators import display
 
-from accounting.admin.publishing_pause import ResumePage
-from accounting.admin.thawing import Thawing
+from accounting.admin.publishing import ResumePage
+from accounting.admin.thawing import AcceptPage, CancelPage, ThawPage
 from accounting.apel import pause
 from accounting.apel.history import take_back
 from accounting.apel.preview import MAX_MESSAGE_NUMBER, Preview
@@ -22,10 +23,8 @@ from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.reported.comparing import compare
 from accounting.tasks.publishing import publish, republish
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminPage
-from portal.core.admin.tasks import run_url
+from portal.core.admin import AdminPage, ReadOnlyAdmin, button, link, run_url
+from portal.core.admin.layout import column
 from portal.core.charts import Chart
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
 
@@ -37,8 +36,7 @@ class PreviewQuery(forms.Form):
     message = forms.IntegerField(required=False, min_value=1, max_value=MAX_MESSAGE_NUMBER)
 
 
-class MessagePreviewPage(AdminPage):
-    name = "preview"
+class MessagesPage(AdminPage):
     route = "<int:pk>/preview/"
     template_name = "accounting/preview.html"
     permission_required = ["accounting.view_month", VIEW_PERSONAL_DATA]
@@ -58,14 +56,8 @@ class MessagePreviewPage(AdminPage):
         )
 
 
-def job_count(name: str) -> Any:
-    return display(description=name, ordering=name)(
-        lambda admin, month: f"{getattr(month, name):,}"
-    )
-
-
 @admin.register(Month)
-class MonthAdmin(Thawing, ReadOnlyAdmin):
+class MonthAdmin(ReadOnlyAdmin):
     list_display = [
         "period",
         "site",
@@ -77,19 +69,24 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         "kept",
     ]
     list_filter = ["site", "frozen"]
-    list_select_related = ["site"]
     search_fields = ["site__name", "month"]
     fields = [("site", "period"), "kept"]
     change_form_outer_before_template = "accounting/reconciliation.html"
-    pages = [MessagePreviewPage, ResumePage, *Thawing.PAGES]
+    pages = [MessagesPage, ResumePage, ThawPage, AcceptPage, CancelPage]
     actions_list = ["publish_due"]
-    actions_detail = ["to_preview", "publish_again", "undo", "release_month", *Thawing.BUTTONS]
     actions_row = ["to_preview", "publish_again"]
+    actions_detail = [*actions_row, "undo", "release_month", "to_thaw", "to_accept", "to_cancel"]
 
-    summarised = job_count("summarised")
-    published = job_count("published")
-    sent = job_count("sent")
-    to_preview = link("Preview", page="preview", permission=VIEW_PERSONAL_DATA, icon="visibility")
+    summarised = column("summarised", "summarised", intcomma, ordering="summarised")
+    published = column("published", "published", intcomma, ordering="published")
+    sent = column("sent", "sent", intcomma, ordering="sent")
+    period = column("label", "month", ordering="month")
+    last_published = column("last_published_at", "last published", ordering="last_published_at")
+
+    to_preview = link(MessagesPage, "Preview", permission=VIEW_PERSONAL_DATA, icon="visibility")
+    to_thaw = link(ThawPage, icon="mode_cool_off")
+    to_accept = link(AcceptPage, icon="check")
+    to_cancel = link(CancelPage, icon="mode_cool")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Month]:
         return with_job_counts(super().get_queryset(request))
@@ -114,10 +111,6 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         )
         return super().render_change_form(request, context, *args, **options)
 
-    @display(description="month", ordering="month")
-    def period(self, month: Month) -> str:
-        return month.label
-
     @display(description="what is kept", ordering="frozen")
     def kept(self, month: Month) -> str:
         if month.is_thawing:
@@ -131,10 +124,6 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         if month.is_sent:
             return "sent"
         return "not sent" if month.last_published_at else "none"
-
-    @display(ordering="last_published_at")
-    def last_published(self, month: Any) -> Any:
-        return month.last_published_at
 
     @button(
         "Publish what is due",
@@ -180,8 +169,13 @@ class MonthAdmin(Thawing, ReadOnlyAdmin):
         return run_url(publish.request(month.site))
 
     def get_actions_detail(self, request: HttpRequest, object_id: int) -> list[Any]:
-        actions = super().get_actions_detail(request, object_id)
+        """Leave out the buttons that do not apply to the month as it stands."""
         month = self.get_object(request, str(object_id))
-        if month and Standing.of(month).names_to_clear:
-            return actions
-        return [each for each in actions if each.method.__name__ != "release_month"]
+        applies = {
+            "release_month": month and Standing.of(month).names_to_clear,
+            "to_thaw": month and month.frozen and not month.is_thawing,
+            "to_accept": month and month.is_thawing,
+            "to_cancel": month and month.is_thawing,
+        }
+        actions = super().get_actions_detail(request, object_id)
+        return [action for action in actions if applies.get(action.path, True)]

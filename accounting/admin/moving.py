@@ -10,8 +10,7 @@ from accounting.admin.plans import SentencesPage
 from accounting.corrections.moving import plan_change
 from accounting.models import LogSource
 from accounting.tasks.corrections import request_move
-from portal.core.admin.pages import StyledForm
-from portal.core.admin.tasks import run_url
+from portal.core.admin import StyledForm, run_url
 
 MOVING_FIELDS = ("time_zone", "cluster")
 
@@ -21,7 +20,6 @@ class MoveForm(StyledForm):
 
 
 class MovePage(SentencesPage):
-    name = "move"
     route = "<int:pk>/move/"
     title = "Correct the time zone or the cluster"
     introduction = "Both apply to all that the source has stored, so a change moves its jobs."

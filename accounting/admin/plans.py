@@ -1,13 +1,10 @@
 """What the pages that confirm a correction share."""
 
-from portal.core.admin.previews import PreviewPage
+from portal.core.admin import PreviewPage
 
 
-class CorrectionPage(PreviewPage):
-    is_destructive = True
-
-
-class SentencesPage(CorrectionPage):
+class SentencesPage(PreviewPage):
     """Its preview is a list of sentences."""
 
+    is_destructive = True
     preview_template = "accounting/corrections/sentences.html"

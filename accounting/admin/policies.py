@@ -6,7 +6,8 @@ from unfold.decorators import display
 
 from accounting.models import Benchmark, MappingRule
 from accounting.summaries.matches import RECENT_DAYS, recent_jobs
-from portal.core.admin.base import PortalAdmin
+from portal.core.admin import PortalAdmin
+from portal.core.admin.layout import fieldset
 
 
 class _MatchingAdmin(PortalAdmin):
@@ -26,15 +27,11 @@ class _MatchingAdmin(PortalAdmin):
 class BenchmarkAdmin(_MatchingAdmin):
     list_display = ["power", "applies_to", "scaled", "valid_from", "valid_until", "site"]
     list_filter = ["site", "type"]
-    list_select_related = ["site"]
     search_fields = ["submit_host", "nodes", "queue", "site__name"]
     fieldsets = [
-        (None, {"fields": ["site", ("type", "level")]}),
-        (
-            "Which jobs",
-            {"fields": ["nodes", "queue", "submit_host", ("valid_from", "valid_until")]},
-        ),
-        ("Host factors", {"fields": ["scale_by_host_factor", "scale_by_htcondor_factor"]}),
+        fieldset(None, "site", ("type", "level")),
+        fieldset("Which jobs", "nodes", "queue", "submit_host", ("valid_from", "valid_until")),
+        fieldset("Host factors", "scale_by_host_factor", "scale_by_htcondor_factor"),
     ]
 
     @display(description="one core", ordering="level")
@@ -58,6 +55,5 @@ class BenchmarkAdmin(_MatchingAdmin):
 class MappingRuleAdmin(_MatchingAdmin):
     list_display = ["pattern", "field", "fqan", "priority", "site"]
     list_filter = ["site", "field"]
-    list_select_related = ["site"]
     search_fields = ["pattern", "fqan"]
     fields = ["site", "field", "pattern", "fqan", "priority"]

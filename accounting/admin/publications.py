@@ -1,16 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
 from unfold.decorators import display
 
 from accounting.admin.cells import list_link
 from accounting.apel.domain.changes import RowChange
 from accounting.apel.transport.outbox import Outbox
 from accounting.models import OutboxMessage, Publication
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import code_block, column
 
 _STATE_COLOURS = {"sent": "success", "waiting": "info", "failed": "danger", "kept back": "danger"}
 
@@ -19,7 +20,6 @@ _STATE_COLOURS = {"sent": "success", "waiting": "info", "failed": "danger", "kep
 class PublicationAdmin(ReadOnlyAdmin):
     list_display = ["published_at", "month", "message_format", "job_count", "outcome", "outbox"]
     list_filter = ["month__site", "month", "message_format", "complete"]
-    list_select_related = ["month__site"]
     search_fields = ["month__site__name", "month__month"]
     fields = [
         ("month", "published_at"),
@@ -28,9 +28,7 @@ class PublicationAdmin(ReadOnlyAdmin):
     ]
     change_form_after_template = "accounting/totals.html"
 
-    @display(description="jobs in the month", ordering="jobs")
-    def job_count(self, publication: Publication) -> str:
-        return f"{publication.jobs:,}"
+    job_count = column("jobs", "jobs in the month", intcomma, ordering="jobs")
 
     @display(description="messages")
     def outbox(self, publication: Publication) -> str:
@@ -62,12 +60,11 @@ class OutboxMessageAdmin(ReadOnlyAdmin):
         "text",
     ]
 
+    month = column("publication.month", "month", str)
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[OutboxMessage]:
         messages = super().get_queryset(request).select_related("publication__month__site")
         return messages.defer("publication__ledger")
-
-    def month(self, message: OutboxMessage) -> str:
-        return str(message.publication.month)
 
     @display(label=_STATE_COLOURS)
     def state(self, message: OutboxMessage) -> str:
@@ -79,4 +76,4 @@ class OutboxMessageAdmin(ReadOnlyAdmin):
         text = Outbox().read(message.name)
         if text is None:
             return "It has left the outbox."
-        return format_html('<pre class="portal-code">{}</pre>', text.decode())
+        return code_block(text.decode())

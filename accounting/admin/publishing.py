@@ -1,6 +1,6 @@
 """What is sent to APEL, and through which broker."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -8,18 +8,17 @@ from django.contrib import admin, messages
 from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
+from accounting.apel import pause
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
 from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
-from accounting.tasks.publishing import send
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminFormPage, StyledForm
-from portal.core.admin.tasks import run_url
+from accounting.tasks.publishing import publish, send
+from portal.core.admin import AdminFormPage, PortalAdmin, StyledForm, button, link, run_url
+from portal.core.admin.layout import column, fieldset
+from portal.core.models import Site
 
 
 class MonthField(forms.DateField):
@@ -46,7 +45,6 @@ class ImportForm(StyledForm):
 
 
 class ImportPage(AdminFormPage):
-    name = "import"
     route = "import/"
     title = "Start from APEL's configuration"
     introduction = (
@@ -68,6 +66,34 @@ class ImportPage(AdminFormPage):
         return redirect("admin:accounting_publishingsettings_change", imported.settings.pk)
 
 
+class ResumeForm(StyledForm):
+    site = forms.ModelChoiceField(Site.objects.all(), help_text="Only paused sites are listed.")
+    is_repeated = forms.BooleanField(label="I have repeated what was done since the backup")
+
+
+class ResumePage(AdminFormPage):
+    route = "resume/"
+    title = "Resume publishing after a restore"
+    introduction = (
+        "APEL still has whatever the portal sent after the backup was made, and the portal has no "
+        f"record of it. Publishing under other settings would count jobs twice. {pause.TO_REPEAT}"
+    )
+    submit_label = "Resume"
+    form_class = ResumeForm
+    permission_required = PUBLISH_MONTH
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["site"].queryset = form.fields["site"].queryset.filter(pk__in=pause.pauses())
+        form.initial["site"] = self.request.GET.get("site")
+        return form
+
+    def submit(self, form: ResumeForm) -> HttpResponse:
+        pause.resume(site := form.cleaned_data["site"])
+        messages.success(self.request, f"Publishing of {site} is resumed.")
+        return redirect(run_url(publish.request(site)))
+
+
 @admin.register(PublishingSettings)
 class PublishingSettingsAdmin(PortalAdmin):
     list_display = [
@@ -79,32 +105,22 @@ class PublishingSettingsAdmin(PortalAdmin):
         "withhold_dns",
     ]
     list_filter = ["enabled", "message_format"]
-    list_select_related = ["site"]
     search_fields = ["site__name"]
     fieldsets = [
-        (None, {"fields": ["site", "enabled", "first_month", "message_format", "withhold_dns"]}),
-        (
-            "Which jobs",
-            {"fields": ["send_local_jobs", "grace_hours", "include_vos", "exclude_vos"]},
-        ),
+        fieldset(None, "site", "enabled", "first_month", "message_format", "withhold_dns"),
+        fieldset("Which jobs", "send_local_jobs", "grace_hours", "include_vos", "exclude_vos"),
     ]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
     pages = [ImportPage]
     actions_list = ["to_import"]
 
-    to_import = link(
-        "Import from APEL",
-        page="import",
-        permission="accounting.add_publishingsettings",
-        icon="upload",
-    )
+    to_import = link(ImportPage, "Import from APEL", permission="add", icon="upload")
 
 
 @admin.register(SubmitHostSettings)
 class SubmitHostSettingsAdmin(PortalAdmin):
     list_display = ["submit_host", "site", "first_month", "held_back"]
     list_filter = ["site", "held_back"]
-    list_select_related = ["site"]
     search_fields = ["submit_host", "site__name"]
     fields = ["site", "submit_host", "first_month", "held_back"]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
@@ -116,18 +132,19 @@ class BrokerAdmin(PortalAdmin):
     list_filter = ["enabled"]
     search_fields = ["host"]
     fieldsets = [
-        (None, {"fields": ["host", "enabled", "certificate", "private_key"]}),
-        (
+        fieldset(None, "host", "enabled", "certificate", "private_key"),
+        fieldset(
             "Rarely changed",
-            {"fields": ["token", ("project", "topic"), ("port", "login_port"), "ca_certificates"]},
+            "token",
+            ("project", "topic"),
+            ("port", "login_port"),
+            "ca_certificates",
         ),
     ]
     formfield_overrides = {models.TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})}}
     actions_detail = actions_row = ["send_now"]
 
-    @display(description="certificate expires")
-    def expires(self, broker: Broker) -> datetime:
-        return broker.certificate_expires_at
+    expires = column("certificate_expires_at", "certificate expires")
 
     @button(
         "Send now",

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from unfold.decorators import display
@@ -14,12 +15,10 @@ from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
 from accounting.summaries.usage import HOUR
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import link
-from portal.core.admin.pages import AdminPage, StyledForm
-from portal.core.admin.previews import PreviewPage
+from portal.core.admin import AdminPage, PreviewPage, ReadOnlyAdmin, StyledForm, link
+from portal.core.admin.layout import column
 from portal.core.errors import Refusal
-from portal.core.models import Site, User, visible_to
+from portal.core.models import Site, visible_to
 from portal.core.previews import fingerprint
 
 
@@ -36,7 +35,6 @@ class ImportForm(StyledForm):
 
 
 class ImportPage(PreviewPage):
-    name = "import"
     route = "import/"
     title = "Import reported summaries"
     introduction = (
@@ -59,7 +57,7 @@ class ImportPage(PreviewPage):
 
 
 class RemovalForm(StyledForm):
-    site = forms.ModelChoiceField(Site.objects.none(), empty_label=None)
+    site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
     month = forms.DateField(
         required=False,
         input_formats=["%Y-%m"],
@@ -71,13 +69,8 @@ class RemovalForm(StyledForm):
         label="CE", required=False, max_length=255, help_text="A host name. Empty for every CE."
     )
 
-    def __init__(self, user: User, **options: Any) -> None:
-        super().__init__(**options)
-        self.fields["site"].queryset = visible_to(user, Site.objects.all())  # type: ignore[attr-defined]
-
 
 class RemovalPage(PreviewPage):
-    name = "remove"
     route = "remove/"
     title = "Remove reported summaries"
     introduction = "They leave the portal's reports. Nothing changes at APEL."
@@ -86,9 +79,6 @@ class RemovalPage(PreviewPage):
     preview_template = "accounting/reported_removal.html"
     confirm_label = "Remove"
     is_destructive = True
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"user": self.request.user}
 
     def plan(self, form: RemovalForm) -> list[importing.ReportedMonth]:
         if not (months := importing.reported_months(**form.cleaned_data)):
@@ -102,7 +92,6 @@ class RemovalPage(PreviewPage):
 
 
 class ComparisonPage(AdminPage):
-    name = "compare"
     route = "compare/"
     title = "Comparison with reported summaries"
     template_name = "accounting/reported_comparison.html"
@@ -119,7 +108,6 @@ class ComparisonPage(AdminPage):
 class ReportedSummaryAdmin(ReadOnlyAdmin):
     list_display = ["period", "ce", "vo", "processors", "job_count", "work_hours", "site"]
     list_filter = ["site", "ce", "benchmark_type"]
-    list_select_related = ["site"]
     search_fields = ["vo", "submit_host", "month"]
     ordering = ["-month", "ce", "vo", "id"]
     fields = [
@@ -132,20 +120,13 @@ class ReportedSummaryAdmin(ReadOnlyAdmin):
     pages = [ImportPage, RemovalPage, ComparisonPage]
     actions_list = ["to_import", "to_removal"]
 
-    to_import = link(
-        "Import", page="import", permission=ImportPage.permission_required, icon="upload"
-    )
-    to_removal = link(
-        "Remove", page="remove", permission=RemovalPage.permission_required, icon="delete"
-    )
+    to_import = link(ImportPage, "Import", icon="upload")
+    to_removal = link(RemovalPage, "Remove", icon="delete")
+    job_count = column("jobs", "jobs", intcomma, ordering="jobs")
 
     @display(description="month", ordering="month")
     def period(self, summary: ReportedSummary) -> str:
         return unbroken(f"{summary.month:%Y-%m}")
-
-    @display(description="jobs", ordering="jobs")
-    def job_count(self, summary: ReportedSummary) -> str:
-        return f"{summary.jobs:,}"
 
     @display(description="work in hours", ordering="work")
     def work_hours(self, summary: ReportedSummary) -> str | None:

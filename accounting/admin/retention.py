@@ -13,9 +13,7 @@ from accounting.admin.plans import SentencesPage
 from accounting.corrections.retention import plan_retention
 from accounting.models import Retention
 from accounting.tasks.ingest import prune
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import link
-from portal.core.admin.tasks import run_url
+from portal.core.admin import PortalAdmin, link, run_url
 from portal.core.previews import fingerprint
 
 
@@ -46,7 +44,6 @@ class RetentionForm(forms.ModelForm):
 
 
 class PrunePage(SentencesPage):
-    name = "prune"
     route = "<int:pk>/prune/"
     title = confirm_label = "Remove old months now"
     permission_required = "accounting.change_retention"
@@ -63,15 +60,12 @@ class RetentionAdmin(PortalAdmin):
     form = RetentionForm
     list_display = ["site", "months"]
     list_filter = ["site"]
-    list_select_related = ["site"]
     search_fields = ["site__name"]
     readonly_fields = ["next_run"]
     pages = [PrunePage]
     actions_detail = ["to_prune"]
 
-    to_prune = link(
-        PrunePage.title, page="prune", permission=PrunePage.permission_required, icon="auto_delete"
-    )
+    to_prune = link(PrunePage, icon="auto_delete")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         may_edit = not obj or self.has_change_permission(request, obj)

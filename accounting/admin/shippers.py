@@ -2,17 +2,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db.models import TextField
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from unfold.decorators import display
+from unfold.widgets import UnfoldAdminTextareaWidget
 
 from accounting.models.shippers import Shipper
 from accounting.sources.shipper.installing import is_out_of_date, issue_token
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import link
-from portal.core.admin.pages import AdminFormPage
+from portal.core.admin import AdminFormPage, PortalAdmin, link
 from portal.core.admin.submissions import on_repeat
 
 
@@ -30,7 +30,6 @@ def installation_page(
 
 
 class InstallAgainPage(AdminFormPage):
-    name = "install"
     route = "<int:pk>/install/"
     title = "Install again"
     introduction = (
@@ -39,7 +38,6 @@ class InstallAgainPage(AdminFormPage):
     )
     submit_label = "Show the lines"
     permission_required = "accounting.change_shipper"
-    form_class = forms.Form
 
     def submit(self, form: forms.Form) -> HttpResponse:
         lines = issue_token(self.object, self.request)
@@ -50,26 +48,18 @@ class InstallAgainPage(AdminFormPage):
 class ShipperAdmin(PortalAdmin):
     list_display = ["host", "source", "state", "last_report_at"]
     list_filter = ["source"]
-    list_select_related = ["source__site"]
     search_fields = ["host", "source__name"]
+    formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 3})}}
     pages = [InstallAgainPage]
     actions_detail = actions_row = ["to_install"]
 
-    to_install = link(
-        "Install again", page="install", permission="accounting.change_shipper", icon="key"
-    )
+    to_install = link(InstallAgainPage, icon="key")
 
     def get_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
         return ["source", "host", "paths", *(["state", "last_report_at", "last_error"] * bool(obj))]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
         return ["source", "state", "last_report_at", "last_error"] if obj else []
-
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        field = super().formfield_for_dbfield(db_field, request, **kwargs)
-        if db_field.name == "paths":
-            field.widget.attrs["rows"] = 3
-        return field
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if not change:

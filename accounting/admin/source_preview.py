@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounting.ingest.preview import preview_source
-from portal.core.admin.pages import AdminPage
+from portal.core.admin import AdminPage
 
 
 class NewSourcePreview(AdminPage):

@@ -20,14 +20,12 @@ from accounting.corrections.moving import is_settled
 from accounting.corrections.scope import has_stored
 from accounting.domain.log_formats import LOG_FORMATS
 from accounting.models import LogSource
-from accounting.models.corrections import MAY_FORGET
 from accounting.models.sources import log_folders
 from accounting.sources.health import State, state_of, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
 from accounting.tasks.ingest import read_logs
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.tasks import run_url
+from portal.core.admin import PortalAdmin, button, link, run_url
+from portal.core.admin.layout import anchor, fieldset
 
 STATE_COLOURS = {
     State.OK: "success",
@@ -51,7 +49,6 @@ class LogSourceAdmin(PortalAdmin):
         "rejected",
     ]
     list_filter = ["site", "format", "enabled"]
-    list_select_related = ["site"]
     search_fields = ["name", "paths"]
     readonly_fields = [
         "guide",
@@ -74,13 +71,9 @@ class LogSourceAdmin(PortalAdmin):
         {"title": "Put right", "icon": "build", "items": ["to_move", "to_forget"]},
     ]
 
-    to_upload = link(
-        "Upload logs", page="upload", permission="accounting.upload_log", icon="upload"
-    )
-    to_forget = link("Forget jobs", page="forget", permission=MAY_FORGET, icon="delete_history")
-    to_move = link(
-        "Time zone or cluster", page="move", permission=MovePage.permission_required, icon="move_up"
-    )
+    to_upload = link(UploadPage, icon="upload")
+    to_forget = link(ForgetPage, icon="delete_history")
+    to_move = link(MovePage, "Time zone or cluster", icon="move_up")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogSource]:
         return with_facts(super().get_queryset(request)).order_by("site_id", "name")
@@ -100,9 +93,9 @@ class LogSourceAdmin(PortalAdmin):
             "last_error",
         ]
         return [
-            (None, {"fields": [("site", "name"), *what]}),
-            ("Settings", {"fields": settings}),
-            *([("Reading", {"fields": reading})] if obj else []),
+            fieldset(None, ("site", "name"), *what),
+            fieldset("Settings", *settings),
+            *([fieldset("Reading", *reading)] if obj else []),
         ]
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
@@ -149,10 +142,7 @@ class LogSourceAdmin(PortalAdmin):
         return render_to_string("accounting/source_guides.html", {"guides": LOG_FORMATS})
 
     def preview(self, source: LogSource) -> str:
-        if source.pk:
-            url = reverse("admin:accounting_logsource_preview", args=[source.pk])
-        else:
-            url = reverse("admin:accounting_logsource_preview_new")
+        url = self.page_url("preview", source.pk) if source.pk else self.page_url("preview_new")
         return render_to_string("accounting/source_preview_button.html", {"url": url})
 
     @display(label=STATE_COLOURS)
@@ -175,7 +165,7 @@ class LogSourceAdmin(PortalAdmin):
     def runs(self, source: LogSource) -> str:
         query = {"task": read_logs.name, "subject_id": source.pk}
         url = reverse("admin:core_taskrun_changelist", query=query)
-        return format_html('<a class="portal-link" href="{}">Progress and past runs</a>', url)
+        return anchor(url, "Progress and past runs")
 
     @button(
         "Read now",

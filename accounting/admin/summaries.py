@@ -1,12 +1,14 @@
 from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from unfold.decorators import display
 
-from accounting.admin.cells import benchmark, moment, unbroken
+from accounting.admin.cells import hours, moment, rating, unbroken
 from accounting.domain.attribution import machine_of
 from accounting.models import Summary
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import column, fieldset
 
 NAME_WIDTH = 24
 
@@ -29,38 +31,32 @@ class SummaryAdmin(ReadOnlyAdmin):
     search_fields = ["vo", "vo_group", "submit_host", "global_user_name"]
     ordering = ["-month__month", "-wall_duration", "id"]
     fieldsets = [
-        (
+        fieldset(
             None,
-            {
-                "fields": [
-                    ("site", "period"),
-                    ("infrastructure", "submit_host"),
-                    "global_user_name",
-                    ("vo", "vo_group"),
-                    ("vo_role", "benchmark"),
-                    ("processors", "node_count"),
-                ]
-            },
+            ("site", "period"),
+            ("infrastructure", "submit_host"),
+            "global_user_name",
+            ("vo", "vo_group"),
+            ("vo_role", "benchmark"),
+            ("processors", "node_count"),
         ),
-        (
+        fieldset(
             "Totals",
-            {
-                "fields": [
-                    "number_of_jobs",
-                    ("first_end", "last_end"),
-                    ("wall_duration", "cpu_duration"),
-                    ("wall", "normalised_wall"),
-                ]
-            },
+            "number_of_jobs",
+            ("first_end", "last_end"),
+            ("wall_duration", "cpu_duration"),
+            ("wall", "normalised_wall"),
         ),
     ]
 
-    def site(self, summary: Summary) -> str:
-        return unbroken(summary.month.site)
-
-    @display(description="month", ordering="month__month")
-    def period(self, summary: Summary) -> str:
-        return unbroken(summary.month.label)
+    site = column("month.site", "site", unbroken)
+    period = column("month.label", "month", unbroken, ordering="month__month")
+    cores = column("processors", "cores", ordering="processors")
+    jobs = column("number_of_jobs", "jobs", intcomma, ordering="number_of_jobs")
+    wall = column("wall_duration", "wall hours", hours, ordering="wall_duration")
+    benchmark = column("record.key.service_level", "benchmark", rating, ordering="benchmark_level")
+    first_end = column("earliest_end_time", "earliest end (UTC)", moment)
+    last_end = column("latest_end_time", "latest end (UTC)", moment)
 
     @display(ordering="global_user_name")
     def user(self, summary: Summary) -> str:
@@ -74,33 +70,9 @@ class SummaryAdmin(ReadOnlyAdmin):
         short = Truncator(machine_of(summary.submit_host)).chars(NAME_WIDTH)
         return format_html('<span title="{}">{}</span>', summary.submit_host, short)
 
-    @display(ordering="processors")
-    def cores(self, summary: Summary) -> int:
-        return summary.processors
-
-    @display(ordering="number_of_jobs")
-    def jobs(self, summary: Summary) -> str:
-        return f"{summary.number_of_jobs:,}"
-
-    @display(description="wall hours", ordering="wall_duration")
-    def wall(self, summary: Summary) -> str:
-        return f"{summary.wall_duration / 3600:,.1f}"
-
     @display(description="normalised hours")
     def normalised_wall(self, summary: Summary) -> str | None:
         if not (level := summary.record.key.service_level):
             return None
         kind, power = level.normalised()
         return unbroken(f"{summary.wall_duration * power / 3600:,.1f} {kind}")
-
-    @display(ordering="benchmark_level")
-    def benchmark(self, summary: Summary) -> str:
-        return benchmark(summary.record.key.service_level)
-
-    @display(description="earliest end (UTC)")
-    def first_end(self, summary: Summary) -> str:
-        return moment(summary.earliest_end_time)
-
-    @display(description="latest end (UTC)")
-    def last_end(self, summary: Summary) -> str:
-        return moment(summary.latest_end_time)

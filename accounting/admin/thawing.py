@@ -1,24 +1,17 @@
-"""What a month's admin gains for thawing it."""
+"""The pages on which a frozen month is thawed."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from accounting.admin.plans import SentencesPage
 from accounting.corrections.thawing import STEPS, Step
-from accounting.models import Month
 from accounting.models.corrections import MAY_THAW
 from accounting.tasks.corrections import take_thawing_step
-from portal.core.admin.buttons import link
-from portal.core.admin.tasks import run_url
-
-if TYPE_CHECKING:
-    from portal.core.admin.base import PortalAdmin as _Base
-else:
-    _Base = object
+from portal.core.admin import run_url
 
 
 class StepPage(SentencesPage):
@@ -35,7 +28,7 @@ class StepPage(SentencesPage):
 
 
 class ThawPage(StepPage):
-    name, route, step = "thaw", "<int:pk>/thaw/", Step.BEGIN
+    route, step = "<int:pk>/thaw/", Step.BEGIN
     title = confirm_label = "Thaw"
     is_destructive = False
 
@@ -48,28 +41,3 @@ class AcceptPage(StepPage):
 class CancelPage(StepPage):
     name, route, step = "cancel_thaw", "<int:pk>/thaw/cancel/", Step.CANCEL
     title = confirm_label = "Keep frozen"
-
-
-class Thawing(_Base):
-    """List `PAGES` in the admin's `pages`, and `BUTTONS` in its `actions_detail`."""
-
-    PAGES = (ThawPage, AcceptPage, CancelPage)
-    BUTTONS = ("to_thaw", "to_accept_thawed", "to_cancel_thaw")
-
-    to_thaw = link(ThawPage.title, page=ThawPage.name, permission=MAY_THAW, icon="mode_cool_off")
-    to_accept_thawed = link(
-        AcceptPage.title, page=AcceptPage.name, permission=MAY_THAW, icon="check"
-    )
-    to_cancel_thaw = link(
-        CancelPage.title, page=CancelPage.name, permission=MAY_THAW, icon="mode_cool"
-    )
-
-    def get_actions_detail(self, request: HttpRequest, object_id: int) -> list[Any]:
-        month = self.get_object(request, str(object_id)) or Month()
-        shown = self.BUTTONS[1:] if month.is_thawing else self.BUTTONS[: int(month.frozen)]
-        hidden = set(self.BUTTONS) - set(shown)
-        prefix = f"{self.opts.app_label}_{self.opts.model_name}_"
-        actions = super().get_actions_detail(request, object_id)
-        return [
-            action for action in actions if action.action_name.removeprefix(prefix) not in hidden
-        ]

@@ -12,8 +12,7 @@ from accounting.corrections.replacing import plan_replacing
 from accounting.models.corrections import MAY_REPLACE
 from accounting.sources.files import uploads
 from accounting.tasks.ingest import read_logs
-from portal.core.admin.pages import AdminFormPage, StyledForm
-from portal.core.admin.tasks import run_url
+from portal.core.admin import AdminFormPage, StyledForm, run_url
 
 REPLACE_HELP = "A record that differs takes the place of the stored job with its id and end time."
 
@@ -40,7 +39,6 @@ class UploadForm(StyledForm):
 
 
 class UploadPage(AdminFormPage):
-    name = "upload"
     route = "<int:pk>/upload/"
     title = "Upload logs"
     introduction = "Batch logs and CE logs. A job that was read before is not counted again."

@@ -9,16 +9,15 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from unfold.decorators import display
 from unfold.widgets import UnfoldAdminTextInputWidget
 
+from accounting.admin.cells import hours
 from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
 from accounting.reports.usage import usage_report
-from accounting.summaries.usage import HOUR, Row, usage, usage_csv
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import link
-from portal.core.admin.pages import AdminPage, StyledForm
+from accounting.summaries.usage import Row, usage, usage_csv
+from portal.core.admin import AdminPage, ReadOnlyAdmin, StyledForm, link
+from portal.core.admin.layout import column
 from portal.core.charts import BAR_COLOURS, Chart
 from portal.core.models import Site, visible_to
 
@@ -58,7 +57,7 @@ def day_field(label: str) -> forms.DateField:
 
 
 class ReportForm(StyledForm):
-    site = forms.ModelChoiceField(Site.objects.none(), required=False, empty_label="All sites")
+    site = forms.ModelChoiceField(Site.objects.all(), required=False, empty_label="All sites")
     group = forms.ChoiceField(label="Group by", choices=GROUPS)
     period = forms.ChoiceField(label="For each", choices=PERIODS)
     since = day_field("From")
@@ -67,7 +66,6 @@ class ReportForm(StyledForm):
 
 
 class ReportPage(AdminPage):
-    name = "report"
     route = "report/"
     title = "Usage report"
     template_name = "accounting/usage_report.html"
@@ -80,13 +78,11 @@ class ReportPage(AdminPage):
             "since": add_months(timezone.now().date(), -11),
         }
         form = ReportForm(defaults | request.GET.dict())
-        sites = visible_to(request.user, Site.objects.all())
-        form.fields["site"].queryset = sites  # type: ignore[attr-defined]
         if not form.is_valid():
             return self.render_to_response(self.get_context_data(form=form))
         filters = dict(form.cleaned_data)
         site, group, period = filters.pop("site"), filters.pop("group"), filters.pop("period")
-        chosen = [site] if site else sites
+        chosen = [site] if site else visible_to(request.user, Site.objects.all())
         rows = usage_report(chosen, [period, group], **filters)
         if "csv" in request.GET:
             return usage_csv([period, group], rows)
@@ -165,17 +161,11 @@ class DailyUsageAdmin(ReadOnlyAdmin):
         "site",
     ]
     list_filter = ["site", "day", "infrastructure", "benchmark_type"]
-    list_select_related = ["site"]
     search_fields = ["vo", "queue", "submit_host"]
     ordering = ["-day", "vo", "id"]
     exclude = ["source_id"]
     pages = [ReportPage]
     actions_list = ["to_report"]
 
-    to_report = link(
-        "Usage report", page="report", permission="accounting.view_dailyusage", icon="bar_chart"
-    )
-
-    @display(description="core-hours", ordering="core_seconds")
-    def core_hours(self, row: DailyUsage) -> str:
-        return f"{row.core_seconds / HOUR:,.1f}"
+    to_report = link(ReportPage, icon="bar_chart")
+    core_hours = column("core_seconds", "core-hours", hours, ordering="core_seconds")

@@ -1,1 +1,1 @@
-from cloudsched.admin import clouds, flavors, groups, jobs, lives, metadata, polls, vms
+from cloudsched.admin import clouds, flavors, groups, jobs, lives, polls, vms

@@ -4,22 +4,24 @@ from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
-from unfold.decorators import display
 
-from cloudsched.admin.clouds_yaml import CloudsYamlPage
-from cloudsched.admin.forms import BootForm, CapForm, CloudForm
+from cloudsched.admin.forms import BootForm, CapForm, CloudForm, CloudsYamlForm
 from cloudsched.admin.groups import DEFAULT_FIELDS
 from cloudsched.admin.polls import PollButtons
-from cloudsched.admin.user_data import UserDataPage
 from cloudsched.models import Cloud
+from cloudsched.polling.clouds_yaml import import_cloud
 from cloudsched.scheduling import orders
 from cloudsched.scheduling.controls import change_clouds
+from cloudsched.scheduling.user_data import preview
 from cloudsched.snapshots.trust import outage, why_no_boots
-from portal.core.admin.buttons import button, link
+from portal.core.admin import AdminFormPage, AdminPage, button, link
+from portal.core.admin.layout import fieldset
+from portal.core.errors import Refusal
 
 _QUOTAS = ("quota_cores", "quota_ram", "quota_instances")
 
@@ -29,6 +31,36 @@ def say_changed(request: HttpRequest, count: int, noun: str) -> None:
         messages.success(request, f"Changed {count:,} {noun}{pluralize(count)}.")
     else:
         messages.info(request, f"No {noun} was changed: each is so already, or cannot be.")
+
+
+class CloudsYamlPage(AdminFormPage):
+    route = "clouds-yaml/"
+    title = "Add a cloud from clouds.yaml"
+    introduction = (
+        "OpenStack's dashboard offers this file under API Access, and with each new application "
+        "credential. Its secret is stored encrypted; the file itself is not kept."
+    )
+    submit_label = "Add the cloud"
+    permission_required = "cloudsched.add_cloud"
+    form_class = CloudsYamlForm
+
+    def submit(self, form: CloudsYamlForm) -> HttpResponse:
+        cloud, message = import_cloud(source=form.cleaned_data["file"].name, **form.cleaned_data)
+        messages.success(self.request, message)
+        return redirect("admin:cloudsched_cloud_change", cloud.pk)
+
+
+class UserDataPage(AdminPage):
+    route = "<int:pk>/user-data/"
+    title = "What a new VM gets"
+    permission_required = "cloudsched.view_metadatafile"
+    template_name = "cloudsched/user_data.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        try:
+            return super().get_context_data(files=preview(self.object))
+        except Refusal as refusal:
+            return super().get_context_data(fault=refusal)
 
 
 @admin.register(Cloud)
@@ -46,54 +78,33 @@ class CloudAdmin(PollButtons):
         "polled_at",
     ]
     list_filter = ["group", "enabled", "is_polled", "cloud_type"]
-    list_select_related = ["group"]
     search_fields = ["name", "group__name", "authurl", "project"]
     actions = ["enable", "disable", "cap"]
     fieldsets = [
-        (
-            None,
-            {
-                "fields": [
-                    ("group", "name"),
-                    "priority",
-                    ("enabled", "is_polled"),
-                    "polling",
-                    "boots",
-                ]
-            },
-        ),
-        (
+        fieldset(None, ("group", "name"), "priority", ("enabled", "is_polled"), "polling", "boots"),
+        fieldset(
             "Connection",
-            {
-                "fields": [
-                    ("cloud_type", "authurl"),
-                    ("region", "interface"),
-                    ("project", "project_id"),
-                    ("username", "password"),
-                    ("application_credential_id", "application_credential_secret"),
-                    ("user_id", "application_credential_name"),
-                    ("user_domain_name", "user_domain_id"),
-                    ("project_domain_name", "project_domain_id"),
-                    "cacertificate",
-                ]
-            },
+            ("cloud_type", "authurl"),
+            ("region", "interface"),
+            ("project", "project_id"),
+            ("username", "password"),
+            ("application_credential_id", "application_credential_secret"),
+            ("user_id", "application_credential_name"),
+            ("user_domain_name", "user_domain_id"),
+            ("project_domain_name", "project_domain_id"),
+            "cacertificate",
         ),
-        (
+        fieldset(
             "Limits",
-            {
-                "fields": [
-                    ("cores_ctl", "ram_ctl", "cores_softmax"),
-                    _QUOTAS,
-                    ("override_cores", "override_ram", "override_instances"),
-                ]
-            },
+            ("cores_ctl", "ram_ctl", "cores_softmax"),
+            _QUOTAS,
+            ("override_cores", "override_ram", "override_instances"),
         ),
-        (
+        fieldset(
             "New VMs",
-            {
-                "description": "An empty default is the group's. The text None switches that off.",
-                "fields": [*DEFAULT_FIELDS, ("vm_boot_volume", "spot_price")],
-            },
+            *DEFAULT_FIELDS,
+            ("vm_boot_volume", "spot_price"),
+            description="An empty default is the group's. The text None switches that off.",
         ),
     ]
     readonly_fields = [*PollButtons.readonly_fields, "boots"]
@@ -101,11 +112,8 @@ class CloudAdmin(PollButtons):
     actions_detail = [*PollButtons.actions_detail, "to_user_data", "boot", "resume"]
     actions_list = ["to_clouds_yaml"]
 
-    to_clouds_yaml = link(
-        "Add from clouds.yaml", page="clouds_yaml", permission="add", icon="upload"
-    )
-
-    to_user_data = link("User data", page="user_data", permission="view", icon="description")
+    to_clouds_yaml = link(CloudsYamlPage, "Add from clouds.yaml", icon="upload")
+    to_user_data = link(UserDataPage, "User data", permission="view", icon="description")
 
     @button(
         "Boot",
@@ -131,7 +139,6 @@ class CloudAdmin(PollButtons):
         else:
             messages.info(request, f"{cloud} was not paused, nor waiting after a failed boot.")
 
-    @display(description="boots")
     def boots(self, cloud: Cloud) -> str:
         if not (cloud.pk and cloud.group.is_scheduled):
             return "Off, since the portal does not boot this group's VMs."
@@ -141,7 +148,7 @@ class CloudAdmin(PollButtons):
         return (reason or failed or "On.") if cloud.enabled else "Off, since the cloud is disabled."
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        exclusions = ("Exclusions", {"fields": [("excluded_flavors", "excluded_metadata")]})
+        exclusions = fieldset("Exclusions", ("excluded_flavors", "excluded_metadata"))
         return super().get_fieldsets(request, obj) + ([exclusions] if obj else [])
 
     def get_readonly_fields(self, request: HttpRequest, obj: Cloud | None = None) -> list[str]:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.decorators import display
@@ -8,29 +9,21 @@ from unfold.decorators import display
 from cloudsched.admin.clouds import say_changed
 from cloudsched.models import Flavor
 from cloudsched.scheduling.controls import exclude_flavors
-from portal.core.admin.base import PortalAdmin
+from portal.core.admin import PortalAdmin
+from portal.core.admin.layout import column
 
 
 @admin.register(Flavor)
 class FlavorAdmin(PortalAdmin):
     list_display = ["name", "cloud", "cores", "ram_mb", "disk_gb", "swap_gb", "allowed"]
     list_filter = ["cloud__group", "cloud", "cores"]
-    list_select_related = ["cloud__group"]
     search_fields = ["name", "flavor_id", "cloud__name"]
     fields = ["cloud", ("name", "flavor_id"), ("cores", "ram"), ("disk", "swap")]
     actions = ["exclude_selected", "allow_selected"]
 
-    @display(description="RAM (MB)", ordering="ram")
-    def ram_mb(self, flavor: Flavor) -> str:
-        return f"{flavor.ram:,}"
-
-    @display(description="disk (GB)", ordering="disk")
-    def disk_gb(self, flavor: Flavor) -> int:
-        return flavor.disk
-
-    @display(description="swap (GB)", ordering="swap")
-    def swap_gb(self, flavor: Flavor) -> int:
-        return flavor.swap
+    ram_mb = column("ram", "RAM (MB)", intcomma, ordering="ram")
+    disk_gb = column("disk", "disk (GB)", ordering="disk")
+    swap_gb = column("swap", "swap (GB)", ordering="swap")
 
     @display(description="use", label={"allowed": "success", "excluded": "warning"})
     def allowed(self, flavor: Flavor) -> str:

@@ -3,13 +3,15 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from unfold.widgets import (
     UnfoldAdminCheckboxSelectMultipleWidget,
     UnfoldAdminSelect2MultipleWidget,
     UnfoldAdminSelectWidget,
+    UnfoldAdminTextInputWidget,
 )
 
-from cloudsched.admin.widgets import SuggestingInput
 from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
 from cloudsched.domain.snapshot import MAX_TEXT, Job
 from cloudsched.models import Alias, Cloud, Flavor, Group, JobRow, MetadataFile, Poll
@@ -17,8 +19,7 @@ from cloudsched.polling.domain.timetable import CLOUD_INTERVALS
 from cloudsched.scheduling.domain.booting import MAX_BATCH
 from cloudsched.scheduling.planning import QUESTION_KEYS
 from cloudsched.snapshots.domain.snapshot_json import MAX_BYTES
-from portal.core.admin.buttons import DialogForm
-from portal.core.admin.pages import StyledForm
+from portal.core.admin import DialogForm, StyledForm
 from portal.core.models import visible_to
 
 MAX_TICK_BOXES = 30  # more names go in a list that can be searched
@@ -27,6 +28,19 @@ _CATALOGUE_FIELDS = {
     "default_network": NETWORK,
     "default_keyname": KEY_PAIR,
 }
+
+
+class SuggestingInput(UnfoldAdminTextInputWidget):
+    """A text box that offers values as the user types, and takes any other too."""
+
+    def __init__(self, suggestions: Iterable[str]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = sorted(set(suggestions))
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, value, {**(attrs or {}), "list": f"{name}-offers"}, renderer)
+        options = format_html_join("", '<option value="{}"></option>', zip(self.suggestions))
+        return format_html('{}<datalist id="{}-offers">{}</datalist>', box, name, options)
 
 
 def offer_defaults(form: forms.BaseForm, clouds: QuerySet[Cloud]) -> None:
@@ -153,6 +167,17 @@ class QuestionForm(StyledForm, forms.ModelForm[JobRow]):
 
     def job(self) -> Job:
         return Job(**{key: value for key, value in self.cleaned_data.items() if value is not None})
+
+
+class CloudsYamlForm(StyledForm):
+    group = forms.ModelChoiceField(Group.objects.all())
+    file = forms.FileField(label="clouds.yaml")
+    entry = forms.CharField(
+        label="Cloud in the file", required=False, help_text="Needed if the file lists several."
+    )
+    name = forms.CharField(
+        label="Name in the portal", required=False, help_text="Empty keeps the name in the file."
+    )
 
 
 class SnapshotForm(StyledForm):

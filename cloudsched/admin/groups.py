@@ -4,23 +4,20 @@ from django.contrib import admin, messages
 from django.db.models import Count, ManyToManyField, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.html import format_html
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from cloudsched.admin.forms import AliasForm, GroupForm, SnapshotForm
+from cloudsched.admin.forms import AliasForm, GroupForm, MetadataFileForm, SnapshotForm
 from cloudsched.admin.overview import OverviewPage, WhyPage
 from cloudsched.admin.polls import PollButtons
-from cloudsched.admin.stopping import StopPage, stop_and_say
 from cloudsched.admin.tables import TABLE_PAGES
 from cloudsched.domain.snapshot import JobState
-from cloudsched.models import Alias, Group, JobRow
+from cloudsched.models import Alias, Group, JobRow, MetadataFile
 from cloudsched.models.groups import JOIN_FILE
+from cloudsched.scheduling import orders
 from cloudsched.snapshots.importing import import_snapshot
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminFormPage
+from portal.core.admin import AdminFormPage, PortalAdmin, button, link
+from portal.core.admin.layout import anchor, column, fieldset
 
 DEFAULT_FIELDS = [
     ("default_flavor", "default_image"),
@@ -30,7 +27,6 @@ DEFAULT_FIELDS = [
 
 
 class ImportPage(AdminFormPage):
-    name = "import"
     route = "import/"
     title = "Import a snapshot"
     introduction = (
@@ -50,6 +46,27 @@ class ImportPage(AdminFormPage):
         return redirect("admin:cloudsched_group_changelist")
 
 
+def stop_and_say(request: HttpRequest) -> None:
+    if groups := orders.stop_all():
+        names = ", ".join(group.name for group in groups)
+        messages.success(request, f"Stopped: {names}. Calls under way finish, and the VMs run on.")
+    else:
+        messages.info(request, "No group was scheduled.")
+
+
+class StopPage(AdminFormPage):
+    """The button on the plan's page and on each group's posts here."""
+
+    route = "stop/"
+    title = submit_label = "Stop all groups"
+    introduction = "The portal boots, drains and deletes nothing more. Its VMs run on."
+    permission_required = "cloudsched.change_group"
+
+    def submit(self, form: Any) -> HttpResponse:
+        stop_and_say(self.request)
+        return redirect("admin:cloudsched_group_changelist")
+
+
 @admin.register(Group)
 class GroupAdmin(PollButtons):
     form = GroupForm
@@ -65,33 +82,29 @@ class GroupAdmin(PollButtons):
     list_filter = ["is_polled", "is_scheduled"]
     search_fields = ["name", "htcondor_fqdn"]
     fieldsets = [
-        (None, {"fields": ["name", "is_scheduled"]}),
-        (
+        fieldset(None, "name", "is_scheduled"),
+        fieldset(
             "HTCondor",
-            {
-                "fields": [
-                    ("is_polled", "polling"),
-                    ("htcondor_fqdn", "htcondor_container_hostname"),
-                    ("htcondor_token", "worker_token"),
-                    ("submitters", "htcondor_other_submitters"),
-                    ("worker_cert", "worker_key"),
-                ]
-            },
+            ("is_polled", "polling"),
+            ("htcondor_fqdn", "htcondor_container_hostname"),
+            ("htcondor_token", "worker_token"),
+            ("submitters", "htcondor_other_submitters"),
+            ("worker_cert", "worker_key"),
         ),
-        ("Defaults for new VMs", {"fields": DEFAULT_FIELDS}),
+        fieldset("Defaults for new VMs", *DEFAULT_FIELDS),
     ]
     pages = [ImportPage, OverviewPage, WhyPage, StopPage, *TABLE_PAGES]
     actions_list = ["to_import", "stop_all"]
     actions_detail = ["to_overview", *PollButtons.actions_detail, "add_join_file"]
 
-    to_import = link(
-        "Import a snapshot", page="import", permission=ImportPage.permission_required, icon="upload"
-    )
-    to_overview = link("Capacity", page="overview", permission="view", icon="bar_chart")
+    to_import = link(ImportPage, icon="upload")
+    to_overview = link(OverviewPage, permission="view", icon="bar_chart")
+
+    cloud_count = column("cloud_count", "clouds", ordering="cloud_count")
 
     @button(
         "Stop all groups",
-        question="The portal boots, drains and deletes nothing more. Its VMs run on.",
+        question=StopPage.introduction,
         permission=StopPage.permission_required,
         icon="stop_circle",
     )
@@ -117,20 +130,13 @@ class GroupAdmin(PollButtons):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         idle = JobRow.objects.filter(group=OuterRef("pk"), state=JobState.IDLE).values("group")
-        return (
-            super()
-            .get_queryset(request)
-            .annotate(
-                cloud_count=Count("clouds"),
-                idle_jobs=Subquery(idle.annotate(jobs=Sum("count")).values("jobs")),
-            )
-            .order_by("name")
-        )
+        idle_jobs = Subquery(idle.annotate(jobs=Sum("count")).values("jobs"))
+        groups = super().get_queryset(request).order_by("name")
+        return groups.annotate(cloud_count=Count("clouds"), idle_jobs=idle_jobs)
 
     @display(description="overview")
     def capacity(self, group: Group) -> str:
-        url = reverse("admin:cloudsched_group_overview", args=[group.pk])
-        return format_html('<a class="portal-link" href="{}">Capacity and waiting jobs</a>', url)
+        return anchor(self.page_url("overview", group.pk), "Capacity and waiting jobs")
 
     @display(description="jobs from", ordering="is_polled")
     def jobs_from(self, group: Group) -> str:
@@ -139,10 +145,6 @@ class GroupAdmin(PollButtons):
     @display(description="boots VMs", ordering="is_scheduled", label={"on": "info"})
     def scheduler(self, group: Group) -> str:
         return "on" if group.is_scheduled else "off"
-
-    @display(description="clouds", ordering="cloud_count")
-    def cloud_count(self, group: Any) -> int:
-        return group.cloud_count
 
     @display(description="idle jobs", ordering="idle_jobs")
     def idle_jobs(self, group: Any) -> str:
@@ -164,3 +166,13 @@ class AliasAdmin(PortalAdmin):
     @display(description="clouds")
     def cloud_names(self, alias: Alias) -> str:
         return ", ".join(cloud.name for cloud in alias.clouds.all())
+
+
+@admin.register(MetadataFile)
+class MetadataFileAdmin(PortalAdmin):
+    form = MetadataFileForm
+    list_display = ["name", "group", "cloud", "priority", "mime_type", "enabled"]
+    list_filter = ["group", "enabled", "mime_type"]
+    list_select_related = ["group", "cloud__group"]
+    search_fields = ["name"]
+    fields = [("group", "cloud"), ("name", "mime_type"), "priority", "enabled", "content"]

@@ -1,18 +1,17 @@
 from django.contrib import admin
-from django.utils.html import format_html
 from unfold.decorators import display
 
 from cloudsched.admin.overview import why_url
 from cloudsched.domain.snapshot import JobState
 from cloudsched.models import JobRow
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import anchor
 
 
 @admin.register(JobRow)
 class JobRowAdmin(ReadOnlyAdmin):
     list_display = ["size", "group", "count", "state", "user", "target_alias", "queued", "why"]
     list_filter = ["state", "group", "target_alias"]
-    list_select_related = ["group"]
     search_fields = ["user", "target_alias", "instance_type", "image"]
     personal_fields = ["user"]
 
@@ -25,4 +24,4 @@ class JobRowAdmin(ReadOnlyAdmin):
         if row.state != JobState.IDLE:
             return None
         url = why_url(row.group_id, row.as_job())
-        return format_html('<a class="portal-link" href="{}">Why is it waiting?</a>', url)
+        return anchor(url, "Why is it waiting?")

@@ -4,11 +4,12 @@ from datetime import datetime
 
 from django.contrib import admin
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
 from unfold.decorators import display
 
 from cloudsched.models import VMHours, VMLife
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import anchor, column
 
 STATE_COLOURS = {
     "requested": "info",
@@ -23,11 +24,9 @@ STATE_COLOURS = {
 }
 
 
-def story(life: VMLife) -> str:
-    events = (
-        (f"{datetime.fromisoformat(e['at']):%Y-%m-%d %H:%M:%S}", e["text"]) for e in life.events
-    )
-    return format_html_join("", '<p><span class="text-subtle">{} UTC</span> {}</p>', events)
+def story(events: list[dict[str, str]]) -> str:
+    lines = ((f"{datetime.fromisoformat(e['at']):%Y-%m-%d %H:%M:%S}", e["text"]) for e in events)
+    return format_html_join("", '<p><span class="text-subtle">{} UTC</span> {}</p>', lines)
 
 
 @admin.register(VMLife)
@@ -47,11 +46,9 @@ class VMLifeAdmin(ReadOnlyAdmin):
     ]
     personal_fields = ["user"]
 
-    @display(description="state", label=STATE_COLOURS)
-    def condition(self, life: VMLife) -> str:
-        return life.state
+    condition = column("state", "state", label=STATE_COLOURS)
+    life = column("events", "life", story)
 
-    @display(description="hours")
     def hours(self, life: VMLife) -> str:
         return f"{life.seconds / 3600:,.2f}, of which {life.busy_seconds / 3600:,.2f} ran jobs"
 
@@ -60,27 +57,15 @@ class VMLifeAdmin(ReadOnlyAdmin):
         if not life.vm_id:
             return "The cloud does not list it."
         url = reverse("admin:cloudsched_vm_change", args=[life.vm_id])
-        return format_html('<a class="portal-link" href="{}">Retire it, or take it over</a>', url)
-
-    def life(self, life: VMLife) -> str:
-        return story(life)
+        return anchor(url, "Retire it, or take it over")
 
 
 @admin.register(VMHours)
 class VMHoursAdmin(ReadOnlyAdmin):
     list_display = fields = ["month", "cloud", "all_hours", "job_hours", "share"]
     list_filter = ["month", "cloud__group", "cloud"]
-    list_select_related = ["cloud__group"]
     search_fields = ["cloud__name", "cloud__group__name"]
 
-    @display(description="VM-hours", ordering="seconds")
-    def all_hours(self, row: VMHours) -> str:
-        return f"{row.hours:,.2f}"
-
-    @display(description="of which ran jobs", ordering="busy_seconds")
-    def job_hours(self, row: VMHours) -> str:
-        return f"{row.busy_hours:,.2f}"
-
-    @display(description="share")
-    def share(self, row: VMHours) -> str:
-        return f"{row.busy_percent}%"
+    all_hours = column("hours", "VM-hours", "{:,.2f}".format, ordering="seconds")
+    job_hours = column("busy_hours", "of which ran jobs", "{:,.2f}".format, ordering="busy_seconds")
+    share = column("busy_percent", "share", "{}%".format)

@@ -15,7 +15,7 @@ from cloudsched.snapshots.loading import load_survey
 from cloudsched.views import viewing
 from cloudsched.views.domain.rows import Cause, Explanation, Gauge
 from cloudsched.views.domain.usage import usage
-from portal.core.admin.pages import AdminPage
+from portal.core.admin import AdminPage
 
 MAX_WAITING_ROWS = 50
 
@@ -28,7 +28,6 @@ def why_url(group_id: int, job: Job) -> str:
 
 
 class OverviewPage(AdminPage):
-    name = "overview"
     route = "<int:pk>/overview/"
     title = "Capacity"
     permission_required = "cloudsched.view_group"
@@ -58,7 +57,6 @@ class OverviewPage(AdminPage):
 
 
 class WhyPage(AdminPage):
-    name = "why"
     route = "<int:pk>/why/"
     title = "Why is no VM starting?"
     permission_required = "cloudsched.view_group"

@@ -16,8 +16,8 @@ from unfold.decorators import display
 from cloudsched.models import Cloud, Group, Poll
 from cloudsched.polling.connections import try_connection
 from cloudsched.tasks import request_poll
-from portal.core.admin.base import PortalAdmin, ReadOnlyAdmin
-from portal.core.admin.buttons import button
+from portal.core.admin import PortalAdmin, ReadOnlyAdmin, button
+from portal.core.admin.layout import anchor, column
 
 _COLOURS = {
     "waiting": "info",
@@ -30,7 +30,7 @@ _COLOURS = {
 
 def _link(row: Cloud | Group | Poll, text: object) -> str:
     url = reverse(f"admin:cloudsched_{row._meta.model_name}_change", args=[row.pk])
-    return format_html('<a class="portal-link" href="{}">{}</a>', url, text)
+    return anchor(url, text)
 
 
 def _age(moment: datetime | None) -> str:
@@ -64,7 +64,6 @@ class PollButtons(PortalAdmin):
             request, "The poll has been asked for. Reload the page to see its outcome."
         )
 
-    @display(description="polling")
     def polling(self, source: Cloud | Group) -> str:
         own = (
             {"cloud": source.pk}
@@ -103,24 +102,15 @@ class PollAdmin(PollButtons, ReadOnlyAdmin):
     ]
     actions_row = PollButtons.actions_detail
 
+    condition = column("state", "state", ordering="failures", label=_COLOURS)
+    age = column("succeeded_at", "last success", _age, ordering="succeeded_at")
+    name = column(str, "cloud or pool", ordering="group__name")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Poll]:
         return super().get_queryset(request).active()  # type: ignore[attr-defined]
 
-    @display(description="cloud or pool", ordering="group__name")
-    def name(self, poll: Poll) -> str:
-        return str(poll)
-
-    @display(description="settings")
     def settings(self, poll: Poll) -> str:
         return _link(poll.source, poll.source)
-
-    @display(description="state", ordering="failures", label=_COLOURS)
-    def condition(self, poll: Poll) -> str:
-        return poll.state
-
-    @display(description="last success", ordering="succeeded_at")
-    def age(self, poll: Poll) -> str:
-        return _age(poll.succeeded_at)
 
     def problem(self, poll: Poll) -> str | None:
         return truncatechars(poll.error or "; ".join(poll.set_aside), 120) or None

@@ -13,7 +13,7 @@ from cloudsched.scheduling import planning
 from cloudsched.views import viewing
 from cloudsched.views.domain.rows import PlanLine
 from cloudsched.views.domain.views import VIEWS
-from portal.core.admin.pages import AdminPage
+from portal.core.admin import AdminPage
 from portal.core.models import User, visible_to
 from portal.core.tables import FORMATS, Row
 from portal.core.text import storable

@@ -8,15 +8,13 @@ from cloudsched.admin.clouds import say_changed
 from cloudsched.admin.lives import STATE_COLOURS, story
 from cloudsched.models import VM, VMLife
 from cloudsched.scheduling import controls, orders
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import button
+from portal.core.admin import ReadOnlyAdmin, button
 
 
 @admin.register(VM)
 class VMAdmin(ReadOnlyAdmin):
     list_display = ["vmid", "name", "cloud", "flavor", "condition", "since", "updater"]
     list_filter = ["state", "foreign", "cloud__group", "cloud"]
-    list_select_related = ["cloud__group"]
     search_fields = ["vmid", "name"]
     fields = [
         ("vmid", "name"),
@@ -35,7 +33,7 @@ class VMAdmin(ReadOnlyAdmin):
     @display(description="life")
     def story(self, vm: VM) -> str:
         if hasattr(vm, "life"):
-            return story(vm.life)
+            return story(vm.life.events)
         return "The portal did not boot it, so it drains and deletes it only once it is adopted."
 
     @button(

@@ -9,8 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from crr.services import importing, sources
-from portal.core.admin.pages import StyledForm
-from portal.core.admin.previews import Entries, PreviewPage
+from portal.core.admin import Entries, PreviewPage, StyledForm
 from portal.core.errors import Refusal
 from portal.core.previews import fingerprint
 
@@ -41,7 +40,6 @@ class ImportForm(StyledForm):
 
 
 class ImportPage(PreviewPage):
-    name = "import"
     route = "import/"
     title = "Import a CRR file"
     introduction = "You will see what would change before anything is stored."

@@ -6,13 +6,17 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.defaultfilters import floatformat
 from django.urls import reverse
-from django.utils.html import format_html
 from unfold.decorators import display
 
 from crr.models import AccessPoint, Share
-from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin import ReadOnlyAdmin
+from portal.core.admin.layout import anchor, column
 
 SHOWN_IN_A_LIST = 5
+
+
+def number(value: float | None) -> str:
+    return floatformat(value, "g")
 
 
 def abridged(names: list[str]) -> str:
@@ -21,7 +25,6 @@ def abridged(names: list[str]) -> str:
 
 
 class PartAdmin(ReadOnlyAdmin):
-    list_select_related = ["resource__site"]
     list_display_links = None
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
@@ -33,7 +36,7 @@ class PartAdmin(ReadOnlyAdmin):
 
     @display(description="name", ordering="name")
     def edit_link(self, part: Share | AccessPoint) -> str:
-        return format_html('<a class="portal-link" href="{}">{}</a>', self.url_of(part), part)
+        return anchor(self.url_of(part), part)
 
 
 @admin.register(Share)
@@ -42,9 +45,9 @@ class ShareAdmin(PartAdmin):
     list_filter = ["resource__site", "resource", "type"]
     search_fields = ["name", "resource__name", "assigned_vos"]
 
-    @display(description="wall time (minutes)", ordering="max_walltime_minutes")
-    def wall_time(self, share: Share) -> str:
-        return floatformat(share.max_walltime_minutes, "g")
+    wall_time = column(
+        "max_walltime_minutes", "wall time (minutes)", number, ordering="max_walltime_minutes"
+    )
 
     @display(description="memory (GB)", ordering="max_main_memory_gb")
     def memory(self, share: Share) -> str:
@@ -69,9 +72,7 @@ class AccessPointAdmin(PartAdmin):
     list_filter = ["resource__site", "resource", "flavour"]
     search_fields = ["name", "resource__name", "endpoint_urls", "flavour"]
 
-    @display(description="endpoints")
-    def endpoints(self, point: AccessPoint) -> str:
-        return abridged(point.endpoint_urls)
+    endpoints = column("endpoint_urls", "endpoints", abridged)
 
     @display(description="shares")
     def reach(self, point: AccessPoint) -> str:

@@ -16,11 +16,16 @@ from crr.admin.forms import EntryFields
 from crr.domain.writing import to_text
 from crr.models import Publication, Revision
 from crr.services import editing, importing
-from portal.core.admin.base import ReadOnlyAdmin
-from portal.core.admin.buttons import button, link
-from portal.core.admin.pages import AdminPage, StyledForm
-from portal.core.admin.previews import PreviewPage
-from portal.core.admin.tasks import run_url
+from portal.core.admin import (
+    AdminPage,
+    PreviewPage,
+    ReadOnlyAdmin,
+    StyledForm,
+    button,
+    link,
+    run_url,
+)
+from portal.core.admin.layout import anchor, code_block, fieldset
 from portal.core.errors import Refusal
 from portal.core.previews import fingerprint
 
@@ -30,7 +35,6 @@ _ROUTES = {"admin": " on a web page", "api": " through the API", "task": " throu
 @admin.register(Publication)
 class PublicationAdmin(EntryFields, ReadOnlyAdmin):
     list_display = ["site", "state", "published_at", "links"]
-    list_select_related = ["site"]
     search_fields = ["site__name"]
     readonly_fields = ["site", "state", "published_at", "unpublished_since", "links"]
     fields = [*readonly_fields, "own_keys"]
@@ -48,14 +52,13 @@ class PublicationAdmin(EntryFields, ReadOnlyAdmin):
         )
 
     def links(self, publication: Publication) -> str:
+        download = reverse("crr", args=[publication.site.name])
+        query = {"site__id__exact": publication.site_id}
         return format_html(
-            '<a class="portal-link" href="{0}">Download</a> · '
-            '<a class="portal-link" href="{0}?version=1.5">As 1.5</a> · '
-            '<a class="portal-link" href="{1}">Revisions</a>',
-            reverse("crr", args=[publication.site.name]),
-            reverse(
-                "admin:crr_revision_changelist", query={"site__id__exact": publication.site_id}
-            ),
+            "{} · {} · {}",
+            anchor(download, "Download"),
+            anchor(f"{download}?version=1.5", "As 1.5"),
+            anchor(reverse("admin:crr_revision_changelist", query=query), "Revisions"),
         )
 
     @button(
@@ -69,7 +72,6 @@ class PublicationAdmin(EntryFields, ReadOnlyAdmin):
 
 
 class RestorePage(PreviewPage):
-    name = "restore"
     route = "<int:pk>/restore/"
     title = "Restore a revision"
     permission_required = "crr.import_resource"
@@ -91,7 +93,6 @@ class ComparisonForm(StyledForm):
 
 
 class ComparisonPage(AdminPage):
-    name = "compare"
     route = "<int:pk>/compare/"
     title = "Compare two revisions"
     template_name = "crr/comparison.html"
@@ -113,15 +114,15 @@ class RevisionAdmin(ReadOnlyAdmin):
     list_filter = ["site", "published_at"]
     search_fields = ["site__name", "authors", "summary"]
     fieldsets = [
-        (None, {"fields": [("site", "number"), ("published_at", "who")]}),
-        ("Document", {"fields": ["content"], "classes": ["collapse"]}),
+        fieldset(None, ("site", "number"), ("published_at", "who")),
+        fieldset("Document", "content", classes=["collapse"]),
     ]
     change_form_after_template = "crr/revision_changes.html"
     pages = [ComparisonPage, RestorePage]
     actions_detail = ["to_comparison", "to_restore"]
 
-    to_comparison = link("Compare", page="compare", permission="crr.view_revision", icon="compare")
-    to_restore = link("Restore", page="restore", permission="crr.import_resource", icon="history")
+    to_comparison = link(ComparisonPage, "Compare", icon="compare")
+    to_restore = link(RestorePage, "Restore", icon="history")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Revision]:
         return super().get_queryset(request).select_related("site").defer("text")
@@ -133,4 +134,4 @@ class RevisionAdmin(ReadOnlyAdmin):
 
     @display(description="without publication_time")
     def content(self, revision: Revision) -> str:
-        return format_html('<pre class="portal-code">{}</pre>', to_text(revision.document))
+        return code_block(to_text(revision.document))

@@ -5,19 +5,19 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import floatformat, pluralize
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from unfold.decorators import display
 
 from crr.admin import suggestions
 from crr.admin.forms import AccessPointFormSet, EntryFields, ResourceForm, ShareFormSet
 from crr.admin.imports import ImportPage
-from crr.admin.parts import abridged
+from crr.admin.parts import abridged, number
 from crr.models import AccessPoint, Resource, Share
 from crr.services import editing
 from crr.services.storing import MAX_LOGGED_ROWS
-from portal.core.admin.base import PortalAdmin, PortalStackedInline, PortalTabularInline
-from portal.core.admin.buttons import button, link
+from portal.core.admin import PortalAdmin, PortalStackedInline, PortalTabularInline, button, link
+from portal.core.admin.layout import column, fieldset
 from portal.core.errors import Refusal
 
 _SOON = "The download follows once a worker has written it; the dashboard says when."
@@ -72,21 +72,14 @@ class ResourceAdmin(EntryFields, PortalAdmin):
         *("shares__name", "access_points__endpoint_urls", "access_points__flavour"),
     ]
     fieldsets = [
-        (None, {"fields": [("site", "name", "status"), "assigned_vos", "is_draft"]}),
-        (
-            "Software",
-            {"fields": [("type", "os"), ("jobmanager", "jobmanager_version")]},
-        ),
-        (
+        fieldset(None, ("site", "name", "status"), "assigned_vos", "is_draft"),
+        fieldset("Software", ("type", "os"), ("jobmanager", "jobmanager_version")),
+        fieldset(
             "Capacity and limits",
-            {
-                "fields": [
-                    ("number_logical_cpus", "capacity_hs06", "coprocessor"),
-                    ("default_walltime_minutes", "default_cputime_minutes", "memory_gb"),
-                ]
-            },
+            ("number_logical_cpus", "capacity_hs06", "coprocessor"),
+            ("default_walltime_minutes", "default_cputime_minutes", "memory_gb"),
         ),
-        ("More", {"fields": ["comment", ("own_keys", "position")]}),
+        fieldset("More", "comment", ("own_keys", "position")),
     ]
     compressed_fields = False  # labels go above their fields, three of which share a line
     change_form_before_template = "crr/resource_form_top.html"
@@ -94,9 +87,11 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     actions_list = ["to_import"]
     actions_detail = ["clone"]
 
-    to_import = link(
-        "Import a CRR file", page="import", permission="crr.import_resource", icon="upload_file"
-    )
+    to_import = link(ImportPage, icon="upload_file")
+
+    vos = column("assigned_vos", "VOs", abridged)
+    cpus = column("number_logical_cpus", "logical CPUs", number, ordering="number_logical_cpus")
+    capacity = column("capacity_hs06", "capacity (HS06)", number, ordering="capacity_hs06")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Resource]:
         return super().get_queryset(request).select_related("site").prefetch_related("shares")
@@ -139,18 +134,6 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     def state(self, resource: Resource) -> str | None:
         return "draft" if resource.is_draft else resource.status or None
 
-    @display(description="logical CPUs", ordering="number_logical_cpus")
-    def cpus(self, resource: Resource) -> str:
-        return floatformat(resource.number_logical_cpus, "g")
-
-    @display(description="capacity (HS06)", ordering="capacity_hs06")
-    def capacity(self, resource: Resource) -> str:
-        return floatformat(resource.capacity_hs06, "g")
-
-    @display(description="VOs")
-    def vos(self, resource: Resource) -> str:
-        return abridged(resource.assigned_vos)
-
     @display(description="shares")
     def share_names(self, resource: Resource) -> str:
         return abridged([share.name for share in resource.shares.all()])
@@ -164,7 +147,7 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     def clone(self, request: HttpRequest, resource: Resource) -> str:
         copy = editing.clone(resource)
         messages.success(request, f"{copy} is a draft. Untick Draft to publish it.")
-        return reverse("admin:crr_resource_change", args=[copy.pk])
+        return self.url_of(copy)
 
     @admin.action(description="Clone as drafts", permissions=["add"])
     @transaction.atomic

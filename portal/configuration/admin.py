@@ -11,8 +11,7 @@ from portal.configuration.applying import apply_configuration
 from portal.configuration.document import MAX_BYTES, MEDIA_TYPE
 from portal.configuration.exporting import export_configuration
 from portal.configuration.report import Report
-from portal.core.admin.pages import AdminPage, StyledForm
-from portal.core.admin.previews import PreviewPage
+from portal.core.admin import AdminPage, PreviewPage, StyledForm
 from portal.core.models import Site
 from portal.core.previews import fingerprint
 
@@ -36,7 +35,6 @@ class ApplyForm(StyledForm):
 
 
 class ApplyPage(PreviewPage):
-    name = "configuration"
     route = "configuration/"
     title = "Configuration file"
     template_name = "configuration/apply.html"
@@ -55,7 +53,6 @@ class ApplyPage(PreviewPage):
 
 
 class ExportPage(AdminPage):
-    name = "configuration_export"
     route = "configuration/export/"
     permission_required = "core.view_site"
 

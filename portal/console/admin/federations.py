@@ -5,19 +5,16 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.html import format_html
 
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
-from portal.core.admin.base import PortalAdmin, PortalTabularInline
-from portal.core.admin.buttons import link
-from portal.core.admin.pages import AdminPage
+from portal.core.admin import AdminPage, PortalAdmin, PortalTabularInline, link
+from portal.core.admin.layout import anchor
 from portal.federations.admin.pledges import YearForm
 from portal.federations.models import Federation, Membership
 from portal.federations.services.report import HOW_COUNTED, pledge_report
 
 
 class OverviewPage(AdminPage):
-    name = "overview"
     route = "<int:pk>/overview/"
     title = "Federation"
     template_name = "federations/overview.html"
@@ -49,14 +46,12 @@ class FederationAdmin(PortalAdmin):
     pages = [OverviewPage]
     actions_detail = ["to_overview"]
 
-    to_overview = link("Overview", page="overview", permission="view", icon="table_chart")
+    to_overview = link(OverviewPage, "Overview", permission="view", icon="table_chart")
 
     def overview(self, federation: Federation) -> str:
-        url = reverse("admin:federations_federation_overview", args=[federation.pk])
-        return format_html('<a class="portal-link" href="{}">Sites and pledges</a>', url)
+        return anchor(self.page_url("overview", federation.pk), "Sites and pledges")
 
     @admin.display(description="public CRR")
     def public_crr(self, federation: Federation) -> str:
         url = reverse("federation-crr", args=[federation.name])
-        anchor = format_html('<a class="portal-link" href="{0}">{0}</a>', url)
-        return anchor if federation.is_public else "-"
+        return anchor(url, url) if federation.is_public else "-"

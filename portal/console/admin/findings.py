@@ -9,8 +9,8 @@ from unfold.decorators import display
 
 from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import DialogForm, button
+from portal.core.admin import DialogForm, PortalAdmin, button
+from portal.core.admin.layout import anchor, column
 
 SEVERITY_COLOURS = {"serious": "danger", "warning": "warning", "notice": "info"}
 
@@ -52,6 +52,8 @@ class FindingAdmin(PortalAdmin):
     fields = [*readonly_fields, "silence_reason"]
     actions_row = ["silence"]
 
+    level = column("severity", "severity", label=SEVERITY_COLOURS)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -65,10 +67,6 @@ class FindingAdmin(PortalAdmin):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.silence(obj.silence_reason)
-
-    @display(description="severity", label=SEVERITY_COLOURS)
-    def level(self, finding: Finding) -> str:
-        return finding.severity
 
     @display(description="finding")
     def what(self, finding: Finding) -> str:
@@ -84,8 +82,7 @@ class FindingAdmin(PortalAdmin):
         return f"Silenced: {finding.silence_reason}" if finding.is_silenced else "Open"
 
     def fix(self, finding: Finding) -> str:
-        link = '<a class="portal-link" href="{}">{}</a>'
-        return format_html(link, finding.fix_url, finding.fix_label)
+        return anchor(finding.fix_url, finding.fix_label)
 
     @button(
         "Silence",

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from portal.console.models import CloudLink, SourceLink
-from portal.core.admin.base import PortalAdmin
+from portal.core.admin import PortalAdmin
 
 
 @admin.register(SourceLink)
@@ -16,5 +16,4 @@ class SourceLinkAdmin(PortalAdmin):
 class CloudLinkAdmin(PortalAdmin):
     list_display = ["resource", "group", "resource__site"]
     list_filter = ["resource__site"]
-    list_select_related = ["resource__site", "group"]
     search_fields = ["resource__name", "group__name"]

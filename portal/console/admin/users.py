@@ -16,7 +16,8 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
 
 from cloudsched.models import Group
 from portal.console.services.access import require_an_administrator, set_access
-from portal.core.admin.base import PortalAdmin
+from portal.core.admin import PortalAdmin
+from portal.core.admin.layout import column, fieldset
 from portal.core.models import Role, Site, User
 from portal.core.roles import ROLES
 
@@ -65,9 +66,9 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):  # type: ignore[misc]
     list_filter = ["is_active", "is_limited", "is_superuser"]
     filter_horizontal = []
     fieldsets = [
-        (None, {"fields": ["username", "password", ("first_name", "last_name"), "email"]}),
-        ("What they may do", {"fields": ["is_active", "is_staff", "is_superuser", "groups"]}),
-        ("Where", {"fields": ["is_limited", "sites", "cloud_groups"]}),
+        fieldset(None, "username", "password", ("first_name", "last_name"), "email"),
+        fieldset("What they may do", "is_active", "is_staff", "is_superuser", "groups"),
+        fieldset("Where", "is_limited", "sites", "cloud_groups"),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
@@ -114,6 +115,8 @@ class RoleAdmin(AccessAdmin):
     filter_vertical = ["permissions"]
     compressed_fields = False  # the chooser needs the page's whole width
 
+    users = column("user_count", "users", ordering="user_count")
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Role]:
         return super().get_queryset(request).annotate(user_count=Count("user"))
 
@@ -138,7 +141,3 @@ class RoleAdmin(AccessAdmin):
     @admin.display(description="ready-made", boolean=True)
     def is_ready_made(self, role: Role) -> bool:
         return role.name in ROLES
-
-    @admin.display(ordering="user_count")
-    def users(self, role: Any) -> int:
-        return role.user_count

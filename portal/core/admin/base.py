@@ -72,7 +72,7 @@ class PortalStackedInline(_Guarded, unfold.StackedInline):
 
 
 class PortalAdmin(_Guarded, StaleEditGuard):
-    # Pages of this model's own. One named "import" is `admin:<app>_<model>_import`.
+    # Pages of this model's own. The one at "import/" is `admin:<app>_<model>_import`.
     pages: Sequence[type[AdminPage]] = ()
     checks_class = ModelAdminChecks  # Unfold's own query the database, even before `migrate`
     list_per_page = 50
@@ -84,15 +84,18 @@ class PortalAdmin(_Guarded, StaleEditGuard):
             path(
                 page.route,
                 self.admin_site.admin_view(page.as_view(model_admin=self)),
-                name=f"{prefix}_{page.name}",
+                name=f"{prefix}_{page.url_name()}",
             )
             for page in self.pages
         ]
         return own + super().get_urls()
 
+    def page_url(self, name: str, *args: object) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{name}", args=args)
+
     def url_of(self, row: Any) -> str:
         """The page to which a search leads."""
-        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", args=[row.pk])
+        return self.page_url("change", row.pk)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """Fill in the site, if the user has only one."""

@@ -11,11 +11,10 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from unfold.decorators import action
 from unfold.forms import BaseDialogForm
 
-from portal.core.admin.pages import StyledForm
+from portal.core.admin.pages import AdminPage, StyledForm
 from portal.core.admin.responses import go_to
 from portal.core.errors import Refusal
 
@@ -48,7 +47,7 @@ def button(
                 target = method(admin, request, *rows, **values)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
-            return go_to(request, target, fallback=_url(admin, "changelist"))
+            return go_to(request, target, fallback=admin.page_url("changelist"))
 
         view.dialog = True  # which makes Unfold fetch it into a dialog
         return view
@@ -69,16 +68,13 @@ def _ask(
     return render(request, "core/form_page.html", admin.admin_site.each_context(request) | context)
 
 
-def link(label: str, *, page: str, permission: str, icon: str) -> Any:
-    """A button that leads to the `AdminPage` named `page`: `to_import = link(...)`."""
+def link(page: type[AdminPage], label: str = "", *, icon: str, permission: str = "") -> Any:
+    """Make a button that leads to a page. By default it has that page's title and permission."""
 
     def view(admin: Any, request: HttpRequest, **route: str) -> HttpResponse:
         if not all(object_id.isdecimal() for object_id in route.values()):
             raise Http404
-        return redirect(_url(admin, page, *route.values()))
+        return redirect(admin.page_url(page.url_name(), *route.values()))
 
-    return action(description=label, permissions=[permission], icon=icon)(view)
-
-
-def _url(admin: Any, name: str, *args: str) -> str:
-    return reverse(f"admin:{admin.opts.app_label}_{admin.opts.model_name}_{name}", args=args)
+    needed = [permission or page.permission_required]
+    return action(description=label or page.title, permissions=needed, icon=icon)(view)

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from unfold.decorators import display
 
 from portal.core.admin.base import ReadOnlyAdmin
+from portal.core.admin.layout import column
 from portal.core.models import Change
 
 _ACTION_COLOURS = {"create": "success", "update": "info", "delete": "danger", "access": "warning"}
@@ -44,9 +45,8 @@ class ChangeAdmin(ReadOnlyAdmin):
     show_full_result_count = False
     fields = [("when", "who"), ("what", "channel"), ("kind", "name"), "before_and_after"]
 
-    @display(ordering="timestamp")
-    def when(self, change: Change) -> str:
-        return f"{change.timestamp:%Y-%m-%d %H:%M:%S}"
+    kind = column("content_type.name", "kind")
+    when = column("timestamp", "when", "{:%Y-%m-%d %H:%M:%S}".format, ordering="timestamp")
 
     def who(self, change: Change) -> str | None:
         return change.actor_name or None
@@ -54,9 +54,6 @@ class ChangeAdmin(ReadOnlyAdmin):
     @display(description="action", label=_ACTION_COLOURS)
     def what(self, change: Change) -> str:
         return str(change.get_action_display())
-
-    def kind(self, change: Change) -> str:
-        return change.content_type.name
 
     @display(description="object")
     def name(self, change: Change) -> str:

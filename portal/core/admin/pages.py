@@ -1,5 +1,6 @@
 """Admin pages that are neither a list nor an edit form."""
 
+import re
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ from unfold import widgets
 
 from portal.core.admin.inputs import send_as_typed
 from portal.core.errors import Refusal
+from portal.core.models import visible_to_actor
 
 _WIDGETS: dict[type[forms.Widget], type[forms.Widget]] = {
     forms.CheckboxInput: widgets.UnfoldBooleanSwitchWidget,
@@ -27,11 +29,13 @@ _WIDGETS: dict[type[forms.Widget], type[forms.Widget]] = {
 
 
 class StyledForm(forms.Form):
-    """Swaps Django's plain widgets, which are invisible in Unfold, for Unfold's."""
+    """Offers only rows that the user may see, in Unfold's widgets: Django's would be invisible."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for field in self.fields.values():
+            if isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
+                field.queryset = visible_to_actor(field.queryset)
             if styled := _WIDGETS.get(type(field.widget)):
                 field.widget = styled(attrs=field.widget.attrs)
                 if isinstance(field, forms.ChoiceField):
@@ -42,10 +46,15 @@ class StyledForm(forms.Form):
 class AdminPage(PermissionRequiredMixin, TemplateView):
     """List one in a `PortalAdmin.pages`. Its template extends `core/page.html`."""
 
-    name: ClassVar[str]
     route: ClassVar[str]  # such as "import/" or "<int:pk>/why/"
+    name: ClassVar[str] = ""  # if it is not to be named after its route
     title = ""
     model_admin: Any = None
+
+    @classmethod
+    def url_name(cls) -> str:
+        """The end of the URL's name, such as "read_back" for the route "<int:pk>/read-back/"."""
+        return cls.name or "_".join(re.findall(r"\w+", cls.route.removeprefix("<int:pk>")))
 
     @cached_property
     def object(self) -> Any:
@@ -64,6 +73,7 @@ class AdminFormPage(AdminPage, FormMixin[Any], ProcessFormView):
     """A page with one form. A `Refusal` from `submit` is shown as that form's errors."""
 
     template_name = "core/form_page.html"
+    form_class: type[forms.Form] = forms.Form
     introduction = ""
     submit_label = "Save"
 

@@ -34,7 +34,6 @@ class PreviewPage(AdminFormPage):
     With no `form_class`, the page opens on the preview. The query string fills in the form.
     """
 
-    form_class: type[forms.Form] = forms.Form
     submit_label = "Preview"
     preview_template: str  # a fragment, which is given `preview`, `form` and `object`
     confirm_label = "Confirm"

@@ -11,6 +11,7 @@ from unfold.decorators import display
 
 from portal.core.admin.base import PortalAdmin, ReadOnlyAdmin
 from portal.core.admin.buttons import button
+from portal.core.admin.layout import anchor, code_block, column
 from portal.core.background import tasks
 from portal.core.models import Schedule, TaskRun
 from portal.core.services.tasks import run_again, run_now
@@ -40,9 +41,7 @@ class TaskRunAdmin(ReadOnlyAdmin):
     actions_detail = actions_row = ["retry"]
     change_form_after_template = "core/follow_run.html"
 
-    @display(description="status", ordering="status", label=_STATUS_COLOURS)
-    def state(self, run: TaskRun) -> str:
-        return run.status
+    state = column("status", "status", ordering="status", label=_STATUS_COLOURS)
 
     @display(description="progress")
     def done(self, run: TaskRun) -> str | None:
@@ -66,7 +65,7 @@ class TaskRunAdmin(ReadOnlyAdmin):
 
     @display(description="log")
     def log_lines(self, run: TaskRun) -> str:
-        return format_html('<pre class="portal-code">{}</pre>', run.log) if run.log else "-"
+        return code_block(run.log) if run.log else "-"
 
     @button(
         "Run again",
@@ -125,7 +124,7 @@ class ScheduleAdmin(PortalAdmin):
 
     def runs(self, schedule: Schedule) -> str:
         url = reverse("admin:core_taskrun_changelist", query={"task": schedule.task})
-        return format_html('<a class="portal-link" href="{}">Runs</a>', url)
+        return anchor(url, "Runs")
 
     @button(
         "Run now",

@@ -3,7 +3,6 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import reverse
 from unfold.decorators import display
 
 from portal.core.admin.base import PortalAdmin
@@ -23,7 +22,6 @@ class TokenAdmin(PortalAdmin):
         "created_at",
     ]
     list_filter = ["is_read_only"]
-    list_select_related = ["user"]
     search_fields = ["label", "user__username"]
 
     @display(label={"valid": "success", "expired": "danger", "user is inactive": "danger"})
@@ -54,7 +52,7 @@ class TokenAdmin(PortalAdmin):
         context |= {"opts": self.opts, "title": f"Token “{obj}”", "key": obj.new_key}
         return on_repeat(
             TemplateResponse(request, "core/new_token.html", context),
-            reverse("admin:core_token_changelist"),
+            self.page_url("changelist"),
             f"The token “{obj}” has been made already, and its key is shown only once. "
             "If you did not copy the key, delete the token and add another.",
         )

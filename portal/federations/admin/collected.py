@@ -3,11 +3,9 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.buttons import button
+from portal.core.admin import PortalAdmin, button, run_url
 from portal.federations.models import CollectedSite
 from portal.federations.models.collected import collected_parts
 from portal.federations.tasks import collect_site
@@ -43,4 +41,4 @@ class CollectedSiteAdmin(PortalAdmin):
     def collect_now(self, request: HttpRequest, site: CollectedSite) -> str:
         run = collect_site.request(site)
         messages.info(request, f"{site} is about to be collected.")
-        return reverse("admin:core_taskrun_change", args=[run.pk])
+        return run_url(run)

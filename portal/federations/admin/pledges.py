@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from accounting.domain.periods import add_months
-from portal.core.admin.base import PortalAdmin
-from portal.core.admin.pages import AdminPage, StyledForm
+from portal.core.admin import AdminPage, PortalAdmin, StyledForm
+from portal.core.admin.layout import column
 from portal.core.charts import Chart
 from portal.core.models import Site, visible_to
 from portal.federations.domain.pledges import (
@@ -55,7 +55,6 @@ class ReportForm(YearForm):
 
 
 class ReportPage(AdminPage):
-    name = "report"
     route = "report/"
     title = "Pledge report"
     template_name = "federations/pledge_report.html"
@@ -100,14 +99,12 @@ def _chart(vo: VoYear) -> Chart:
 class PledgeTermsAdmin(PortalAdmin):
     """A new pledge is offered WLCG's present year."""
 
+    months = column("promise.months", "months", ordering="year")
+
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         year = year_under_way([], timezone.now().date())
         wlcg = {"year": year, "first_month": WLCG_FIRST_MONTH}
         return wlcg | super().get_changeform_initial_data(request)
-
-    @admin.display(description="months", ordering="year")
-    def months(self, pledge: Pledge | FederationPledge) -> str:
-        return pledge.promise.months
 
 
 @admin.register(FederationPledge)
@@ -115,7 +112,6 @@ class FederationPledgeAdmin(PledgeTermsAdmin):
     fields = ["federation", "vo", "year", "first_month", "power", "benchmark_type"]
     list_display = ["vo", "months", "power", "benchmark_type", "federation"]
     list_filter = ["federation", "year", "vo"]
-    list_select_related = ["federation", "vo"]
     search_fields = ["vo__name", "federation__name"]
 
 
@@ -124,6 +120,5 @@ class PledgeAdmin(PledgeTermsAdmin):
     fields = ["site", "vo", "year", "first_month", "power", "benchmark_type"]
     list_display = ["vo", "months", "power", "benchmark_type", "site"]
     list_filter = ["site", "year", "vo"]
-    list_select_related = ["site", "vo"]
     search_fields = ["vo__name", "site__name"]
     pages = [ReportPage]
