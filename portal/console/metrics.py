@@ -25,6 +25,31 @@ from portal.core.background import Queue, broker, tasks
 from portal.core.models import Heartbeat, Site, TaskRun, User, visible_to
 from portal.core.services.health import queues_without_worker, still_failing
 
+# By name, each gauge's labels and its description. The names and labels are promised.
+GAUGES = {
+    "crr_published_timestamp_seconds": ("site", "When the document was last written."),
+    "crr_stale": ("site", "1 if the document is too old, or a change has waited too long."),
+    "source_read_timestamp_seconds": ("site source", "When an enabled log source was last read."),
+    "source_job_timestamp_seconds": ("site source", "When it last gave a new job."),
+    "outbox_messages": ("site", "APEL messages that wait to be sent."),
+    "outbox_oldest_timestamp_seconds": ("site", "When the oldest was written; absent if none is."),
+    "apel_sent_timestamp_seconds": ("site", "When a message last left the outbox."),
+    "poll_success_timestamp_seconds": ("group cloud", "The last good poll of a cloud or a pool."),
+    "poll_failures": ("group cloud", "Failed polls since then."),
+    "cloud_boot_failures": ("group cloud", "Failed boots since a VM last came up on the cloud."),
+    "cloud_paused": ("group cloud", "1 if nothing is booted, as its VMs never joined the pool."),
+    "cloud_vms": ("group cloud state", "The VMs that the portal has booted or adopted."),
+    "findings": ("owner severity rule", "Open findings that are not silenced."),
+    "queue_depth": ("queue", "Task runs that are due and have not started."),
+    "queue_wait_seconds": ("queue", "How long the oldest of them has waited."),
+    "task_failures": ("task", "The sites, sources or clouds for which a task's last run failed."),
+    "broker_up": ("", "1 if the broker answers."),
+    "worker_up": ("queue", "1 if a worker of the queue answers, or is at work."),
+    "worker_heartbeat_timestamp_seconds": ("queue", "When a message from beat last reached one."),
+    "metrics_failed": ("part", "1 if a part's metrics could not be read."),
+    "build_info": ("version", "The version that is running."),
+}
+
 
 class MetricsView(APIView):
     permission = "core.view_taskrun"
@@ -36,15 +61,6 @@ class MetricsView(APIView):
     def get(self, request: Any) -> HttpResponse:
         text = generate_latest(Collector(request.user))
         return HttpResponse(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
-
-
-def gauge(name: str, description: str, labels: list[str], values: Mapping[Any, Any]) -> Metric:
-    """Make a gauge of values by their label or tuple of labels. None is 0: "never", for a time."""
-    metric = GaugeMetricFamily(f"portal_{name}", description, labels=labels)
-    for key, value in values.items():
-        number = value.timestamp() if isinstance(value, datetime) else float(value or 0)
-        metric.add_metric(key if isinstance(key, tuple) else [key], number)
-    return metric
 
 
 @dataclass(frozen=True)
@@ -68,153 +84,78 @@ class Collector:
                 with contained(f"The {metrics.__name__} metrics") as attempt:
                     yield from metrics()
                 failed[metrics.__name__] = bool(attempt.error)
-        yield gauge("metrics_failed", "1 if a part's metrics could not be read.", ["part"], failed)
+        yield gauge("metrics_failed", failed)
         yield from self.workers()
-        yield gauge(
-            "build_info", "The version that is running.", ["version"], {version.running(): 1}
-        )
+        yield gauge("build_info", {version.running(): 1})
 
     def visible(self, model: type[Model]) -> QuerySet[Any]:
         return visible_to(self.user, model._default_manager.all())
 
     def crr(self) -> Iterator[Metric]:
-        publications = freshness(self.visible(Site))
-        yield gauge(
-            "crr_published_timestamp_seconds",
-            "When the document was last written.",
-            ["site"],
-            {each.site.name: each.published_at for each in publications},
-        )
-        yield gauge(
-            "crr_stale",
-            "1 if the document is too old, or lacks a change that has waited too long.",
-            ["site"],
-            {each.site.name: bool(each.problem) for each in publications},
-        )
+        states = {state.site.name: state for state in freshness(self.visible(Site))}
+        yield gauge("crr_published_timestamp_seconds", each(states, "published_at"))
+        yield gauge("crr_stale", {site: bool(state.problem) for site, state in states.items()})
 
     def log_sources(self) -> Iterator[Metric]:
         enabled = self.visible(LogSource).filter(enabled=True).select_related("site")
         sources = {(source.site.name, source.name): source for source in enabled}
-        yield gauge(
-            "source_read_timestamp_seconds",
-            "When an enabled log source was last read.",
-            ["site", "source"],
-            {key: source.last_read_at for key, source in sources.items()},
-        )
-        yield gauge(
-            "source_job_timestamp_seconds",
-            "When it last gave a new job.",
-            ["site", "source"],
-            {key: source.last_job_at for key, source in sources.items()},
-        )
+        yield gauge("source_read_timestamp_seconds", each(sources, "last_read_at"))
+        yield gauge("source_job_timestamp_seconds", each(sources, "last_job_at"))
 
     def outbox(self) -> Iterator[Metric]:
-        by_site = departures(Month.objects.all(), "month__site")
-        statuses = [(site, by_site[site.pk]) for site in self.visible(Site)]
-        yield gauge(
-            "outbox_messages",
-            "APEL messages that wait to be sent.",
-            ["site"],
-            {site.name: status.waiting for site, status in statuses},
-        )
-        yield gauge(
-            "outbox_oldest_timestamp_seconds",
-            "When the oldest of them was written; absent if none waits.",
-            ["site"],
-            {site.name: status.waiting_since for site, status in statuses if status.waiting},
-        )
-        yield gauge(
-            "apel_sent_timestamp_seconds",
-            "When a message last left the outbox.",
-            ["site"],
-            {site.name: status.last_sent_at for site, status in statuses},
-        )
+        by_id = departures(Month.objects.all(), "month__site")
+        sites = {site.name: by_id[site.pk] for site in self.visible(Site)}
+        waiting = {site: outbox for site, outbox in sites.items() if outbox.waiting}
+        yield gauge("outbox_messages", each(sites, "waiting"))
+        yield gauge("outbox_oldest_timestamp_seconds", each(waiting, "waiting_since"))
+        yield gauge("apel_sent_timestamp_seconds", each(sites, "last_sent_at"))
 
     def polls(self) -> Iterator[Metric]:
         active = visible_to(self.user, Poll.objects.active())
         polls = {(poll.group.name, poll.cloud.name if poll.cloud else ""): poll for poll in active}
-        yield gauge(
-            "poll_success_timestamp_seconds",
-            "When a cloud, or with no cloud the group's HTCondor pool, was last polled well.",
-            ["group", "cloud"],
-            {key: poll.succeeded_at for key, poll in polls.items()},
-        )
-        yield gauge(
-            "poll_failures",
-            "Failed polls since then.",
-            ["group", "cloud"],
-            {key: poll.failures for key, poll in polls.items()},
-        )
+        yield gauge("poll_success_timestamp_seconds", each(polls, "succeeded_at"))
+        yield gauge("poll_failures", each(polls, "failures"))
 
     def scheduling(self) -> Iterator[Metric]:
         scheduled = self.visible(Cloud).filter(group__is_scheduled=True).select_related("group")
         clouds = {(cloud.group.name, cloud.name): cloud for cloud in scheduled}
-        yield gauge(
-            "cloud_boot_failures",
-            "Failed boots on a scheduled group's cloud since a VM last came up there.",
-            ["group", "cloud"],
-            {key: cloud.boot_failures for key, cloud in clouds.items()},
-        )
-        yield gauge(
-            "cloud_paused",
-            "1 if nothing is booted there, since its VMs never joined the pool.",
-            ["group", "cloud"],
-            {key: bool(cloud.paused_at) for key, cloud in clouds.items()},
-        )
+        yield gauge("cloud_boot_failures", each(clouds, "boot_failures"))
+        yield gauge("cloud_paused", {key: bool(cloud.paused_at) for key, cloud in clouds.items()})
         vms = self.visible(VM).filter(life__isnull=False).order_by()
         states = vms.values_list("cloud__group__name", "cloud__name", "state")
-        yield gauge(
-            "cloud_vms",
-            "The VMs that the portal has booted or adopted.",
-            ["group", "cloud", "state"],
-            Counter(states),
-        )
+        yield gauge("cloud_vms", Counter(states))
 
     def findings(self) -> Iterator[Metric]:
         findings = visible_to(self.user, Finding.objects.needing_attention())
-        yield gauge(
-            "findings",
-            "Open findings that are not silenced, by the site or cloud group that they are about.",
-            ["owner", "severity", "rule"],
-            Counter(findings.values_list("owner", "severity", "rule")),
-        )
+        yield gauge("findings", Counter(findings.values_list("owner", "severity", "rule")))
 
     def task_runs(self) -> Iterator[Metric]:
-        now = timezone.now()
+        now, idle = timezone.now(), dict.fromkeys(Queue, 0)
         runs = self.visible(TaskRun).filter(task__in=tasks())
         due = runs.filter(status=TaskRun.Status.WAITING, due_at__lte=now).order_by("-due_at")
         waiting = [(tasks()[name].queue, at) for name, at in due.values_list("task", "due_at")]
-        yield gauge(
-            "queue_depth",
-            "Task runs that are due and have not started.",
-            ["queue"],
-            dict.fromkeys(Queue, 0) | Counter(queue for queue, _ in waiting),
-        )
-        yield gauge(
-            "queue_wait_seconds",
-            "How long the oldest of them has waited.",
-            ["queue"],
-            dict.fromkeys(Queue, 0) | {queue: (now - at).total_seconds() for queue, at in waiting},
-        )
-        yield gauge(
-            "task_failures",
-            "The sites, sources or clouds for which a task's last run failed.",
-            ["task"],
-            dict.fromkeys(tasks(), 0) | Counter(still_failing(runs).values_list("task", flat=True)),
-        )
+        yield gauge("queue_depth", idle | Counter(queue for queue, _ in waiting))
+        waits = {queue: (now - at).total_seconds() for queue, at in waiting}
+        yield gauge("queue_wait_seconds", idle | waits)
+        failing = Counter(still_failing(runs).values_list("task", flat=True))
+        yield gauge("task_failures", dict.fromkeys(tasks(), 0) | failing)
 
     def workers(self) -> Iterator[Metric]:
-        silent = queues_without_worker()
-        yield gauge("broker_up", "1 if the broker answers.", [], {(): broker.is_up()})
-        yield gauge(
-            "worker_up",
-            "1 if a worker of the queue answers, or is at work.",
-            ["queue"],
-            {queue: queue not in silent for queue in Queue},
-        )
-        yield gauge(
-            "worker_heartbeat_timestamp_seconds",
-            "When a message from beat last reached a worker of the queue.",
-            ["queue"],
-            dict.fromkeys(Queue) | dict(Heartbeat.objects.values_list("queue", "seen_at")),
-        )
+        silent, seen = queues_without_worker(), Heartbeat.objects.values_list("queue", "seen_at")
+        yield gauge("broker_up", {(): broker.is_up()})
+        yield gauge("worker_up", {queue: queue not in silent for queue in Queue})
+        yield gauge("worker_heartbeat_timestamp_seconds", dict.fromkeys(Queue) | dict(seen))
+
+
+def gauge(name: str, values: Mapping[Any, Any]) -> Metric:
+    """Make a gauge of values by their label or tuple of labels. None is 0: "never", for a time."""
+    labels, description = GAUGES[name]
+    metric = GaugeMetricFamily(f"portal_{name}", description, labels=labels.split())
+    for key, value in values.items():
+        number = value.timestamp() if isinstance(value, datetime) else float(value or 0)
+        metric.add_metric(key if isinstance(key, tuple) else [key], number)
+    return metric
+
+
+def each(objects: Mapping[Any, object], attribute: str) -> dict[Any, Any]:
+    return {key: getattr(one, attribute) for key, one in objects.items()}
