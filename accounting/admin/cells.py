@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounting.domain.records import ServiceLevel
-from accounting.summaries.usage import HOUR
+from accounting.reports.measures import HOUR
 from portal.core.admin.layout import anchor
 
 

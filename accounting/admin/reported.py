@@ -11,10 +11,10 @@ from unfold.decorators import display
 
 from accounting.admin.cells import unbroken
 from accounting.admin.uploads import FilesField
+from accounting.domain.periods import HOUR
 from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
-from accounting.summaries.usage import HOUR
 from portal.core.admin import AdminPage, PreviewPage, ReadOnlyAdmin, StyledForm, link
 from portal.core.admin.layout import column
 from portal.core.errors import Refusal

@@ -14,8 +14,8 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 from accounting.admin.cells import hours
 from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
+from accounting.reports.measures import Row, usage, usage_csv
 from accounting.reports.usage import usage_report
-from accounting.summaries.usage import Row, usage, usage_csv
 from portal.core.admin import AdminPage, ReadOnlyAdmin, StyledForm, link
 from portal.core.admin.layout import column
 from portal.core.charts import BAR_COLOURS, Chart

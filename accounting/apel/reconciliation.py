@@ -24,7 +24,6 @@ from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
 from accounting.summaries.records import stored_jobs, unmatched_ce_records
 from accounting.summaries.summarise import outdated_months
-from accounting.summaries.usage import usage
 from portal.core.models import Site
 
 
@@ -128,11 +127,10 @@ def when_published(site: Site, job: JobRecord) -> str:
 
 
 def _day_counts(month: Month, days: list[date]) -> list[DayCount]:
-    rows = usage([month.site], ["day"], since=month.month, until=max(days, default=month.month))
-    jobs = {row["day"]: row["jobs"] for row in rows}
+    usage = month.site.daily_usage.filter(day__in=days).values_list("day").order_by()
+    jobs = dict(usage.annotate(Sum("jobs")))
     last = month.publications.filter(complete=True).first()
     return [
-        DayCount(day, count, last.time_of(day) if last and count else None)
+        DayCount(day, jobs.get(day, 0), last.time_of(day) if last and jobs.get(day) else None)
         for day in days
-        for count in [jobs.get(day.isoformat(), 0)]
     ]

@@ -97,9 +97,8 @@ class Standing:
     @property
     def has_unpublished_data(self) -> bool:
         """Whether its jobs, summaries or site's name have been touched since it was published."""
-        now = self.month.site.name, self.month.change_count
-        last = self.last
-        return bool(last and (last.basis.site_name, last.basis.change_count) != now)
+        data = self.month.site.name, self.month.change_count
+        return bool(self.last and self.last.basis[:2] != data)
 
     @property
     def is_to_be_repeated(self) -> bool:

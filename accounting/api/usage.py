@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES
+from accounting.reports.measures import DIMENSIONS, usage_csv
 from accounting.reports.usage import usage_report
-from accounting.summaries.usage import DIMENSIONS, usage_csv
 from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,

@@ -2,7 +2,8 @@
 
 from datetime import date, timedelta
 
-DAY = 86_400
+HOUR = 3600
+DAY = 24 * HOUR
 EPOCH = date(1970, 1, 1)
 
 

@@ -16,7 +16,7 @@ COLUMNS = (
     *("site", "month", "ce", "vo"),
     *("jobs", "reported_jobs", "work_hours", "reported_work_hours", "agrees"),
 )
-# These omission back a whole CE while something else publishes it, which is when it is compared.
+# These leave out a whole CE while something else publishes it, which is when it is compared.
 WHILE_SHADOWING = (None, Omission.BEFORE_FIRST_MONTH, Omission.HOST, Omission.SWITCHED_OFF)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet, Sum, TextField
+from django.db.models.functions import Cast, Substr
 
 from accounting.apel.choices import SendingRules
 from accounting.apel.domain.policy import Omission
@@ -13,7 +13,6 @@ from accounting.domain.attribution import machine_of
 from accounting.domain.periods import add_months
 from accounting.models import DailyUsage, ReportedSummary
 from accounting.reported.domain.comparison import Amounts
-from accounting.summaries.usage import month_label
 
 AMOUNTS = [Sum(name) for name in Amounts._fields]
 
@@ -34,14 +33,14 @@ class Total(NamedTuple):
     omission: Omission | None = None  # why the portal does not send these jobs of its own
 
 
+def month_label(field: str) -> Substr:
+    """Give a date's "YYYY-MM". On SQLite, TruncMonth would call Python for every row."""
+    return Substr(Cast(field, TextField()), 1, 7)
+
+
 def ce_month(site_id: int, label: str, submit_host: str) -> CeMonth:
     """Give the place of a submit host's jobs in the month "YYYY-MM"."""
-    return CeMonth(site_id, _first_day(label), machine_of(submit_host))
-
-
-@cache
-def _first_day(label: str) -> date:
-    return date.fromisoformat(f"{label}-01")
+    return CeMonth(site_id, date.fromisoformat(f"{label}-01"), machine_of(submit_host))
 
 
 def own_usage(site_ids: Collection[int], since: date, until: date) -> QuerySet[DailyUsage]:

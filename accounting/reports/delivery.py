@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from accounting.apel.choices import SendingRules
 from accounting.apel.domain.policy import Omission
+from accounting.domain.periods import HOUR
 from accounting.reported.totals import (
     Total,
     counted_as_reported,
@@ -14,7 +15,6 @@ from accounting.reported.totals import (
     own_usage,
     reported_totals,
 )
-from accounting.summaries.usage import HOUR
 from portal.core.models import Site
 
 # Something else published the months before the portal's first.

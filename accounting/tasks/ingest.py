@@ -1,7 +1,5 @@
 from datetime import timedelta
 
-from django.template.defaultfilters import pluralize
-
 from accounting.corrections.forgetting import READING_TASK, refuse_while_forgetting
 from accounting.corrections.moving import settle
 from accounting.corrections.retention import prune_site
@@ -14,6 +12,7 @@ from portal.core.background import Queue, report_progress, task
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.models import Site
+from portal.core.text import counted
 
 
 @task(
@@ -56,7 +55,7 @@ def move_jobs(source: LogSource) -> str:
 def update_summaries(site: Site) -> str:
     """Summarises the months whose jobs, mapping rules or benchmarks have changed."""
     months = summarise(site)
-    return f"Summarised {months} month{pluralize(months)}."
+    return f"Summarised {counted(months, 'month')}."
 
 
 @task("accounting.prune", Queue.INGEST, subject=Retention, every=timedelta(days=1))

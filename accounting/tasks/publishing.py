@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 from django.db.models import QuerySet
-from django.template.defaultfilters import pluralize
 
 from accounting.apel import pause
 from accounting.apel.notices import held_notices, why_nothing_went
@@ -11,6 +10,7 @@ from accounting.models import Month, Publication
 from accounting.models.broker import enabled_broker
 from portal.core.background import Queue, task
 from portal.core.models import Site
+from portal.core.text import counted
 
 
 @task("accounting.publish", Queue.INGEST, subject=Site, every=timedelta(days=1))
@@ -34,7 +34,7 @@ def send() -> str:
     if not enabled_broker():
         return "No broker is enabled."
     waits = " Those of sites that are paused after a restore wait." if paused else ""
-    return f"Sent {sent} message{pluralize(sent)}.{waits}"
+    return f"Sent {counted(sent, 'message')}.{waits}"
 
 
 def _hand_on(publications: list[Publication], months: QuerySet[Month]) -> str:

@@ -5,7 +5,6 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -22,13 +21,14 @@ from cloudsched.snapshots.trust import outage, why_no_boots
 from portal.core.admin import AdminFormPage, AdminPage, button, link
 from portal.core.admin.layout import fieldset
 from portal.core.errors import Refusal
+from portal.core.text import counted
 
 _QUOTAS = ("quota_cores", "quota_ram", "quota_instances")
 
 
 def say_changed(request: HttpRequest, count: int, noun: str) -> None:
     if count:
-        messages.success(request, f"Changed {count:,} {noun}{pluralize(count)}.")
+        messages.success(request, f"Changed {counted(count, noun)}.")
     else:
         messages.info(request, f"No {noun} was changed: each is so already, or cannot be.")
 

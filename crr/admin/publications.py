@@ -6,7 +6,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.decorators import display
@@ -28,6 +27,7 @@ from portal.core.admin import (
 from portal.core.admin.layout import anchor, code_block, fieldset
 from portal.core.errors import Refusal
 from portal.core.previews import fingerprint
+from portal.core.text import counted
 
 _ROUTES = {"admin": " on a web page", "api": " through the API", "task": " through a task"}
 
@@ -84,7 +84,7 @@ class RestorePage(PreviewPage):
     def apply(self, form: forms.Form, preview: importing.Report) -> HttpResponse:
         report = importing.restore_revision(self.object, shown=fingerprint(preview))
         count = len(report.sites[0].changes)
-        messages.success(self.request, f"Restored {self.object}: {count} change{pluralize(count)}.")
+        messages.success(self.request, f"Restored {self.object}: {counted(count, 'change')}.")
         return redirect("admin:crr_resource_changelist")
 
 

@@ -5,7 +5,6 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from unfold.decorators import display
 
@@ -19,6 +18,7 @@ from crr.services.storing import MAX_LOGGED_ROWS
 from portal.core.admin import PortalAdmin, PortalStackedInline, PortalTabularInline, button, link
 from portal.core.admin.layout import column, fieldset
 from portal.core.errors import Refusal
+from portal.core.text import counted
 
 _SOON = "The download follows once a worker has written it; the dashboard says when."
 
@@ -157,9 +157,9 @@ class ResourceAdmin(EntryFields, PortalAdmin):
     @admin.action(description="Publish (no longer drafts)", permissions=["change"])
     def publish_selected(self, request: HttpRequest, resources: QuerySet[Resource]) -> None:
         count = editing.set_draft(resources, False)
-        messages.success(request, f"Made {count} draft{pluralize(count)} public. {_SOON}")
+        messages.success(request, f"Made {counted(count, 'draft')} public. {_SOON}")
 
     @admin.action(description="Withdraw (turn into drafts)", permissions=["change"])
     def withdraw_selected(self, request: HttpRequest, resources: QuerySet[Resource]) -> None:
         count = editing.set_draft(resources, True)
-        messages.success(request, f"Withdrew {count} resource{pluralize(count)}. {_SOON}")
+        messages.success(request, f"Withdrew {counted(count, 'resource')}. {_SOON}")

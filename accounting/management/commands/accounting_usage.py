@@ -3,8 +3,8 @@ from datetime import date
 from typing import Any
 
 from accounting.management import arguments
+from accounting.reports.measures import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
 from accounting.reports.usage import usage_report
-from accounting.summaries.usage import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
 from portal.core import tables
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand

@@ -6,8 +6,9 @@ from datetime import date
 from math import isclose
 from typing import NamedTuple
 
+from accounting.domain.periods import HOUR
+
 WORK_TOLERANCE = 0.001
-HOUR = 3600
 
 
 class Amounts(NamedTuple):

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.template.defaultfilters import pluralize
-
 from crr.services import importing, sources
 from portal.core.management.base import PortalCommand
+from portal.core.text import counted
 
 
 class Command(PortalCommand):
@@ -19,4 +18,4 @@ class Command(PortalCommand):
         for warning in warnings:
             self.warn(f"warning: {source.name}: {warning}")
         count = len(document.resources)
-        self.stdout.write(f"Valid: {count} resource{pluralize(count)}.")
+        self.stdout.write(f"Valid: {counted(count, 'resource')}.")

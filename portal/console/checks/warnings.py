@@ -11,11 +11,10 @@ from django.db.models import Sum
 
 from accounting.domain import trends
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
-from accounting.domain.periods import add_months
+from accounting.domain.periods import HOUR, add_months
 from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
 from accounting.reports.delivery import MonthlyWork, monthly_work
-from accounting.summaries.usage import HOUR
 from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation

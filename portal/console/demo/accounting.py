@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from django.db.models import Max
 
-from accounting.domain.periods import DAY, add_months, day_of, start_of
+from accounting.domain.periods import DAY, HOUR, add_months, day_of, start_of
 from accounting.domain.records import BenchmarkType
 from accounting.ingest.runs import read_source
 from accounting.models import Job, LogSource, MappingRule
@@ -31,7 +31,6 @@ from portal.console.models import SourceLink
 from portal.core.files import data_folder
 from portal.core.models import Site
 
-HOUR = 3600
 # This keeps about 1,400 of the site's 2,000 cores busy.
 JOBS_A_DAY = 150
 # Jobs come less often than this, so a later start's ids follow those of an earlier one.

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest
-from django.template.defaultfilters import pluralize, truncatechars
+from django.template.defaultfilters import truncatechars
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.decorators import display
@@ -15,6 +15,7 @@ from portal.core.admin.layout import anchor, code_block, column
 from portal.core.background import tasks
 from portal.core.models import Schedule, TaskRun
 from portal.core.services.tasks import run_again, run_now
+from portal.core.text import counted
 
 _STATUS_COLOURS = {"running": "info", "succeeded": "success", "failed": "danger"}
 
@@ -135,7 +136,7 @@ class ScheduleAdmin(PortalAdmin):
     def start(self, request: HttpRequest, schedule: Schedule) -> str:
         count = len(run_now(schedule))
         if count:
-            messages.success(request, f"Asked for {count} run{pluralize(count)} of {schedule}.")
+            messages.success(request, f"Asked for {counted(count, 'run')} of {schedule}.")
         else:
             messages.warning(request, f"Nothing was started: {schedule} has nothing to work on.")
         return reverse("admin:core_taskrun_changelist", query={"task": schedule.task})

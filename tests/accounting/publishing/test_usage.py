@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from accounting.summaries.usage import usage
+from accounting.reports.measures import usage
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import load
 

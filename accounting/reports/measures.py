@@ -1,4 +1,4 @@
-"""Usage reports. They read daily sums, so their time does not grow with the number of jobs."""
+"""The usage report's measures. They add up daily sums, so no job is read."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,24 +7,18 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet, Sum, TextField, Value
-from django.db.models.functions import Cast, Substr
+from django.db.models import F, Q, QuerySet, Sum, Value
 from django.http import HttpResponse
 
+from accounting.domain.periods import HOUR
 from accounting.domain.records import BenchmarkType
 from accounting.models import DailyUsage
+from accounting.reported.totals import month_label
 from portal.core.models import Site
 from portal.core.tables import as_csv
 
-HOUR = 3600
-
 Row = dict[str, Any]
 Filter = date | str | Sequence[str] | None
-
-
-def month_label(field: str) -> Substr:
-    """Give a date's "YYYY-MM". On SQLite, TruncMonth would call Python for every row."""
-    return Substr(Cast(field, TextField()), 1, 7)
 
 
 # For each dimension, what its rows are grouped by.
