@@ -14,7 +14,8 @@ from accounting.domain.columns import Column, objects, whole_numbers
 # Patterns of the texts that `Fields` converts. Each is small enough for a float to hold exactly.
 WHOLE = "[0-9]{1,12}+"
 NUMBER = r"[0-9]{1,15}+(?:\.[0-9]{1,9}+)?+"
-DURATION = r"(?:[0-9]{1,4}+-(?=[0-9]++:))?+[0-9]{1,9}+(?::[0-9][0-9]){0,2}+(?:\.[0-9]{1,3}+)?+"
+# Before Python 3.11.5, a possessive group that fails half way loses its place unless it is atomic.
+DURATION = r"(?>[0-9]{1,4}+-(?=[0-9]++:))?+[0-9]{1,9}+(?::[0-9][0-9]){0,2}+(?:\.[0-9]{1,3}+)?+"
 SIZE = r"(?:[0-9]{1,12}+(?:\.[0-9]{1,3}+)?+[KMkm]?+b?+|[0-9]{1,6}+(?:\.[0-9]{1,3}+)?+[Gg]b?+|)"
 ISO_TIME = "20##-##-##[T ]##:##:##".replace("#", "[0-9]")
 

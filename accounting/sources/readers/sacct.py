@@ -133,7 +133,7 @@ class Layout:
         """A job that ran, with all of its steps, so that the next line is another job's."""
         groups = {field: f"(?P<{field}>{USUAL_JOB.get(field, CELL)})" for field in self.places}
         step = rf"(?:{CELL}\|){{{self.places['job_id']}}}(?P=job_id)\..*+"
-        return rf"{self._line(groups)}(?P<steps>(?:\n{step})*+)(?=\n(?:{self._job_start}|\Z))"
+        return rf"{self._line(groups)}(?P<steps>(?>\n{step})*+)(?=\n(?:{self._job_start}|\Z))"
 
     @cached_property
     def any_step(self) -> re.Pattern[str]:
