@@ -4488,8 +4488,8 @@ paths:
   /api/v1/accounting/months/{id}/release/:
     post:
       operationId: accounting_months_release_create
-      description: 'APEL has cleared this held month: forget what was sent of it,
-        and publish it afresh.'
+      description: 'APEL has cleared this held month: drop the record of it, and publish
+        it afresh.'
       parameters:
       - in: path
         name: id
@@ -4572,7 +4572,7 @@ paths:
   /api/v1/accounting/months/{id}/take-back/:
     post:
       operationId: accounting_months_take_back_create
-      description: Remove the month's messages from the outbox and forget them, if
+      description: Remove the month's messages from the outbox and the record, if
         none has been sent.
       parameters:
       - in: path

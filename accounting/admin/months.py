@@ -158,9 +158,9 @@ class MonthAdmin(ReadOnlyAdmin):
 
     @button(
         "Release",
-        question="Has APEL confirmed that it has cleared this month? The portal forgets what it "
-        "sent, and publishes the month afresh in the site's present format. If APEL still has the "
-        "old records, jobs will be counted twice.",
+        question="Has APEL confirmed that it has cleared this month? The portal drops its record "
+        "of it, and publishes the month afresh in the site's present format. If APEL still has "
+        "the old records, jobs will be counted twice.",
         permission=PUBLISH_MONTH,
         icon="lock_open",
     )

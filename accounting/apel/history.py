@@ -53,7 +53,7 @@ def take_back(month: Month) -> int:
             or month.publications.exclude(left_at=None).exists()
             or not names <= set(Outbox().names())
         ):
-            raise Conflict(f"{month}: messages have left the outbox, and APEL cannot forget them.")
+            raise Conflict(f"{month}: messages have left the outbox, and APEL deletes nothing.")
         drop_publications(month, {"messages in the outbox": (len(names), 0)})
     return len(names)
 

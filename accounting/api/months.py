@@ -109,12 +109,12 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
 
     @post(permission=PUBLISH_MONTH, reply={204: None})
     def take_back(self, month: Month) -> None:
-        """Remove the month's messages from the outbox and forget them, if none has been sent."""
+        """Remove the month's messages from the outbox and the record, if none has been sent."""
         take_back(month)
 
     @post(permission=PUBLISH_MONTH, reply=STARTED)
     def release(self, month: Month) -> TaskRun:
-        """APEL has cleared this held month: forget what was sent of it, and publish it afresh."""
+        """APEL has cleared this held month: drop the record of it, and publish it afresh."""
         release(month)
         return publish.request(month.site)
 

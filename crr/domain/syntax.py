@@ -21,14 +21,14 @@ _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 _END_OF_VALUE = r"(?=[ \t]*(?:[:,}\]\r\n]|/[/*]|\Z))"
 _COMMENT_OR_STRING = re.compile(
     rf"""{_COMMENT}
-    | "(?:[^"\\]|\\(?s:.))*+"?
-    | '(?:[^'\\]|\\(?s:.))*+'?
+    | "(?>[^"\\]|\\(?s:.))*+"?
+    | '(?>[^'\\]|\\(?s:.))*+'?
     | [\u201c-\u201e] (?: (?P<double>.*?) [\u201c\u201d"] {_END_OF_VALUE} | .* )
     | [\u2018-\u201a] (?: (?P<single>.*?) [\u2018\u2019'] {_END_OF_VALUE} | .* )
     """,
     re.VERBOSE,
 )
-_OUTER_BRACKET = re.compile(rf"(?:\s|{_COMMENT})*+[{{\[]")
+_OUTER_BRACKET = re.compile(rf"(?>\s|{_COMMENT})*+[{{\[]")
 
 
 class Numeral(str):

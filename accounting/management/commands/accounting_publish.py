@@ -35,7 +35,7 @@ class Command(PortalCommand):
         parser.add_argument(
             "--release",
             action="store_true",
-            help="APEL has cleared this held --month: forget what was sent of it, and publish it",
+            help="APEL has cleared this held --month: drop the record of it, and publish it",
         )
         parser.add_argument(
             "--resume",

@@ -22,9 +22,9 @@ SEPARATOR = re.compile(r'" ++"(?=\w+=)')
 NO_CE_JOB = "undefined_"
 # CEs write their fields in this order.
 AFTER_TIMESTAMP = (
-    r'(?:"userDN=(?P<dn>[^"]*+)" )?+(?:"userFQAN=(?P<fqan>[^"]*+)" )?+(?:"userFQAN=[^"]*+" )*+'
-    rf'"ceID=(?P<ce_id>[^"]++)" "jobID=(?P<no_ce_job>{NO_CE_JOB})?+[^"]*+" '
-    r'"lrmsID=(?P<job_id>[^"]++)" "localUser=(?P<user>[^"]*+)"(?: "clientID=[^"]*+")?+'
+    r'(?>"userDN=(?P<dn>[^"]*+)" )?+(?>"userFQAN=(?P<fqan>[^"]*+)" )?+(?>"userFQAN=[^"]*+" )*+'
+    rf'"ceID=(?P<ce_id>[^"]++)" "jobID=(?>(?P<no_ce_job>{NO_CE_JOB}))?+[^"]*+" '
+    r'"lrmsID=(?P<job_id>[^"]++)" "localUser=(?P<user>[^"]*+)"(?> "clientID=[^"]*+")?+'
 )
 USUAL_TIME = ISO_TIME
 USUAL_LINE = f'"timestamp=(?P<timestamp>{USUAL_TIME})" {AFTER_TIMESTAMP}'

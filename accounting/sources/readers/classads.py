@@ -9,7 +9,7 @@ NAME = re.compile(r"\b([a-z_]\w*+)( *+\()?", re.ASCII)
 OWN_SCOPE = re.compile(r"\bmy\.")  # which the library knows only within a match
 # Users write these expressions. Other functions and nested ads can read files or take any time,
 # and comments and quoted names could hide them.
-PLAIN_SYNTAX = re.compile(r"(?:[-\w ().,{}?:!<>=&|+*%]|/(?![/*]))*+", re.ASCII)
+PLAIN_SYNTAX = re.compile(r"(?>[-\w ().,{}?:!<>=&|+*%]|/(?![/*]))*+", re.ASCII)
 FUNCTIONS = {
     "ifthenelse", "isundefined", "iserror", "isinteger", "isreal", "isstring", "isboolean", "int",
     "real", "bool", "floor", "ceiling", "round", "min", "max", "quantize", "is", "isnt",

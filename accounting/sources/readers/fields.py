@@ -11,12 +11,12 @@ import numpy as np
 
 from accounting.domain.columns import Column, objects, whole_numbers
 
+# A possessive group must be atomic, or before Python 3.11.5 it loses its place when it fails.
 # Patterns of the texts that `Fields` converts. Each is small enough for a float to hold exactly.
 WHOLE = "[0-9]{1,12}+"
-NUMBER = r"[0-9]{1,15}+(?:\.[0-9]{1,9}+)?+"
-# Before Python 3.11.5, a possessive group that fails half way loses its place unless it is atomic.
-DURATION = r"(?>[0-9]{1,4}+-(?=[0-9]++:))?+[0-9]{1,9}+(?::[0-9][0-9]){0,2}+(?:\.[0-9]{1,3}+)?+"
-SIZE = r"(?:[0-9]{1,12}+(?:\.[0-9]{1,3}+)?+[KMkm]?+b?+|[0-9]{1,6}+(?:\.[0-9]{1,3}+)?+[Gg]b?+|)"
+NUMBER = r"[0-9]{1,15}+(?>\.[0-9]{1,9}+)?+"
+DURATION = r"(?>[0-9]{1,4}+-(?=[0-9]++:))?+[0-9]{1,9}+(?>:[0-9][0-9]){0,2}+(?>\.[0-9]{1,3}+)?+"
+SIZE = r"(?:[0-9]{1,12}+(?>\.[0-9]{1,3}+)?+[KMkm]?+b?+|[0-9]{1,6}+(?>\.[0-9]{1,3}+)?+[Gg]b?+|)"
 ISO_TIME = "20##-##-##[T ]##:##:##".replace("#", "[0-9]")
 
 LONGEST_CACHED_TEXT = 1000  # on average over a block
@@ -55,7 +55,7 @@ class Fields:
         """Decline the records in which one of these fields does not match."""
         for name in names:
             texts = self[name]
-            if not re.fullmatch(f"(?:(?:{pattern})\n)*+", "\n".join(texts) + "\n"):
+            if not re.fullmatch(f"(?>(?:{pattern})\n)*+", "\n".join(texts) + "\n"):
                 found = list(map(re.compile(pattern).fullmatch, texts))
                 self.decline(np.array([not match for match in found]))
                 self[name] = [match[0] if match else "" for match in found]

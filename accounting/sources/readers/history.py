@@ -49,7 +49,7 @@ def _usual_ad() -> str:
         rests = "|".join(f"(?ai:{name[1:]}) = {values[FIELDS[name]]}" for name in names)
         branches.append(f"[{letter}{letter.upper()}](?:{rests})")
     branches += ["[A-Za-z0-9_]++ = .*+", r"(?!\*\*\*|\n)(?P<unusual>.++)"]
-    return rf"(?>(?:{'|'.join(branches)})(?>\n(?!\Z))?+)++(?:\*\*\*.*+)?+"
+    return rf"(?>(?:{'|'.join(branches)})(?>\n(?!\Z))?+)++(?>\*\*\*.*+)?+"
 
 
 class HistoryReader(Reader):

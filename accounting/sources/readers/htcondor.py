@@ -35,7 +35,7 @@ class HTCondorReader(Reader):
             *(f"(?P<{name}>{NUMBER})" for name in ("wall", "user_cpu", "system_cpu")),
             *(f"(?P<{name}>{TIMESTAMP})" for name in ("start", "end")),
             *(f"(?P<{name}>{WHOLE})" for name in ("real", "virtual")),
-            rf"(?P<processors>[1-9][0-9]{{0,8}}+)(?:\|(?P<factor>{NUMBER}))?+\|?+",
+            rf"(?P<processors>[1-9][0-9]{{0,8}}+)(?>\|(?P<factor>{NUMBER}))?+\|?+",
         ]
     )
 

@@ -13,11 +13,11 @@ from accounting.sources.readers.fields import Fields
 Row = tuple[str, ...]  # the texts of FIELDS_READ
 
 # A quote within a text is doubled, so a text is a run of quoted pieces.
-TEXT = '"[^"]*+"(?:"[^"]*+")*+'
+TEXT = '"[^"]*+"(?>"[^"]*+")*+'
 WHOLE = r"-?+[0-9]{1,19}+"
 NUMBER = r"-?+[0-9]{1,19}+\.?+[0-9]*+"
 FIGURE = "[^ ]++"  # a number that may be unreadable at no cost to the job
-HOSTS = '[0-9]{1,9}+(?: ++"[^"]*+")*+'
+HOSTS = '[0-9]{1,9}+(?> ++"[^"]*+")*+'
 
 # The fields in file order, under IBM's names. Those in groups are the ones that we read.
 LAYOUT = [
@@ -105,7 +105,7 @@ SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
 class LsfReader(Reader):
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
     advice = "Give it LSF's lsb.acct."
-    usual_line = f"{USUAL_JOB_FINISH}(?: (?P<rest>.*+))?+"
+    usual_line = f"{USUAL_JOB_FINISH}(?> (?P<rest>.*+))?+"
 
     def parse(self, record: str) -> LoggedJob | None:
         if OTHER_EVENT.match(record):

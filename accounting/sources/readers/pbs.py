@@ -32,7 +32,7 @@ class PbsReader(Reader):
     advice = "Give it the daily files of server_priv/accounting."
     usual_line = (
         r"[0-9/]{10} [0-9:.]++;E;(?P<job_id>[^ ;\n]++);"
-        rf"(?:(?:{USUAL_PAIR}|(?=[^\n]){USUAL_VALUE})(?: |(?=\n)))++"
+        rf"(?>(?:{USUAL_PAIR}|(?=[^\n]){USUAL_VALUE})(?: |(?=\n)))++"
     )
 
     def parse(self, record: str) -> LoggedJob | None:

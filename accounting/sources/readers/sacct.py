@@ -65,7 +65,7 @@ SHAPES = {
 MAX_ALIGNMENTS = 200  # to try on one record
 
 USUAL_JOB = {
-    "job_id": "[0-9]++(?:[_+][0-9]++)?+",
+    "job_id": "[0-9]++(?>[_+][0-9]++)?+",
     **dict.fromkeys(("submit", "start", "end"), ISO_TIME),
     **dict.fromkeys(("wall", "cpu"), DURATION),
     **dict.fromkeys(("processors", "nodes"), "[0-9]{1,9}+"),

@@ -27,7 +27,7 @@ NAMES = {
 # From job_number to end_time. The job's name, which comes before them, may hold colons.
 AFTER_NAME = re.compile(r":[1-9][0-9]*+:[^:]*+:-?[0-9]++(?::[0-9]{9,}+|:0){2}:[0-9]{9,}+(?=:)")
 # iow, pe_taskid and maxvmem. They follow the category, which is free text and may hold colons.
-AFTER_CATEGORY = re.compile(r":[0-9]++(?:\.[0-9]++)?+:(NONE|[0-9]++\.[0-9.]*+[^:]++):([^:]*+)(:|$)")
+AFTER_CATEGORY = re.compile(r":[0-9]++(?>\.[0-9]++)?+:(NONE|[0-9]++\.[0-9.]*+[^:]++):([^:]*+)(:|$)")
 # As seconds this is in the year 5138, and as milliseconds in 1973.
 MILLISECONDS_FROM = 10**11
 MICROSECONDS_FROM = 10**14

@@ -29,7 +29,7 @@ NO_TIME = ("Unknown", "None")
 NO_NODES = ("None assigned", "")
 GPUS = re.compile(r"(?:^|,)gres/gpu(:[^=,]{1,99}+)?=([0-9]{1,9})(?![^,])")
 HOST_RANGES = re.compile(r"\[([0-9]*+)[^\]]*+\]?")
-START_AND_END = re.compile(r"(?:\|\d{4}-\d\d-\d\d[T ][^|]{5,20}+){2,}+")
+START_AND_END = re.compile(r"(?>\|\d{4}-\d\d-\d\d[T ][^|]{5,20}+){2,}+")
 # A state that the next record's id follows, as `cat` joins a file that lacks its last line feed.
 STATE_THEN_ID = re.compile(rf"\|[A-Z_]++(?={sacct.JOB_ID}{sacct.STEP_SUFFIX}\|)")
 
