@@ -9,9 +9,12 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from accounting.apel.history import take_back
 from accounting.apel.publishing import publish_site
+from accounting.apel.sending import send_outbox
 from accounting.apel.transport.outbox import Outbox
-from accounting.models import Publication
+from accounting.models import Broker, Publication
+from portal.core.errors import Conflict
 from tests.accounting.ingest.helpers import one_job, some_jobs
 from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
 
@@ -50,6 +53,22 @@ def test_the_next_run_makes_up_for_one_that_was_killed(site, server, monkeypatch
 
     server.drain()
     assert server.jobs("ServiceLevel") == {f"{{HEPSPEC: {level}.0}}": 1}
+
+
+@pytest.mark.parametrize("fault", ["killed", "lost"])
+def test_a_month_of_which_apel_may_have_a_part_is_not_taken_back(site, server, monkeypatch, fault):
+    load(one_job())
+    if fault == "killed":
+        publish_until_killed(site, monkeypatch, written=1)
+        server.drain()
+    else:
+        publish_site(site)
+        server.drain()  # as SSM does, though the portal has a broker of its own
+        Broker.objects.create(host="127.0.0.1", port=1, login_port=1, token="dummy")
+        send_outbox()
+    publish_site(site)
+    with pytest.raises(Conflict, match="APEL may have part"):
+        take_back(october())
 
 
 @pytest.mark.parametrize("written", [0, 1, 2])
