@@ -54,7 +54,7 @@ def take_back(month: Month) -> int:
             or not names <= set(Outbox().names())
         ):
             raise Conflict(f"{month}: messages have left the outbox, and APEL deletes nothing.")
-        # A run may have been killed before it noted a message, and a lost one may have arrived.
+        # An earlier release noted a message after writing it, and a lost one may have arrived.
         if month.publications.exclude(complete=True, resend=False).exists():
             raise Conflict(f"{month}: a publication was cut short or lost, so APEL may have part.")
         drop_publications(month, {"messages in the outbox": (len(names), 0)})

@@ -2,7 +2,8 @@
 
 The server replaces records by key, so a message that arrives twice does no harm. A publication is
 therefore noted before its first message and marked complete after its last: killed in between, it
-is written again.
+is written again. Each message is noted before it is written too, or a kill would leave one that
+nothing could take out again.
 """
 
 import logging
@@ -62,8 +63,8 @@ def _write(standing: Standing) -> Publication:
     publication, days = _begin(standing), standing.target.days
     jobs_due, records = sum(day.jobs for day in days), 0
     for message in standing.messages():
-        name = outbox.add(message.text)
-        publication.messages.create(name=name, kind=message.kind, records=message.records)
+        row = OutboxMessage(publication=publication, kind=message.kind, records=message.records)
+        outbox.add(message.text, row.save_as)
         records += message.records
         report_progress(records, jobs_due)
     for day in days:

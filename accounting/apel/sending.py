@@ -51,7 +51,7 @@ class _Run:
         self.faults: list[str] = []
 
     def offer(self, name: str, text: bytes) -> None:
-        # A message has no row if its writer was killed before noting it, or its site has gone.
+        # A message has no row if its site has gone.
         row = OutboxMessage.objects.filter(name=name)
         found = row.select_related("publication__month__site").defer("publication__ledger")
         message = found.first()

@@ -237,3 +237,7 @@ class OutboxMessage(PortalModel):
 
     def __str__(self) -> str:
         return self.name
+
+    def save_as(self, name: str) -> None:
+        self.name = name
+        self.save()

@@ -83,7 +83,7 @@ def test_what_the_data_folder_gained_after_the_backup_is_set_aside(original, tmp
     portal.python("Resource.objects.update(number_logical_cpus=7); Site.objects.get().save()")
     assert '"number_logical_cpus": 7' in portal.run("crr_export")
     (portal.data_dir / "uploads" / "2-1.0-later").write_text("later")
-    portal.python("from accounting.apel.transport.outbox import Outbox; Outbox().add('later')")
+    portal.python("from accounting.apel.transport.outbox import Outbox; Outbox().add('later', str)")
     for path in portal.data_dir.glob("portal.sqlite3*"):
         path.unlink()
 

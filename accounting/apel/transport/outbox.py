@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -23,19 +24,18 @@ class Outbox:
         self._drafts = data_folder("apel/drafts")
         self._queue = QueueSimple(str(self.folder))
 
-    def add(self, text: str) -> str:
-        """Add a message, and give its name once all of it would survive a power cut."""
+    def add(self, text: str, note: Callable[[str], object]) -> None:
+        """Add a message so that it survives a power cut. `note` gets its name before it appears."""
         # dirq's own `add` does not sync, and names a message by the clock alone.
         draft = self._drafts / uuid4().hex
         try:
             write_atomically(draft, text.encode("ascii"))
-            name = self._move_in(draft)
+            name = self._move_in(draft, note)
             _sync((self.folder / name).parent)
             _sync(self.folder)
         except OSError as error:
             draft.unlink(missing_ok=True)
             raise OSError(error.errno, error.strerror or str(error), str(self.folder)) from error
-        return name
 
     def names(self) -> list[str]:
         """List the messages, oldest first."""
@@ -60,11 +60,12 @@ class Outbox:
                 if draft.stat().st_mtime < time.time() - ABANDONED_AFTER_SECONDS:
                     draft.unlink()
 
-    def _move_in(self, draft: Path) -> str:
+    def _move_in(self, draft: Path, note: Callable[[str], object]) -> str:
         self._newest = self._newest or max([self._after, *self.names()])
         while True:
             self._newest = _name_after(self._newest)
             path = self.folder / self._newest
+            note(self._newest)
             path.parent.mkdir(exist_ok=True)
             try:
                 path.hardlink_to(draft)

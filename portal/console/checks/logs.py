@@ -1,10 +1,11 @@
 """Are the logs arriving, and can they be read?"""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import Count, Max
 
-from accounting.models import Account, DailyUsage, LogSource, RejectedRecord
+from accounting.models import Account, DailyUsage, LogSource, RejectedRecord, Shipper
 from accounting.sources.arc.doubles import counted_twice
 from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
@@ -25,8 +26,9 @@ def check_logs(period: Period, now: datetime) -> Found:
     yield from _unreadable_or_silent(enabled, now)
     yield from _sites_without_jobs(sources, period, now)
     yield from _rejections(sources, period)
-    yield from _shippers(enabled, now)
-    yield from _old_shippers(enabled)
+    for source in enabled:
+        for shipper in source.shippers.all():
+            yield from ((source.site, seen) for seen in _faults_of(shipper, source, now))
     yield from _counted_twice(sources, period)
 
 
@@ -84,44 +86,29 @@ def _rejections(sources: list[LogSource], period: Period) -> Found:
             yield source.site, seen
 
 
-def _shippers(sources: list[LogSource], now: datetime) -> Found:
-    for source in sources:
-        for shipper in source.shippers.all():
-            if shipper.is_silent(now):
-                heard_at = shipper.last_report_at
-                rule, fault = Rule.SHIPPER_SILENT, "is silent"
-                evidence = f"It last reported at {moment(heard_at)}." if heard_at else NEVER
-            elif shipper.last_error:
-                rule, fault = Rule.SHIPPER_FAILING, "cannot send it all"
-                evidence = shipper.last_error
-            else:
-                continue
-            seen = Observation(
-                rule,
-                source.name,
-                f"The shipper of log source {source.name} on {shipper.host} {fault}.",
-                evidence,
-                f"On that host, run: journalctl -u site-portal-shipper@source-{source.pk}. "
-                "Nothing is lost while the logs last.",
-                Fix("Open the shipper", "accounting_shipper_change", shipper.pk),
-                within=shipper.host,
-            )
-            yield source.site, seen
+def _faults_of(shipper: Shipper, source: LogSource, now: datetime) -> Iterator[Observation]:
+    def fault(rule: Rule, what: str, evidence: str, way_out: str) -> Observation:
+        message = f"The shipper of log source {source.name} on {shipper.host} {what}."
+        fix = Fix("Open the shipper", "accounting_shipper_change", shipper.pk)
+        return Observation(rule, source.name, message, evidence, way_out, fix, shipper.host)
 
-
-def _old_shippers(sources: list[LogSource]) -> Found:
-    for source in sources:
-        for shipper in filter(is_out_of_date, source.shippers.all()):
-            seen = Observation(
-                Rule.SHIPPER_OUT_OF_DATE,
-                source.name,
-                f"The shipper of log source {source.name} on {shipper.host} is out of date.",
-                "It is not the one that this version of the portal hands out.",
-                "Choose Install again, and paste the lines on that host. Nothing is sent twice.",
-                Fix("Open the shipper", "accounting_shipper_change", shipper.pk),
-                within=shipper.host,
-            )
-            yield source.site, seen
+    see_its_log = (
+        f"On that host, run: journalctl -u site-portal-shipper@source-{source.pk}. "
+        "Nothing is lost while the logs last."
+    )
+    if shipper.is_silent(now):
+        heard_at = shipper.last_report_at
+        evidence = f"It last reported at {moment(heard_at)}." if heard_at else NEVER
+        yield fault(Rule.SHIPPER_SILENT, "is silent", evidence, see_its_log)
+    elif shipper.last_error:
+        yield fault(Rule.SHIPPER_FAILING, "cannot send it all", shipper.last_error, see_its_log)
+    if is_out_of_date(shipper):
+        yield fault(
+            Rule.SHIPPER_OUT_OF_DATE,
+            "is out of date",
+            "It is not the one that this version of the portal hands out.",
+            "Choose Install again, and paste the lines on that host. Nothing is sent twice.",
+        )
 
 
 def _counted_twice(sources: list[LogSource], period: Period) -> Found:

@@ -234,11 +234,10 @@ class World:
     def publish_until_killed(self, site):
         add, left = Outbox.add, count(self.rng.randrange(4), -1)
 
-        def add_until_killed(outbox, text):
-            name = add(outbox, text)
+        def add_until_killed(*arguments):
+            add(*arguments)
             if not next(left):
                 raise Killed
-            return name
 
         with self.monkeypatch.context() as patch, suppress(Killed):
             patch.setattr(Outbox, "add", add_until_killed)

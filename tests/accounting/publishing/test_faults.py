@@ -4,16 +4,19 @@ import errno
 import itertools
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
 from django.db import connection
 
 from accounting.apel.history import take_back
+from accounting.apel.overview import overviews
 from accounting.apel.publishing import publish_site
+from accounting.apel.releasing import release
 from accounting.apel.sending import send_outbox
 from accounting.apel.transport.outbox import Outbox
-from accounting.models import Broker, Publication
+from accounting.models import Broker, OutboxMessage, Publication
 from portal.core.errors import Conflict
 from tests.accounting.ingest.helpers import one_job, some_jobs
 from tests.accounting.publishing.helpers import choose, load, october, outbox_texts, run
@@ -28,11 +31,11 @@ class Killed(BaseException):
 def publish_until_killed(site, monkeypatch, written):
     add, calls = Outbox.add, itertools.count(1)
 
-    def add_until_killed(outbox, text):
-        name = add(outbox, text) if written else None
+    def add_until_killed(*arguments):
+        if written:
+            add(*arguments)
         if next(calls) >= written:
             raise Killed
-        return name
 
     with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
         patch.setattr(Outbox, "add", add_until_killed)
@@ -60,6 +63,7 @@ def test_a_month_of_which_apel_may_have_a_part_is_not_taken_back(site, server, m
     load(one_job())
     if fault == "killed":
         publish_until_killed(site, monkeypatch, written=1)
+        OutboxMessage.objects.all().delete()  # as an earlier release left it
         server.drain()
     else:
         publish_site(site)
@@ -93,6 +97,31 @@ def test_job_records_that_a_killed_run_wrote_are_known_to_be_with_apel(site, mon
     load(benchmark="HEPSPEC=2")
     assert publish_site(site) == []
     assert "benchmark" in october().held.reason
+
+
+def test_a_release_takes_out_what_a_killed_run_wrote(site, monkeypatch):
+    choose(site, message_format="jobs-v0.4")
+    load(one_job(), benchmark="HEPSPEC=1")
+    publish_until_killed(site, monkeypatch, written=1)
+    load(benchmark="HEPSPEC=2")
+    publish_site(site)
+    release(october())
+    assert outbox_texts() == []
+
+
+def test_a_run_that_is_killed_before_a_noted_message_appears_is_made_good(site, apel, monkeypatch):
+    def killed(*_):
+        raise Killed
+
+    load(one_job())
+    with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
+        patch.setattr(Path, "hardlink_to", killed)
+        publish_site(site)
+    send_outbox()
+    assert not overviews([site])[site].is_sent
+    assert len(publish_site(site)) == 1
+    apel.take_outbox()
+    assert apel.totals(site.name, "2025-10")["NumberOfJobs"] == 1
 
 
 def test_a_full_disk_is_named_and_leaves_no_part_of_a_message(site, server, monkeypatch, data_dir):

@@ -1,15 +1,18 @@
 import json
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from rest_framework.utils.encoders import JSONEncoder
 
+from accounting.tasks.ingest import move_jobs, update_summaries
 from portal.configuration.applying import apply_configuration
-from portal.configuration.catching_up import catch_up
 from portal.configuration.document import MAX_BYTES
+from portal.core.background.runner import carry_out
 from portal.core.management.base import PortalCommand
+from portal.core.models import TaskRun
 from portal.core.text import printable
 
 
@@ -34,5 +37,17 @@ class Command(PortalCommand):
             self.warn(f"warning: {warning}")
         self.stdout.write(json.dumps(report.as_json(), cls=JSONEncoder, indent=2))
         if report.changes and not dry_run:
-            for run in catch_up():
+            for run in _catch_up():
                 self.stderr.write(printable(f"{run}: {run.result}"), style_func=str)
+
+
+def _catch_up() -> Iterator[TaskRun]:
+    """Carry out the runs that correct stored figures, since no worker may be running.
+
+    Reading logs and asking other hosts are left to the schedules and to their own commands.
+    """
+    for task in (move_jobs, update_summaries):
+        waiting = TaskRun.objects.filter(task=task.name, status=TaskRun.Status.WAITING)
+        for run_id in list(waiting.values_list("pk", flat=True)):
+            carry_out(run_id)
+            yield from TaskRun.objects.filter(pk=run_id).exclude(result="")
