@@ -18,6 +18,8 @@ def main() -> None:
         sys.stdout.write(f"{version.running()}\n")
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    # NumPy would start a spinning thread for each core, for algebra that the portal does not use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching Django's modules for garbage, as they load and at exit, is a quarter of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
