@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from django.urls import reverse
 from django.utils.html import format_html
 
+from accounting.domain.periods import HOUR
 from accounting.domain.records import ServiceLevel
-from accounting.reports.measures import HOUR
 from portal.core.admin.layout import anchor
 
 

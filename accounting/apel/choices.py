@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounting.apel.domain.policy import Hosts, Omission, Policy
 from accounting.domain.message_formats import FORMATS
-from accounting.domain.periods import add_months, start_of
+from accounting.domain.periods import HOUR, add_months, start_of
 from accounting.models import Publication, PublishingSettings, SubmitHostSettings
 from portal.core.models import Site
 
@@ -39,7 +39,7 @@ class Choices:
     def policy(self, month: date, first_format: str | None, now: datetime) -> Policy:
         """Make a month's policy. A month that has been published keeps its first format."""
         settings = self.settings
-        grace_start = int(now.timestamp()) - settings.grace_hours * 3600
+        grace_start = int(now.timestamp()) - settings.grace_hours * HOUR
         # Stops moving at the month's end, and with it a publication's basis.
         local_before = min(grace_start, start_of(add_months(month, 1)))
         return Policy(

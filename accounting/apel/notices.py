@@ -12,7 +12,7 @@ def held_notices(months: QuerySet[Month]) -> list[str]:
     return [
         f"{each.month} is held. {each.held.reason} Ask APEL to clear the month, and then release "
         "it. Its page and the finding month_held have the text of the ticket."
-        for each in Standing.of_all(months)
+        for each in Standing.of_all(months.filter(held__isnull=False))
         if each.held
     ]
 
@@ -20,9 +20,8 @@ def held_notices(months: QuerySet[Month]) -> list[str]:
 def why_nothing_went(months: QuerySet[Month]) -> list[str]:
     """Give a line for each reason, with the months that it applies to. Held months have none."""
     labels = defaultdict(list)
-    for standing in Standing.of_all(months):
-        if not standing.held:
-            labels[_reason(standing)].append(standing.month.label)
+    for standing in Standing.of_all(months.filter(held=None)):
+        labels[_reason(standing)].append(standing.month.label)
     return [f"{_span(each)}: {reason}" for reason, each in labels.items()]
 
 

@@ -97,8 +97,10 @@ class Standing:
     @property
     def has_unpublished_data(self) -> bool:
         """Whether its jobs, summaries or site's name have been touched since it was published."""
-        data = self.month.site.name, self.month.change_count
-        return bool(self.last and self.last.basis[:2] != data)
+        if not (last := self.last):
+            return False
+        is_renamed = last.basis_site_name != self.month.site.name
+        return is_renamed or last.basis_change_count != self.month.change_count
 
     @property
     def is_to_be_repeated(self) -> bool:
