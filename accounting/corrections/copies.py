@@ -26,7 +26,7 @@ TITLE = "Site Portal: forgotten jobs, version 1"
 JOBS, CE_RECORDS = "jobs", "ce_records"
 TEXT_COLUMNS = ("job_id", "node")
 ACCOUNT_FIELDS = (*BatchAccount._fields, "batch_system")
-IDENTITY_FIELDS = ("ce_id", "dn", "fqan", "local_user", "issuer", "is_from_job")
+IDENTITY_FIELDS = ("ce_id", "dn", "fqan", "local_user", "issuer", "token_group", "is_from_job")
 
 Table = dict[int, dict[str, Any]]
 

@@ -87,7 +87,8 @@ def _ce_records(part: Part) -> Parsed:
 
 
 def _made(kind: Any, row: dict[str, Any]) -> object:
-    return kind._make(row[name] for name in kind._fields)
+    """Make an account or identity. A field that an earlier release did not save has its default."""
+    return kind(**{name: row[name] for name in kind._fields if name in row})
 
 
 def _looked_up(table: dict[int, Any], ids: Column) -> Column:

@@ -42,6 +42,8 @@ class BatchAccount(NamedTuple):
     # The benchmark that the jobs' own records give, if they give one.
     benchmark_type: str = ""
     benchmark_level: float = 0.0
+    # Which of the jobs' times the zone's clocks never showed, as `zones.skipped_times` gives them.
+    skipped_times: int = 0
 
 
 class GridIdentity(NamedTuple):
@@ -60,6 +62,7 @@ class OwnIdentity(NamedTuple):
     dn: str
     fqan: str
     issuer: str = ""  # of the token that the jobs were sent with
+    token_group: str = ""  # the first group of that token
 
 
 class LoggedJob(NamedTuple):
@@ -115,6 +118,7 @@ def batch_account(
     time_zone: str = "",
     benchmark_type: str = "",
     benchmark_level: float = 0.0,
+    skipped_times: int = 0,
 ) -> BatchAccount:
     _check_lengths(user=user, queue=queue, uid=uid, CHARGEDSAAP=charged_group)
     if not host_factor < 1e6:
@@ -130,6 +134,7 @@ def batch_account(
         time_zone,
         benchmark_type,
         benchmark_level,
+        skipped_times,
     )
 
 
@@ -140,9 +145,11 @@ def grid_identity(ce_id: str, dn: str, fqan: str, local_user: str) -> GridIdenti
 
 
 @lru_cache(maxsize=10_000)
-def own_identity(ce_id: str, dn: str, fqan: str, issuer: str = "") -> OwnIdentity:
-    _check_lengths(SubmitHost=ce_id, GlobalUserName=dn, FQAN=fqan, Issuer=issuer)
-    return OwnIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, issuer)
+def own_identity(
+    ce_id: str, dn: str, fqan: str, issuer: str = "", token_group: str = ""
+) -> OwnIdentity:
+    _check_lengths(SubmitHost=ce_id, GlobalUserName=dn, FQAN=fqan, Issuer=issuer, Group=token_group)
+    return OwnIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, issuer, token_group)
 
 
 def _check_lengths(**texts: str) -> None:

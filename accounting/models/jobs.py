@@ -61,6 +61,11 @@ class Account(PortalModel):
         default="",
         help_text="In which the jobs' times were read. Empty if the log's times have a zone.",
     )
+    skipped_times = models.PositiveSmallIntegerField(
+        default=0,
+        editable=False,
+        help_text="A bit for each of the jobs' three times that a clock change of that zone skips.",
+    )
     missed_time_zone = models.CharField(
         max_length=64,
         blank=True,
@@ -98,6 +103,7 @@ class Identity(PortalModel):
     fqan = models.TextField("FQAN", blank=True)
     local_user = models.TextField(blank=True, help_text="A uid or a name, as the CE logs it.")
     issuer = models.TextField(blank=True, default="", help_text="Of the jobs' token.")
+    token_group = models.TextField(blank=True, default="", help_text="That token's first group.")
     is_from_job = models.BooleanField(
         "from the job's record", default=False, help_text="The jobs needed no CE record."
     )

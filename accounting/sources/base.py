@@ -59,7 +59,8 @@ def reader_for(source: LogSource) -> Reader:
             "This source reads ARC's database, which cannot be uploaded. "
             "Give the source its path, or connect a shipper."
         )
-    return READERS[source.format](ZoneInfo(source.time_zone), submit_host=source.submit_host)
+    site_names = (source.site.name, *source.site.former_names)
+    return READERS[source.format](ZoneInfo(source.time_zone), source.submit_host, site_names)
 
 
 @contextmanager

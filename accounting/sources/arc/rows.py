@@ -221,5 +221,5 @@ def _identity(*values: bytes) -> OwnIdentity:
 
 @lru_cache(maxsize=10_000)
 def _ce_identity(local_user: bytes, *values: bytes) -> GridIdentity:
-    submit_host, dn, fqan, _ = _identity(*values)
+    submit_host, dn, fqan, *_ = _identity(*values)
     return grid_identity(submit_host, dn, fqan, _text(local_user).partition(":")[0])

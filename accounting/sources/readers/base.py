@@ -38,6 +38,7 @@ class Reader(ABC):
 
     zone: tzinfo = UTC  # of times that are logged with none
     submit_host: str = ""  # of grid jobs whose records name none
+    site_names: tuple[str, ...] = ()  # the site's name and its former ones
     context: bytes = b""  # earlier lines on which the records depend, such as a header
 
     @abstractmethod
