@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from itertools import pairwise
@@ -33,6 +33,8 @@ class Reader(ABC):
     signature: ClassVar[re.Pattern[str]]
     # Tells an operator, whose file has no such line, what to supply.
     advice: ClassVar[str] = ""
+    # What operators give in place of the log, each under a pattern of how such a file begins.
+    lookalikes: ClassVar[Mapping[str, str]] = {}
     # Whether reading from the middle of a log needs `after` to have seen what lies before.
     needs_context: ClassVar[bool] = False
 
@@ -61,6 +63,15 @@ class Reader(ABC):
     def usual_columns(self, fields: Fields) -> Columns:
         """Make LoggedJob's columns from the groups of `usual_line`. May raise Malformed."""
         raise NotImplementedError
+
+    def mistaken_for(self, lines: Sequence[str]) -> str:
+        """From a file's first lines, say what it is and the way out, if it only seems a log.
+
+        A file of which anything is said is refused, even if its lines have the format's shape.
+        """
+        start = "\n".join(line.rstrip() for line in lines).lstrip()
+        kinds = (kind for pattern, kind in self.lookalikes.items() if re.match(pattern, start))
+        return next((f"This is {kind}. {self.advice}" for kind in kinds), "")
 
     def check_start(self, lines: Sequence[str]) -> None:  # noqa: B027
         """Raise a Refusal if a log's first lines show that its records would be misread."""

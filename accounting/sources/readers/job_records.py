@@ -1,7 +1,7 @@
 """Job records of any other system: one JSON object a line, under APEL's field names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import ceil
 from typing import Any
 
@@ -20,18 +20,23 @@ from accounting.sources.readers import json_lines
 from accounting.sources.readers.base import Reader, duration, memory, number, unreadable
 from accounting.sources.readers.json_lines import required, text_at
 from accounting.sources.readers.times import instant, moment_of, start_and_end
-from portal.core.errors import Refusal
 
 Record = dict[str, Any]
 
 ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([1-9][0-9]{0,8})\]")
-ARRAY_ON_ONE_LINE = re.compile(r"\s*\[.*\}, ?\{")
 UNNAMED_SUBMIT_HOST = "grid-batch"
+LOOKALIKES = {
+    r"\[.*\}, ?\{": "a JSON array on one line",
+    r'(?:\[\s*)?\{\n\s*"': "JSON with each object on several lines",
+    r"APEL-individual-job-message": "a message for APEL",
+    r'(?:"?\w+"?[,;\t])*"?LocalJobId"?[,;\t]': "a CSV table",
+}
 
 
 class JobRecordReader(Reader):
     signature = re.compile(r'(?i:[\[\s]*\{.*"(?:LocalJobId|EndTime|WallDuration)" *:)')
     advice = "Give it one JSON object a line, with LocalJobId, EndTime and WallDuration."
+    lookalikes = LOOKALIKES
 
     def parse(self, record: str) -> LoggedJob | None:
         if not (line := _without_array(record)):
@@ -80,10 +85,6 @@ class JobRecordReader(Reader):
         seems_grid = host != LOCAL_SUBMIT_HOST and bool(host or dn or fqan)
         is_grid = kind == Infrastructure.GRID if kind else seems_grid
         return own_identity(host or UNNAMED_SUBMIT_HOST, dn, fqan) if is_grid else None
-
-    def check_start(self, lines: Sequence[str]) -> None:
-        if ARRAY_ON_ONE_LINE.match(lines[0]):
-            raise Refusal(f"This is a JSON array on one line. {self.advice}")
 
     def is_whole(self, record: str) -> bool:
         line = _without_array(record)

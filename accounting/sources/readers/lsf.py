@@ -101,10 +101,17 @@ OTHER_EVENT = re.compile(r'"(?!JOB_FINISH")[A-Z_0-9]+" +"[0-9]')
 RECORD_START = re.compile(r'"JOB_FINISH" ++"[0-9][^" ]*+"(?: ++-?[0-9]++){6} ')
 SLOTS = re.compile(r'"(?:([0-9]{1,9})\*)?([^"]*)"')
 
+LOOKALIKES = {
+    r"Accounting information about jobs": "the output of bacct",
+    r"Job <\d+(?:\[\d+\])?>, |JOBID +USER ": "the output of bjobs or bhist",
+    r'\{\s*"COMMAND" ?:': "JSON, as bjobs -json prints it",
+}
+
 
 class LsfReader(Reader):
     signature = re.compile(r'"[A-Z_0-9]+" +"[0-9]')
     advice = "Give it LSF's lsb.acct."
+    lookalikes = LOOKALIKES
     usual_line = f"{USUAL_JOB_FINISH}(?> (?P<rest>.*+))?+"
 
     def parse(self, record: str) -> LoggedJob | None:

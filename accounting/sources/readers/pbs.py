@@ -26,10 +26,18 @@ WHOLE_WALL_TIME = re.compile(r" resources_used\.walltime=[0-9]++:[0-9][0-9]:[0-9
 USUAL_VALUE = """[^ ;"'\n]*+"""
 USUAL_PAIR = "|".join(f"{re.escape(key)}=(?P<{name}>{USUAL_VALUE})" for key, name in GROUPS.items())
 
+LOOKALIKES = {
+    r"Job Id: ": "the output of qstat -f",
+    r'\{\s*"timestamp" ?:.*\s*"pbs_version"': "JSON, as qstat -F json prints it",
+    r"Job: \S+\n": "the output of tracejob",
+    r"[0-9/]{10} [0-9:.]+;[0-9a-f]{2,4};": "the log of a PBS daemon",
+}
+
 
 class PbsReader(Reader):
     signature = RECORD
     advice = "Give it the daily files of server_priv/accounting."
+    lookalikes = LOOKALIKES
     usual_line = (
         r"[0-9/]{10} [0-9:.]++;E;(?P<job_id>[^ ;\n]++);"
         rf"(?>(?:{USUAL_PAIR}|(?=[^\n]){USUAL_VALUE})(?: |(?=\n)))++"

@@ -25,6 +25,8 @@ def check_format(reader: Reader, sample: bytes, all_lines: Iterable[bytes]) -> N
     after_returns = as_text(sample).split("\r")[1:]
     if len(lines) == 1 and any(map(reader.signature.match, after_returns)):
         raise Refusal("Its lines end in carriage returns alone. Convert them to line feeds.")
+    if mistake := reader.mistaken_for(lines):
+        raise Refusal(mistake)
     if any(_has_shape(reader, line) for line in lines):
         reader.check_start(lines)
         return

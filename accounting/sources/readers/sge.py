@@ -50,6 +50,14 @@ TASK_HINTS = (
 )
 JOB_NUMBERS = re.compile(rb':([0-9]++):[^:\n]*+:-?[0-9]++:[0-9]{9}|"job_number" ?: ?([0-9]++)')
 MAX_WAITING_BYTES = 8 << 20  # of tasks whose job's record has not come
+LOOKALIKES = {
+    r"={20,}\n\w+ ": "the output of qacct -j or qstat -j",
+    r"(?:Total System Usage\n)?.*WALLCLOCK +UTIME": "a summary that qacct printed",
+    # Its acct lines are accounting records behind two more columns.
+    r"(?:#.*\n)*+\d{10,}:(?:acct|new_job|job_log|job_done|host|queue|sharelog)\w*:": (
+        "Grid Engine's reporting file"
+    ),
+}
 
 
 class GridEngineReader(Reader):
@@ -59,6 +67,7 @@ class GridEngineReader(Reader):
         r'(?:[^:]*+:){5,}?\d++:[^:]*+:-?\d++:\d++:\d++:\d++:|\s*\{.*"job_number" ?:'
     )
     advice = "Give it Grid Engine's accounting or accounting.jsonl."
+    lookalikes = LOOKALIKES
     needs_context = True
     usual_line = f"{UP_TO_CATEGORY}{FROM_CATEGORY}"
 

@@ -33,6 +33,17 @@ START_AND_END = re.compile(r"(?>\|\d{4}-\d\d-\d\d[T ][^|]{5,20}+){2,}+")
 # A state that the next record's id follows, as `cat` joins a file that lacks its last line feed.
 STATE_THEN_ID = re.compile(rf"\|[A-Z_]++(?={sacct.JOB_ID}{sacct.STEP_SUFFIX}\|)")
 
+LOOKALIKES = {
+    r'\{\s*"(?:jobs|meta)" ?:': "JSON, as sacct --json prints it",
+    r"(?:%.*\n)*(?:---\s+)?(?:!!\w+\s+)*(?:jobs|meta):": "YAML, as sacct --yaml prints it",
+    r"(?:.*\n){0,5}?.*\bJobID.*\n-+ [- ]+(?:\n|$)": (
+        "the table that sacct prints without -P, which cuts long values short"
+    ),
+    r"JobId=\d+ UserId=": "Slurm's job completion log, which has no CPU times",
+    r"JobId=\d+ (?:JobName|ArrayJobId|HetJobId)=": "the output of scontrol show job",
+    r"\[\d{4}-\d\d-\d\dT[0-9:.]+\] ": "the log of a Slurm daemon",
+}
+
 
 class SlurmReader(Reader):
     """Its context is the last header. With none, the columns are those of APEL's script."""
@@ -42,6 +53,7 @@ class SlurmReader(Reader):
         f"|{sacct.HEADER.pattern}"
     )
     advice = f"Write it with: {sacct.COMMAND}"
+    lookalikes = LOOKALIKES
     needs_context = True
 
     @cached_property

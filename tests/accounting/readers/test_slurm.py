@@ -83,9 +83,9 @@ def test_a_rejected_record_is_kept_with_its_header_so_that_it_can_be_retried():
         ((edited("slurm", "|atlas|", "|atlas|account|") + "\n") * 2, "not APEL's"),
         ((edited("slurm", "|grid|", "|grid|normal|") + "\n") * 2, "not APEL's"),
         (log_of(JOB).partition("\n")[2], "not APEL's"),
-        ('{\n  "jobs": [\n  ]\n}\n', "No line has the shape"),
+        ('{\n  "jobs": [\n  ]\n}\n', "sacct --json"),
         (log_of(JOB).replace("|", ","), "No line has the shape"),
-        ("JobID  JobName\n------ ------\n7      fit\n", "No line has the shape"),
+        ("JobID  JobName\n------ ------\n7      fit\n", "without -P"),
     ],
 )
 def test_other_output_of_sacct_is_refused_with_the_right_command(log, content, cause):
