@@ -83,6 +83,8 @@ class Reconciliation:
             found.append(f"Jobs of two clusters overwrite each other at APEL, such as {ids}.")
         if late := self.month.late_jobs:
             found.append(f"{late:,} jobs came after the month was frozen, and do not count.")
+        if late := self.month.late_ce_records:
+            found.append(f"{late:,} CE records came after the month was frozen, and do not count.")
         if self.outbox.error:
             found.append(f"Sending failed. {self.outbox.error}")
         return found

@@ -43,6 +43,7 @@ class MonthSerializer(PortalSerializer[Month]):
             "frozen",
             "thawed_at",
             "late_jobs",
+            "late_ce_records",
             "summarised",
             "published",
             "sent",

@@ -146,6 +146,9 @@ def _unfreeze(month: Month) -> None:
             change_count=F("change_count") + 1,
         ):
             Change.record(month, {"frozen": (True, False)})
+            # The jobs that it no longer counts may now be stored where they belong.
+            rewind(_logs_since(month).filter(source__frozen_shares__month=month))
+            month.frozen_shares.all().delete()
     month.refresh_from_db()
 
 
@@ -156,10 +159,14 @@ def _refuse_unless_thawing(month: Month) -> None:
 
 def _set_thawing(month: Month, is_thawing: bool) -> None:
     Change.record(month, {"thawing": (month.is_thawing, is_thawing)})
-    month.thawed_at, month.late_jobs = timezone.now() if is_thawing else None, 0
-    month.save(update_fields=["thawed_at", "late_jobs"])
+    month.thawed_at = timezone.now() if is_thawing else None
+    month.late_jobs = month.late_ce_records = 0
+    month.save(update_fields=["thawed_at", "late_jobs", "late_ce_records"])
 
 
 def _logs_of(month: Month) -> QuerySet[LogFile]:
-    is_older = Q(latest_time__lt=start_of(month.month) - MAX_LEAD)
-    return LogFile.objects.filter(~is_older, source__site=month.site)
+    return _logs_since(month).filter(source__site=month.site)
+
+
+def _logs_since(month: Month) -> QuerySet[LogFile]:
+    return LogFile.objects.exclude(latest_time__lt=start_of(month.month) - MAX_LEAD)

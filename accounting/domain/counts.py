@@ -1,11 +1,13 @@
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field, replace
 from operator import add
 
 from portal.core.text import counted
 
 # Is told how far some work has come, and how far it has to go.
 Progress = Callable[[int, int], None]
+
+EXAMPLES = 10
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,16 @@ class Counts:
     rejected: int = 0
     frozen: int = 0  # those of the skipped that are of a frozen month
     replaced: int = 0  # jobs that were stored with other values
+    rematched: int = 0  # stored jobs that the CE records gave another identity
+    examples: tuple[str, ...] = field(default=(), compare=False)  # ids of replaced jobs
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*map(add, astuple(self), astuple(other)))
+        total = Counts(*map(add, astuple(self), astuple(other)))
+        return replace(total, examples=total.examples[:EXAMPLES])
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {name: value for name, value in vars(self).items() if name != "examples"}
 
     @property
     def sentence(self) -> str:
@@ -32,6 +41,22 @@ class Counts:
             f"new CE records, {self.duplicates:,} duplicates, {self.skipped:,} skipped, "
             f"{self.rejected:,} rejected."
         )
+
+    @property
+    def remarks(self) -> list[str]:
+        """Say what the numbers of the `sentence` do not."""
+        said = [
+            (
+                self.rematched,
+                f"CE records changed the VO, user or CE of {counted(self.rematched, 'job')}.",
+            ),
+            (
+                self.frozen,
+                f"Skipped {counted(self.frozen, 'record')} of frozen months. If they were never "
+                "counted, thaw those months and read the logs again.",
+            ),
+        ]
+        return [sentence for count, sentence in said if count]
 
 
 def jobs_and_records(jobs: int, ce_records: int) -> str:

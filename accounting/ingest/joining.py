@@ -29,12 +29,15 @@ class Joiner:
         self._identities.load(records["identity_id"])
         return best_matches(jobs, records, self._identities.by_id)
 
-    def match_again(self, cluster: str, job_ids: Column) -> None:
-        """Join the stored jobs of these ids anew, but for those that have their own identity."""
+    def match_again(self, cluster: str, job_ids: Column) -> int:
+        """Join the stored jobs of these ids anew, and give the number that changed.
+
+        Those that have their own identity keep it.
+        """
         names = ("id", "identity_id", "submit_time", "end_time", "account_id")
         jobs = with_job_ids(Job, names, self._site, job_ids, cluster)
         if not len(jobs["id"]):
-            return
+            return 0
         jobs["account"] = self._accounts.values_of(jobs["account_id"])
         jobs["match"] = self.matches(cluster, jobs)
         jobs = only(jobs, jobs["match"] != jobs["identity_id"])
@@ -44,6 +47,7 @@ class Joiner:
         if len(jobs["id"]):
             bulk.update_each(Job, "identity_id", jobs["id"], jobs["match"])
             mark_stale(self._site, jobs["end_time"])
+        return len(jobs["id"])
 
     def remove_ce_records(self, records: Columns) -> int:
         """Delete records, and join the jobs that may have used them anew."""
@@ -52,9 +56,10 @@ class Joiner:
             self.follow(cluster, only(records, records["cluster"] == cluster))
         return len(records["id"])
 
-    def follow(self, cluster: str, records: Columns) -> None:
+    def follow(self, cluster: str, records: Columns) -> int:
         """Join anew the stored jobs that these CE records, just added or removed, may concern."""
         earliest_end = int(records["timestamp"].min()) - MAX_LAG
         # Every job has its month. To find none among the jobs would take a pass over other sites'.
-        if self._site.months.filter(month__gte=month_of(earliest_end)).exists():
-            self.match_again(cluster, records["job_id"])
+        if not self._site.months.filter(month__gte=month_of(earliest_end)).exists():
+            return 0
+        return self.match_again(cluster, records["job_id"])

@@ -5,21 +5,19 @@ twice all the same, as when two sources hold copies of a log, the jobs' unique k
 """
 
 import gc
-from collections import Counter
 from contextlib import closing
 
 import numpy as np
-from django.db.models import F
 from django.utils import timezone
 
 from accounting.domain.columns import Column, Columns, only
-from accounting.domain.counts import Counts, Progress
-from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity
-from accounting.domain.matching import MAX_LEAD, NO_MATCH
-from accounting.domain.periods import month_of
+from accounting.domain.counts import EXAMPLES, Counts, Progress
+from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity, local_job_id
+from accounting.domain.matching import NO_MATCH
+from accounting.ingest.frozen import outside_frozen_months
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
-from accounting.ingest.stale import FrozenMonths, mark_stale
+from accounting.ingest.stale import mark_stale
 from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sources.base import Feed
@@ -74,12 +72,12 @@ class Store:
 
         Jobs that have an origin always do. `repeats` says that the records were all read before.
         """
-        jobs, submissions = self._outside_frozen_months(batch, are_late=not repeats)
-        ce_records = self._add_ce_records(submissions, replace)
+        jobs, submissions = outside_frozen_months(self._source, batch, are_late=not repeats)
+        ce_records, rematched = self._add_ce_records(submissions, replace)
         if replace or "origin" in jobs:
-            added, replaced = self._replace_jobs(jobs)
+            added, replaced, examples = self._replace_jobs(jobs)
         else:
-            added, replaced = self._add_jobs(jobs), 0
+            added, replaced, examples = self._add_jobs(jobs), 0, ()
         offered = len(jobs["job_id"]) + len(submissions["job_id"])
         frozen = batch.entries - offered
         return Counts(
@@ -91,27 +89,17 @@ class Store:
             rejected=batch.rejected,
             frozen=frozen,
             replaced=replaced,
+            rematched=rematched,
+            examples=examples,
         )
 
-    def _outside_frozen_months(self, batch: Parsed, *, are_late: bool) -> tuple[Columns, Columns]:
-        frozen = FrozenMonths(self._site)
-        if not frozen.months:
-            return batch.jobs, batch.submissions
-        ended, logged = batch.jobs["end_time"], batch.submissions["timestamp"]
-        is_frozen = frozen.contain(ended)
-        if are_late:
-            for month, jobs in Counter(map(month_of, ended[is_frozen].tolist())).items():
-                self._site.months.filter(month=month).update(late_jobs=F("late_jobs") + jobs)
-        # A CE record's job may end in any month that the next four weeks touch.
-        is_of_no_use = frozen.contain(logged) & frozen.contain(logged + MAX_LEAD)
-        return only(batch.jobs, ~is_frozen), only(batch.submissions, ~is_of_no_use)
-
-    def _replace_jobs(self, jobs: Columns) -> tuple[int, int]:
+    def _replace_jobs(self, jobs: Columns) -> tuple[int, int, tuple[str, ...]]:
         new, changed, outdated = compare(self._source, jobs)
         bulk.delete_each(Job, outdated["id"])
         mark_stale(self._site, outdated["end_time"])
         replaced = self._add_jobs(changed)
-        return self._add_jobs(new), replaced
+        examples = map(local_job_id, changed["job_id"][:EXAMPLES], changed["array_index"])
+        return self._add_jobs(new), replaced, tuple(examples)
 
     def _add_jobs(self, jobs: Columns) -> int:
         if not (count := len(jobs["job_id"])):
@@ -139,9 +127,10 @@ class Store:
             ids[~has_own] = self._joiner.matches(cluster, only(jobs, ~has_own))
         return ids
 
-    def _add_ce_records(self, submissions: Columns, replace: bool) -> int:
+    def _add_ce_records(self, submissions: Columns, replace: bool) -> tuple[int, int]:
+        """Give the number of new records, and of the stored jobs that they changed."""
         if not (count := len(submissions["job_id"])):
-            return 0
+            return 0, 0
         self._identities.refresh()
         columns = {
             "job_id": submissions["job_id"],
@@ -152,9 +141,9 @@ class Store:
         }
         removed = replace and bulk.delete_each(CeRecord, outdated_ce_records(self._source, columns))
         added = bulk.insert_new(CeRecord, columns)
-        if added or removed:
-            self._joiner.follow(self._source.cluster, submissions)
-        return added
+        if not (added or removed):
+            return 0, 0
+        return added, self._joiner.follow(self._source.cluster, submissions)
 
     def _place(self, count: int) -> Columns:
         """Give the site and cluster columns. The unnamed cluster is left to a quicker default."""

@@ -1,5 +1,5 @@
 from accounting.models.broker import Broker
-from accounting.models.corrections import Forgetting, Placement
+from accounting.models.corrections import Forgetting, FrozenShare, Placement
 from accounting.models.files import LogFile, RejectedRecord
 from accounting.models.job_records import job_record
 from accounting.models.jobs import Account, CeRecord, Identity, Job

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 
 from accounting.domain.log_formats import format_choices
+from accounting.models.months import Month
 from accounting.models.sources import MAX_CLUSTER_LENGTH, LogSource
 from portal.core.files import data_folder
 from portal.core.models import PortalModel, Site
@@ -24,12 +25,42 @@ class Placement(PortalModel):
     source = models.OneToOneField(LogSource, models.CASCADE, related_name="placement")
     cluster = models.CharField(max_length=MAX_CLUSTER_LENGTH, blank=True)
     is_moving = models.BooleanField(default=False, help_text="Some may lie in other clusters.")
+    former_site = models.ForeignKey(
+        Site,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="departures",
+        help_text="The site that the source has left, for as long as some may still lie there.",
+    )
 
     class Meta:
         default_permissions = ()
 
     def __str__(self) -> str:
         return f"Placement of {self.source}"
+
+
+class FrozenShare(PortalModel):
+    """A frozen month counts jobs of a source that has since changed its time zone or its site.
+
+    Read again, they would come to lie outside that month, and so count twice.
+    """
+
+    owner_path = "month__site"
+
+    source = models.ForeignKey(LogSource, models.CASCADE, related_name="frozen_shares")
+    month = models.ForeignKey(Month, models.CASCADE, related_name="frozen_shares")
+    time_zone = models.CharField(max_length=64, help_text="In which those jobs had been read.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["source", "month"], name="frozen_share_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"Jobs of {self.source} in {self.month}"
 
 
 def protect_while_unfinished(
@@ -56,6 +87,8 @@ class Forgetting(PortalModel):
     format = models.CharField(max_length=10, choices=format_choices, blank=True)
     month = models.DateField(null=True, blank=True, help_text="Empty for all months.")
     deletes_source = models.BooleanField(default=False)
+    # It took the source off the schedule, and nothing has put it back since.
+    keeps_source_off = models.BooleanField(default=False, editable=False)
     jobs = models.BigIntegerField(default=0)
     ce_records = models.BigIntegerField("CE records", default=0)
     copy_bytes = models.BigIntegerField(default=0, editable=False)
@@ -64,6 +97,9 @@ class Forgetting(PortalModel):
     finished_at = models.DateTimeField("finished", null=True, editable=False)
     read_back_to = models.ForeignKey(
         LogSource, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    read_back_at = models.DateTimeField(
+        "read back", null=True, editable=False, help_text="When all of the copy was last stored."
     )
 
     class Meta:

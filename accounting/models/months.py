@@ -40,6 +40,12 @@ class Month(PortalModel):
     late_jobs = models.PositiveBigIntegerField(
         default=0, editable=False, help_text="Read since it was frozen, and not counted."
     )
+    late_ce_records = models.PositiveBigIntegerField(
+        "late CE records",
+        default=0,
+        editable=False,
+        help_text="Read since it was frozen, too late to make its jobs grid jobs.",
+    )
     thawed_at = models.DateTimeField(
         "thawed",
         null=True,

@@ -30,7 +30,7 @@ def read_logs(source: LogSource) -> str:
 def run_feed(feed: Feed) -> str:
     """Ingest a feed, and give the run's result. What could not be read fails the run."""
     counts, errors = ingest(feed)
-    result = "\n".join([counts.sentence, *feed.notes])
+    result = "\n".join([counts.sentence, *counts.remarks, *feed.notes])
     if errors:
         raise Refusal(*errors, result)
     return result

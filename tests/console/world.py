@@ -83,6 +83,7 @@ def _log_source(site, name):
     source.uploads.create(name=name, file_name=f"{source.pk}-{name}")
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     publish_site(site)
+    source.frozen_shares.create(month=site.months.first(), time_zone="UTC")
     site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())
     table = (
         "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs\n"

@@ -81,7 +81,7 @@ class Command(PortalCommand):
             for feed in feeds:
                 feed.replace = options["replace"]
                 counts += ingest(feed, progress).counts
-        self.stdout.write(json.dumps(vars(counts)))
+        self.stdout.write(json.dumps(counts.numbers))
         for feed in feeds:
             self.warn(*feed.notes)
         self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)

@@ -19,7 +19,7 @@ PATIENCE = timedelta(hours=1)
 
 def check_corrections(period: Period, now: datetime) -> Found:
     yield from _sources_that_share_ids(period)
-    yield from _late_jobs()
+    yield from _late_records()
     yield from _unfinished_thaws()
     yield from _unfinished_forgettings(now)
     yield from _unfinished_moves()
@@ -42,17 +42,20 @@ def _sources_that_share_ids(period: Period) -> Found:
         yield second.site, seen
 
 
-def _late_jobs() -> Found:
-    for month in Month.objects.filter(frozen=True, late_jobs__gt=0).select_related("site"):
+def _late_records() -> Found:
+    months = Month.objects.filter(frozen=True).exclude(late_jobs=0, late_ce_records=0)
+    for month in months.select_related("site"):
+        late = {"job": month.late_jobs, "CE record": month.late_ce_records}
+        named = " and ".join(counted(count, noun) for noun, count in late.items() if count)
         seen = Observation(
             Rule.LATE_JOBS,
             month.label,
-            f"Jobs of the frozen month {month.label} have arrived, and do not count.",
-            f"{counted(month.late_jobs, 'job')} came after retention had frozen it.",
+            f"Records of the frozen month {month.label} have arrived, and do not count.",
+            f"{named} came after retention had frozen it.",
             "If they are copies of logs that were read before, nothing is lost. "
             "Otherwise thaw the month, and have its logs read again.",
             Fix("Thaw the month", "accounting_month_thaw", month.pk),
-            within=str(month.late_jobs),  # so that a silence does not hide later ones
+            within=str(sum(late.values())),  # so that a silence does not hide later ones
         )
         yield month.site, seen
 
