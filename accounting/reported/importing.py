@@ -26,7 +26,7 @@ LOCK = "accounting.reported"
 MAX_BYTES = 100_000_000
 MAX_SUMMARIES = 100_000
 MAX_SITES = 500
-COLUMNS = Reported._fields[1:]  # all but the site's name
+COLUMNS = Reported._fields[2:]  # all but the site's name and the former key
 # Beside its messages, a dirq folder may hold locks, unfinished files and notes of their senders.
 NOT_MESSAGES = ("*.lck", "*.tmp", ".*", "signer", "empaid", "error")
 
@@ -141,20 +141,20 @@ def _plan(summaries: list[Reported]) -> _Plan:
     months = sorted({summary.month for summary in summaries})
     rows = ReportedSummary.objects.filter(site__name=site.name, month__in=months)
     stored = {row[0]: row for row in rows.values_list(*COLUMNS, "pk").iterator()}
+    new, outdated, added, unchanged = [], [], 0, 0
+    for summary in summaries:
+        row = summary[2:]
+        earlier = stored.get(summary.key) or stored.pop(summary.former_key, ())
+        added += not earlier
+        unchanged += earlier[1:-1] == row[1:]  # though it may move from its former key
+        if earlier[:-1] != row:
+            new.append(row)
+            outdated += earlier[-1:]
     # In the order of the table's index, which takes them sooner so.
-    new = sorted(
-        (each[1:] for each in summaries if stored.get(each.key, ())[:-1] != each[1:]),
-        key=lambda row: (row[1], row[0]),
-    )
-    outdated = [stored[key][-1] for key, *_ in new if key in stored]
-    result = SiteImport(
-        site.name,
-        is_new,
-        [f"{month:%Y-%m}" for month in months],
-        added=len(new) - len(outdated),
-        replaced=len(outdated),
-        unchanged=len(summaries) - len(new),
-    )
+    new.sort(key=lambda row: (row[1], row[0]))
+    labels = [f"{month:%Y-%m}" for month in months]
+    replaced = len(summaries) - added - unchanged
+    result = SiteImport(site.name, is_new, labels, added, replaced, unchanged)
     return _Plan(result, new, sorted(outdated))
 
 

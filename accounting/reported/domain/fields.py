@@ -2,47 +2,51 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
-from decimal import Decimal
-from hashlib import blake2b
+from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from accounting.domain.attribution import machine_of
+from accounting.domain.periods import EPOCH
 from accounting.domain.records import BenchmarkType, Infrastructure, ServiceLevel
-from portal.core.text import printable
+from accounting.reported.domain.keys import Key
+from accounting.reported.domain.text import BadLine, shown
 
 REQUIRED = ("Site", "Month", "Year", "WallDuration", "CpuDuration", "NumberOfJobs")
 _NAMES = ("GlobalUserName", "VO", "VOGroup", "VORole", "SubmitHost")
-# With the site, the month and the benchmark, these tell one summary from another at APEL.
-KEY = (*_NAMES, "InfrastructureType", "NodeCount", "Processors")
-_WORK = ("ServiceLevelType", "ServiceLevel", "NormalisedWallDuration")
+TEXT_KEY = (*_NAMES, "InfrastructureType", "ServiceLevelType")
+# With the site and the month, these tell one summary from another at APEL.
+KEY = (*TEXT_KEY, "ServiceLevel", "NodeCount", "Processors")
+_STORED_TEXT = ("Site", "VO", "SubmitHost", "ServiceLevelType")
 _UNUSED = (
     *("EarliestEndTime", "LatestEndTime", "NormalisedCpuDuration"),
     *("InfrastructureDescription", "SubmitHostType", "UpdateTime"),
 )
-_FIELDS = {name.lower(): name for name in (*REQUIRED, *KEY, *_WORK, *_UNUSED)} | {
+_FIELDS = {name.lower(): name for name in (*REQUIRED, *KEY, "NormalisedWallDuration", *_UNUSED)} | {
     "infrastructure": "InfrastructureType",
     "normalizedwallduration": "NormalisedWallDuration",
 }
 # In the order in which APEL's server prefers them, when a record gives several.
 _BENCHMARKS = {kind.lower(): kind for kind in reversed(BenchmarkType)}
 _NO_VALUE = ("", "none", "null", "\\n")
-_WHOLE = re.compile(r"([0-9]{1,20})(\.00?)?")
-_DECIMAL = re.compile(r"[0-9]{1,20}(\.[0-9]{0,20})?([eE][+-]?[0-9]{1,2})?")
+_NO_CENTS = re.compile(r"\.00?\Z")  # but "1.000" may be a thousand
 
 MAX_TEXT = 255
 MAX_SECONDS = 10**13  # over three million cores for a month
-MAX_COUNT = 10**9
-MAX_LEVEL = 10**6
+# The most that APEL's columns hold.
+MAX_COUNT = 2**31 - 1
+MAX_LEVEL = 10**7
 
 
-class BadField(ValueError):
+class _BadField(ValueError):
     """Its text is a sentence that names the field, the value and the cause."""
 
 
 class Reported(NamedTuple):
     site: str
-    key: str  # a digest, so that the user's DN need not be kept
+    former_key: str
+    key: str
     month: date
     ce: str
     submit_host: str
@@ -57,38 +61,60 @@ class Reported(NamedTuple):
     cpu_seconds: int
     work: float
 
+    def plus(self, other: "Reported") -> "Reported":
+        amounts = ("jobs", "wall_seconds", "core_seconds", "cpu_seconds", "work")
+        sums = {name: getattr(self, name) + getattr(other, name) for name in amounts}
+        return self._replace(**sums)
+
+
+class _Rating(NamedTuple):
+    kind: str  # as it was given
+    level: Decimal
+    name: str
+    normalised_wall: ServiceLevel | None = None  # the wall time multiplied by the level
+
 
 def field_named(text: str) -> str | None:
     """APEL's spelling of a name that may have any letter case, spaces and underscores."""
-    return _FIELDS.get(text.lower()) or _FIELDS.get(re.sub(r"[\s_]", "", text.lower()))
+    return _FIELDS.get(text.lower()) or _FIELDS.get("".join(text.lower().split()).replace("_", ""))
 
 
-def summary_of(given: Mapping[str, str]) -> Reported:
+def summary_at(line: int, given: Mapping[str, str]) -> Reported:
+    try:
+        return _summary(given)
+    except _BadField as fault:
+        raise BadLine(line, str(fault)) from None
+
+
+def _summary(given: Mapping[str, str]) -> Reported:
     fields = {name: text for name, text in given.items() if text.lower() not in _NO_VALUE}
     if missing := [name for name in REQUIRED if name not in fields]:
-        raise BadField(f"The summary has no {' and no '.join(missing)}.")
-    if long := [name for name, text in fields.items() if len(text) > MAX_TEXT]:
-        raise BadField(f"{long[0]} is longer than {MAX_TEXT} characters.")
-    infrastructure = fields.get("InfrastructureType", "").lower()
-    if infrastructure not in ("", *Infrastructure):
-        raise BadField(f"The infrastructure is {infrastructure!r}, not grid or local.")
-    month = date(_whole(fields, "Year", 2000, 2100), _whole(fields, "Month", 1, 12), 1)
-    nodes, processors = (_whole(fields, name, 0, MAX_COUNT) for name in ("NodeCount", "Processors"))
-    wall, cores = _whole(fields, "WallDuration", 0, MAX_SECONDS), processors or 1
+        raise _BadField(f"The summary has no {' and no '.join(missing)}.")
+    if long := [name for name in _STORED_TEXT if len(fields.get(name, "")) > MAX_TEXT]:
+        raise _BadField(f"{long[0]} is longer than {MAX_TEXT} characters.")
+    key = Key(
+        date(_whole(fields, "Year", EPOCH.year, 2100), _whole(fields, "Month", 1, 12), 1),
+        [fields.get(name, "") for name in _NAMES],
+        fields.get("InfrastructureType", ""),
+        nodes=_whole(fields, "NodeCount", -MAX_COUNT, MAX_COUNT),
+        processors=_whole(fields, "Processors", -MAX_COUNT, MAX_COUNT),
+    )
+    wall, cores = _whole(fields, "WallDuration", 0, MAX_SECONDS), max(key.processors, 1)
     if wall * cores > MAX_SECONDS:
-        raise BadField(f"WallDuration times Processors is over {MAX_SECONDS:,} seconds.")
-    benchmark, normalised_wall = _work(fields, wall)
-    names = [fields.get(name, "").lower() for name in _NAMES]
-    key = repr((month.isoformat(), names, infrastructure, nodes, processors, benchmark))
-    submit_host = printable(fields.get("SubmitHost", ""))
+        raise _BadField(f"WallDuration times Processors is over {MAX_SECONDS:,} seconds.")
+    kind, level, benchmark, normalised_wall = _rating(fields, wall)
+    was_rated = normalised_wall and (level or "ServiceLevel" not in fields)
+    submit_host = shown(fields.get("SubmitHost", ""))
+    is_local = key.infrastructure.lower() == Infrastructure.LOCAL
     return Reported(
-        site=fields["Site"],
-        key=blake2b(key.encode(), digest_size=16).hexdigest(),
-        month=month,
+        site=shown(fields["Site"]),
+        former_key=key.former_digest(benchmark if was_rated else ""),
+        key=key.digest(kind, level),
+        month=key.month,
         ce=machine_of(submit_host),
         submit_host=submit_host,
-        vo=printable(fields.get("VO", "")),
-        infrastructure=infrastructure or Infrastructure.GRID.value,
+        vo=shown(fields.get("VO", "")),
+        infrastructure=(Infrastructure.LOCAL if is_local else Infrastructure.GRID).value,
         processors=cores,
         benchmark_type=normalised_wall.type.value if normalised_wall else "",
         benchmark=benchmark,
@@ -100,47 +126,49 @@ def summary_of(given: Mapping[str, str]) -> Reported:
     )
 
 
-def _work(fields: Mapping[str, str], wall: int) -> tuple[str, ServiceLevel | None]:
-    """The benchmark's name, and the wall time multiplied by its level."""
-    if "ServiceLevel" in fields:
-        level = _rated(fields, "ServiceLevel", fields.get("ServiceLevelType", ""), MAX_LEVEL)
-        if not (level and level.level):
-            return "", None
-        kind, power = level.normalised()
-        name = f"{level.type} {round(level.level, 3).normalize():f}"
-        return name, ServiceLevel(kind, power * wall)
-    if "NormalisedWallDuration" in fields:
-        # Version 0.3 names no benchmark, and the server takes it for HEPSPEC.
-        default = fields.get("ServiceLevelType", BenchmarkType.HEPSPEC)
-        if work := _rated(fields, "NormalisedWallDuration", default, MAX_SECONDS * MAX_LEVEL):
-            return work.type.value, work.normalised()
-    return "", None
+def _rating(fields: Mapping[str, str], wall: int) -> _Rating:
+    """APEL takes any type of benchmark. One that the portal does not know is worth no work."""
+    kind, level = _figure(fields, "ServiceLevel", -MAX_LEVEL, MAX_LEVEL)
+    if not level and "NormalisedWallDuration" in fields:
+        return _normalised_rating(fields)
+    if level <= 0:
+        return _Rating(kind, level, "")
+    known = _BENCHMARKS.get(kind.lower())
+    name = f"{known or shown(kind) or None} {round(level, 3).normalize():f}"
+    return _Rating(kind, level, name, known and ServiceLevel(known, level * wall).normalised())
 
 
-def _rated(fields: Mapping[str, str], name: str, kind: str, most: int) -> ServiceLevel | None:
-    """Read "12.5" as of this kind of benchmark, or version 0.4's "{HEPscore23: 12.5}"."""
-    text = fields[name]
-    figures = {kind.lower(): text}
-    if text.startswith("{") and text.endswith("}"):
-        pairs = (pair.partition(":") for pair in text[1:-1].split(","))
-        figures = {key.strip(" '\"").lower(): figure.strip() for key, _, figure in pairs}
-    for spelling, benchmark in _BENCHMARKS.items():
-        if (figure := figures.get(spelling)) is not None:
-            if not _DECIMAL.fullmatch(figure) or Decimal(figure) > most:
-                raise BadField(f"{name} is {text!r}, not a number such as 12.5, up to {most:,}.")
-            return ServiceLevel(benchmark, Decimal(figure))
-    if "custom" in figures:  # APEL accepts it, and it is worth no known work
-        return None
-    raise BadField(
-        f"The benchmark of {name} is {', '.join(figures) or 'not named'}, "
-        f"but must be one of {', '.join(BenchmarkType)}."
-    )
+def _normalised_rating(fields: Mapping[str, str]) -> _Rating:
+    kind, seconds = _figure(fields, "NormalisedWallDuration", 0, MAX_SECONDS * MAX_LEVEL)
+    # Version 0.3 names no benchmark, and is in HEPSPEC.
+    if not (known := _BENCHMARKS.get(kind.lower()) if kind else BenchmarkType.HEPSPEC):
+        return _Rating(kind, Decimal(), shown(kind))
+    work = ServiceLevel(known, seconds).normalised()
+    if ":" not in fields["NormalisedWallDuration"]:  # APEL's tables have converted Si2k already
+        work = work._replace(level=seconds)
+    return _Rating(kind, Decimal(), known.value, work)
+
+
+def _figure(fields: Mapping[str, str], name: str, least: int, most: int) -> tuple[str, Decimal]:
+    """Read "12.5" as of the summary's benchmark, or version 0.4's "{HEPscore23: 12.5}"."""
+    kind, figure = fields.get("ServiceLevelType", ""), fields.get(name, "0")
+    if ":" in figure:
+        pairs = (pair.partition(":") for pair in figure.strip("{}").split(","))
+        figures = {key.strip().strip("'\"").lower(): value for key, _, value in pairs}
+        kind = next((each for each in _BENCHMARKS if each in figures), next(iter(figures)))
+        figure = figures[kind]
+    with suppress(InvalidOperation):
+        if least <= (number := Decimal(figure)) <= most:
+            return kind, number
+    raise _BadField(f"{name} is {fields[name][:80]!r}, not a number such as 12.5, up to {most:,}.")
 
 
 def _whole(fields: Mapping[str, str], name: str, least: int, most: int) -> int:
-    found = _WHOLE.fullmatch(text := fields.get(name, "0"))
-    if not found or not least <= (number := int(found[1])) <= most:
-        raise BadField(
-            f"{name} is {text!r}, not a whole number from {least} to {most} in plain digits."
-        )
-    return number
+    text = fields.get(name, "0")
+    with suppress(ValueError):
+        if least <= (number := int(_NO_CENTS.sub("", text))) <= most:
+            return number
+    raise _BadField(
+        f"{name} is {text[:80]!r}, not a whole number from {max(least, 0)} to {most} "
+        "in plain digits."
+    )

@@ -1,5 +1,6 @@
 import json
 from datetime import date
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,42 @@ def test_a_later_summary_replaces_the_earlier_one_of_its_key(db):
     assert second == ("EXAMPLE-SITE", False, ["2025-10"], 0, 1, 1)
     assert stored_jobs() == [1, 5]
     assert "Pilot" not in repr(list(ReportedSummary.objects.values()))
+
+
+@pytest.mark.parametrize(
+    ("stored_key", "one", "other"),
+    [
+        ("cc411a06b63ac3d6cf7506820e2d924a", {}, {"ServiceLevel": "10.0005"}),
+        ("f9e839ed5794e9738429326d8210bad0", {"ServiceLevelType": "custom"}, {"ServiceLevel": 0}),
+        (
+            "36a3978c1206e3a3c1b2baffc8d98862",
+            {"GlobalUserName": "M\xfcller"},
+            {"GlobalUserName": "M\xf6ller"},
+        ),
+    ],
+)
+def test_what_an_earlier_release_stored_as_one_summary_is_not_counted_twice(
+    db, stored_key, one, other
+):
+    report(record(NumberOfJobs=7))
+    ReportedSummary.objects.update(key=stored_key)
+    content = message(record(NumberOfJobs=100, **one), record(NumberOfJobs=7, **other))
+    for _ in range(2):
+        [result] = importing.import_summaries([("file", BytesIO(content.encode("latin-1")))])
+        assert stored_jobs() == [7, 100]
+    assert result.unchanged == 2
+
+
+def test_a_line_without_end_is_refused_by_every_way_in(tmp_path, admin_client, api):
+    (path := tmp_path / "long").write_text(message(record() * 1000).replace("\n", " "))
+    cause = "long, line 1: The line is longer than 100,000 characters"
+    with pytest.raises(CommandError, match=cause):
+        run("accounting_import_summaries", path)
+    with path.open("rb") as one, path.open("rb") as other:
+        assert cause in admin_client.post(f"{PAGES}import/", {"uploads": one}).text
+        reply = api.post(f"{API}import/", {"file": other}, format="multipart")
+    assert reply.status_code == 400
+    assert cause in reply.text
 
 
 def test_a_dirq_is_read_from_its_oldest_message(db, tmp_path):
