@@ -20,6 +20,11 @@ from portal.core.errors import Refusal
 
 MAX_ENTRIES = 50_000
 MAX_FAULTS = 1_000
+DRAFT_KEY = "computingservices"
+OLD_FORM_ADVICE = (
+    "whose units are uncertain; enter the resources in the admin, or rewrite the file in form 1.2, "
+    f'where "{RESOURCES}" is an object with one key for each resource'
+)
 
 Spellings = list[tuple[str, Any]]
 """One key of the format, as each spelling in the file with the value that it has."""
@@ -45,7 +50,7 @@ class _Reader:
     def document(self, tree: Any) -> Document:
         known, own_keys = self.sort_keys("top level", DOCUMENT, tree)
         if RESOURCES not in known:
-            raise Refusal(f'top level: no "{RESOURCES}" object, so this is not a CRR document')
+            raise Refusal(f"top level: {_no_resources(tree)}")
         section = self.value("top level", known[RESOURCES], _not_the_list_form)
         resources = [self.resource(*member) for member in self.members("", RESOURCE, section)]
         return Document(resources, own_keys)
@@ -138,10 +143,13 @@ def _section(value: Any) -> Json:
     return value
 
 
+def _no_resources(tree: Any) -> str:
+    if isinstance(tree, dict) and DRAFT_KEY in (key.strip().lower() for key in tree):
+        return f'"{DRAFT_KEY}" is the key of a draft from before CRR 1.2, {OLD_FORM_ADVICE}'
+    return f'no "{RESOURCES}" object, so this is not a CRR document'
+
+
 def _not_the_list_form(value: Any) -> Json:
     if isinstance(value, list):
-        raise Refusal(
-            "this is the list form from before CRR 1.2, whose units are uncertain; "
-            "rewrite it as an object with one key for each resource"
-        )
+        raise Refusal(f"this is the list form from before CRR 1.2, {OLD_FORM_ADVICE}")
     return _section(value)

@@ -123,6 +123,7 @@ def test_a_fault_names_its_resource_and_cause(members, fault):
         (b'{"resources": {}}', "not a CRR document"),
         (b"[1]", "not a CRR document"),
         (b'{"computingresources": [{"site": "X"}]}', "list form from before CRR 1.2"),
+        (b'{"ComputingServices": {"farm": {}}}', "draft from before CRR 1.2, whose units"),
         (b'{"computingresources": {"farm": {"os": "EL9"}}}', '"site" is missing'),
         (b"[" * 33 + b"]" * 33, "nested more than 32"),
         (b"[" * 100_000, "nested more than 32"),
