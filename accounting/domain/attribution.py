@@ -239,7 +239,7 @@ def _exactness(period: BenchmarkPeriod) -> tuple[int | date, ...]:
         is_list,
         len(period.submit_host),
         period.valid_from or date.min,
-        -len(nodes.names) if nodes and is_list else len(period.nodes),
+        -nodes.size if nodes and is_list else len(period.nodes),
     )
 
 
