@@ -8,13 +8,13 @@ import json
 import math
 import os
 import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from cloudsched.clients.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolAds
+from cloudsched.domain.programs import python_command, python_environment
 from portal.core.errors import Refusal
 
 
@@ -29,8 +29,7 @@ def environment(token_folder: str, timeout_seconds: float) -> dict[str, str]:
         "Q_QUERY_TIMEOUT": math.ceil(timeout_seconds),
     }
     return {
-        "PYTHONPATH": os.pathsep.join(sys.path),
-        "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),  # some Pythons need it to start
+        **python_environment(),
         "CONDOR_CONFIG": "ONLY_ENV",
         **{f"_CONDOR_{name}": str(value) for name, value in settings.items()},
     }
@@ -75,7 +74,7 @@ def _run(
         token_file.write_text(token.strip() + "\n")
         try:
             child = subprocess.run(
-                [sys.executable, "-P", "-m", f"cloudsched.clients.{program}"],
+                python_command(f"cloudsched.clients.{program}"),
                 input=json.dumps(request | {"address": address}),
                 env=environment(folder, timeout_seconds),
                 capture_output=True,

@@ -8,17 +8,34 @@ from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 
 from cloudsched.domain.snapshot import Metadata
+from cloudsched.domain.templates import Allowance, render
 from portal.core.errors import Refusal
 from portal.core.text import printable
 
 NOVA_MAX_BYTES = 65_535 // 4 * 3  # Nova counts the base64
 EC2_MAX_BYTES = 16_384
+MAX_CHARACTERS = 4_000_000
 
 
 def rendered(files: Iterable[Metadata], variables: Mapping[str, object]) -> list[Metadata]:
-    from cloudsched.domain.templates import render  # Jinja2 is slow to import
+    allowance = Allowance()
+    return gathered(
+        replace(file, content=render(file.name, file.content, variables, allowance))
+        for file in files
+    )
 
-    return [replace(file, content=render(file.name, file.content, variables)) for file in files]
+
+def gathered(files: Iterable[Metadata]) -> list[Metadata]:
+    """Take a VM's files as they are rendered, and stop once they are too long together."""
+    taken, length = [], 0
+    for file in files:
+        if (length := length + len(file.content)) > MAX_CHARACTERS:
+            raise Refusal(
+                f"The user data is too large: with {file.name}, it has more than "
+                f"{MAX_CHARACTERS:,} characters."
+            )
+        taken.append(file)
+    return taken
 
 
 def pack(files: Sequence[Metadata], cloud_type: str) -> bytes:

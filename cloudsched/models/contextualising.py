@@ -3,7 +3,6 @@
 import re
 import socket
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,6 @@ from cloudsched.domain import user_data
 from cloudsched.domain.snapshot import Metadata
 from cloudsched.domain.vm_states import vm_name
 from cloudsched.models.clouds import Cloud
-from portal.core.errors import Refusal
 from portal.core.secrets import mask
 
 if TYPE_CHECKING:
@@ -84,28 +82,3 @@ def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, 
         "cs_condorworker_optional_gsi_messages": "",
         **({name: mask(text) for name, text in secrets.items()} if masked else secrets),
     }
-
-
-def check(file: "MetadataFile") -> None:
-    """Refuse a file that does not render, or that makes some cloud's user data too large."""
-    group = file.group
-    files = [*group.metadata_files.exclude(pk=file.pk), file]
-    clouds = [file.cloud] if file.cloud else list(group.clouds.all())
-    for cloud in clouds or [Cloud(group=group, name="cloud")]:
-        guest = Guest.example(cloud)
-        # With the secrets masked, since a fault's message may quote a value.
-        own = Metadata(file.name, content=file.content)
-        user_data.rendered([own], variables(cloud, guest, masked=True))
-        if own.name in [each.name for each in files_for(cloud, [file])]:
-            _check_size(cloud, files_for(cloud, files), variables(cloud, guest))
-
-
-def _check_size(cloud: Cloud, files: list[Metadata], values: dict[str, object]) -> None:
-    rendered = []
-    for file in files:
-        with suppress(Refusal):  # another file's fault must not keep this one from being mended
-            rendered += user_data.rendered([file], values)
-    try:
-        user_data.pack(rendered, cloud.cloud_type)
-    except Refusal as refusal:
-        raise Refusal(f"On {cloud}: {refusal}" if cloud.pk else str(refusal)) from None

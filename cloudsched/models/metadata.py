@@ -6,8 +6,8 @@ from django.db.models import Q
 from cloudsched.domain.snapshot import MAX_CONTENT
 from cloudsched.models import fields
 from cloudsched.models.clouds import Cloud
-from cloudsched.models.contextualising import check
 from cloudsched.models.groups import Group
+from cloudsched.models.metadata_checks import check
 from portal.core.models import PortalModel, track_changes
 from portal.core.validation import as_validation_error
 

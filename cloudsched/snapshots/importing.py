@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from cloudsched.domain import snapshot
 from cloudsched.models import VM, Alias, Cloud, Flavor, Group, JobRow, MetadataFile
+from cloudsched.models.metadata_checks import checked_together
 from cloudsched.snapshots.domain.snapshot_json import MAX_BYTES
 from cloudsched.snapshots.loading import CLOUD_KEYS, GROUP_KEYS, VM_KEYS
 from portal.core.actor import current_user
@@ -52,7 +53,7 @@ def import_snapshot(file: IO[bytes], source: str) -> Imported:
         vms=sum(len(cloud.vms) for cloud in clouds),
         jobs=sum(job.count for group in groups for job in group.jobs),
     )
-    with exclusive("cloudsched.import"), transaction.atomic():
+    with exclusive("cloudsched.import"), transaction.atomic(), checked_together():
         _check_scope(groups, source)
         for group in groups:
             _store_group(group, result.warnings)

@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Model, ProtectedError, RestrictedError
 
+from cloudsched.models.metadata_checks import checked_together
 from portal.configuration.document import MAX_BYTES
 from portal.configuration.entries import Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
@@ -39,7 +40,8 @@ def apply_configuration(
     try:
         root = EntryReader(folder).read(read_yaml(data, MAX_BYTES), KINDS)
         with exclusive("configuration"), transaction.atomic():
-            report = _Application(prune).run(root)
+            with checked_together():
+                report = _Application(prune).run(root)
             confirm(shown, report)
             if dry_run:
                 transaction.set_rollback(True)
