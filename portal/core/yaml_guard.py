@@ -96,7 +96,7 @@ class _Expansion:
 
     def _mapping(self, node: yaml.Node, depth_left: int) -> dict[str, Value]:
         own: dict[str, Value] = {}
-        merged: dict[str, Value] = {}
+        merged: list[dict[str, Value]] = []
         for key_node, value_node in node.value:
             line, key = self.value(key_node, depth_left)
             value = self.value(value_node, depth_left)
@@ -110,5 +110,6 @@ class _Expansion:
             for part in value.content if isinstance(value.content, list) else [value]:
                 if not isinstance(part.content, dict):
                     raise Refusal(f"line {line}: Only fields can be merged with <<.")
-                merged = part.content | merged
-        return merged | own
+                merged.append(part.content)
+        # The first to give a key wins, and the mapping's own keys come before all.
+        return {key: value for part in (*reversed(merged), own) for key, value in part.items()}
