@@ -1,16 +1,23 @@
 """The columns that sacct prints: which is which, and how a record is split into them.
 
-sacct escapes neither a bar nor a line break in free text, such as a job's name. So a record may
-have more cells than there are columns, and one that has too few is continued by the next line.
+sacct escapes neither its separator nor a line break in free text, such as a job's name. So a record
+may have more cells than there are columns, and one that has too few is continued by the next line.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, islice
 
 from accounting.domain.entries import Malformed
 from accounting.sources.readers.fields import DURATION, ISO_TIME, SIZE
+from accounting.sources.readers.sacct_columns import (
+    JOB_ID,
+    STEP_SUFFIX,
+    TIMES,
+    Alignment,
+    SacctColumn,
+    column_named,
+)
 
 FORMAT = (
     "JobID,User,Submit,Start,End,Elapsed,TotalCPU,Partition,NCPUS,NNodes,NodeList,AllocTRES,"
@@ -23,14 +30,21 @@ APEL_HEADER = (
     "MaxRSS|MaxVMSize|State"
 )
 
-JOB_ID = r"[0-9]+(?:[_+][0-9]+|_\[[^|\n]*)?"
-STEP_SUFFIX = r"(?:\.[\w+.]+)?"
-CELL = r"[^|\n]*+"
-# Names of columns, of which sacct knows about 120. They include the job's id and a time.
+# Names of columns, of which sacct knows about 130. They include the job's id and a time.
 ID_COLUMN = re.compile(b"jobid(?!=)")  # in lower case; each line of a CE log has "jobID="
+MAX_HEADER_LENGTH = 3000
+MAX_SEPARATOR_LENGTH = 10
 HEADER = re.compile(
-    r"(?ai:(?=[\w| ]{1,3000}+$)(?=.*\b(?:Start|End) *(?:\||$))(?:.*\|)? *JobID(?:Raw)? *(?:\||$))"
+    rf"(?ai:(?=[\w| ]{{1,{MAX_HEADER_LENGTH}}}+$)"
+    r"(?=.*\b(?:Start|End) *(?:\||$))(?:.*\|)? *JobID(?:Raw)? *(?:\||$)"
+    rf"|(?=[a-z][^\d\n\0]{{1,{MAX_HEADER_LENGTH}}}+$)(?!.* = )"
+    r"(?=.*JobID)(?=.*(?:Start|End))(?=.*(?:Elapsed|CPU)))"
 )
+AROUND_ID = re.compile(rf"(?i)jobid(?:raw)?(?=(.{{0,{MAX_SEPARATOR_LENGTH}}}))")
+# Most values hold one of these, so they separate nothing.
+USELESS_SEPARATOR = re.compile(r"[-\w:.+=/\[\]]")
+NO_TIME = ("Unknown", "None")
+NO_NODES = ("None assigned", "")
 
 # For each field that we read, the columns that can give it, the best first.
 REQUIRED = {
@@ -51,89 +65,138 @@ OPTIONAL = {
     "real": ("MaxRSS",),
     "virtual": ("MaxVMSize",),
 }
-FREE_TEXT = {
-    "jobname", "comment", "admincomment", "systemcomment", "constraints", "container", "extra",
-    "licenses", "stderr", "stdin", "stdout", "submitline", "wckey", "workdir",
-}  # fmt: skip
-# By these the columns are found among too many cells.
-SHAPES = {
-    "job_id": re.compile(f"{JOB_ID}{STEP_SUFFIX}", re.ASCII),
-    **dict.fromkeys(("start", "end"), re.compile(r"\d{4}-\d\d-\d\d[T ].+|\d{9,}|Unknown|None")),
-    **dict.fromkeys(("wall", "cpu"), re.compile("[-0-9:.]+")),
-    **dict.fromkeys(("processors", "nodes"), re.compile("[0-9.]+[KM]?")),
-}
-MAX_ALIGNMENTS = 200  # to try on one record
+FIGURES = ("job_id", "start", "end", "wall", "cpu", "processors", "nodes")
 
+EPOCH_TIME = "[12][0-9]{9}"
 USUAL_JOB = {
     "job_id": "[0-9]++(?>[_+][0-9]++)?+",
-    **dict.fromkeys(("submit", "start", "end"), ISO_TIME),
+    **dict.fromkeys(("submit", "start", "end"), f"(?>{ISO_TIME}|{EPOCH_TIME})"),
     **dict.fromkeys(("wall", "cpu"), DURATION),
     **dict.fromkeys(("processors", "nodes"), "[0-9]{1,9}+"),
     **dict.fromkeys(("real", "virtual"), SIZE),
-    "hosts": r"(?!None assigned)[^|\n]++",
 }
+
+Texts = dict[str, str]  # of each field that a layout has
 
 
 class Layout:
     """The columns that a header names or, if it is empty, those of APEL's script."""
 
     def __init__(self, header: str) -> None:
-        names = [name.strip().lower() for name in (header or APEL_HEADER).split("|")]
-        self.bars = len(names) - 1
+        self.separator = separator_of(header) or "|"
+        self.titles = [title.strip() for title in (header or APEL_HEADER).split(self.separator)]
+        names = [title.lower() for title in self.titles]
+        self.last_place = len(names) - 1
         self.places: dict[str, int] = {}
-        for field, columns in (REQUIRED | OPTIONAL).items():
-            if found := [column.lower() for column in columns if column.lower() in names]:
+        for field, titles in (REQUIRED | OPTIONAL).items():
+            if found := [title.lower() for title in titles if title.lower() in names]:
                 self.places[field] = names.index(found[0])
-        self.missing = [names[0] for field, names in REQUIRED.items() if field not in self.places]
-        self._free = [place for place, name in enumerate(names) if name in FREE_TEXT]
+        self._columns = [
+            column_named(name, self.separator, place in self.places.values())
+            for place, name in enumerate(names)
+        ]
+        if not header:  # APEL's script has printed CPUTimeRAW too
+            cpu = self.places["cpu"]
+            self._columns[cpu] = self._columns[cpu]._replace(shape=re.compile("[-0-9:.]+"))
         # With no header, only the records show the last bar that `sacct -p` adds.
         self._last_bar = "" if header else "|"
+        self._time_columns = sum(name in TIMES for name in names)
+        self._compile_patterns()
 
-        id_place = self.places["job_id"]
-        to_id, id_end = rf"(?:{CELL}\|){{{id_place}}}", r"\|" if id_place < self.bars else r"\r?$"
-        self._job_start = f"{to_id}{JOB_ID}{id_end}"
-        start = f"{to_id}{JOB_ID}{STEP_SUFFIX}{id_end}"
-        self.id_follows_text = any(free < id_place for free in self._free)
+    def _compile_patterns(self) -> None:
+        mark = self._mark = re.escape(self.separator)
+        is_one_byte = len(self.separator.encode()) == 1
+        self._cell = rf"[^{mark}\n]*+" if is_one_byte else f"(?>(?:(?!{mark}).)*)"
+        before_id = self._columns[: self.places["job_id"]]
+        self._to_id = "".join(self._plainly(column) + mark for column in before_id)
+        id_end = mark if len(before_id) < self.last_place else r"\r?$"
+        self._job_start = f"{self._to_id}{JOB_ID}{id_end}"
+        self.id_follows_text = any(column.holds_separator for column in before_id)
+        start = f"{self._to_id}{JOB_ID}{STEP_SUFFIX}{id_end}"
+        # A line that stops within free text, where a line break would leave it.
+        widths = [place for place, column in enumerate(self._columns[:-1]) if column.is_free_text]
+        stops = "|".join(rf"(?:{self._cell}{mark}){{{width}}}" for width in widths) or "(?!)"
+        broken = rf"(?:{stops}){self._cell}(?![^\n])"
         if self.id_follows_text:
-            start = rf"(?:{CELL}\|){{{self.bars}}}"
+            start = f"(?:{self._cell}{mark}){{{self.last_place}}}"
+            self._broken = f"(?=.*{mark}){broken}"
+        else:
+            self._broken = f"(?={start}){broken}"
+        self.broken_line = re.compile(self._broken, re.ASCII)
         self.record_start = re.compile(start, re.ASCII)
         self.up_to_last_record = re.compile(f"(?s:.*)^(?={start})".encode(), re.MULTILINE)
         self.up_to_last_job = re.compile(f"(?s:.*)^(?={self._job_start})".encode(), re.MULTILINE)
+        self._time_cell = re.compile(rf"{mark}(?:\d{{4}}-\d\d-\d\d[T ]|{EPOCH_TIME}(?={mark}))")
+        # As `cat` joins a file that lacks its last line feed.
+        self.state_then_id = re.compile(f"{mark}[A-Z_]++(?={JOB_ID}{STEP_SUFFIX}{mark})")
+
+    def _plainly(self, column: SacctColumn) -> str:
+        """Give the pattern of a column in a record whose free text holds no separator."""
+        if column.holds_separator and column.shape:
+            return f"(?>{column.shape.pattern})"
+        return self._cell
+
+    @cached_property
+    def fault(self) -> str:
+        """Why no record can be read under this header, if that is so."""
+        if missing := [titles[0] for field, titles in REQUIRED.items() if field not in self.places]:
+            return f"header names no {' or '.join(missing)}."
+        if USELESS_SEPARATOR.fullmatch(self.separator):
+            return f"header has the separator {self.separator!r}, which ordinary values hold too."
+        return ""
 
     def cells(self, record: str) -> list[str]:
-        return record.removesuffix(self._last_bar).split("|")
+        return record.removesuffix(self._last_bar).split(self.separator)
 
-    def fields(self, record: str) -> dict[str, str]:
-        """Give the text of each field that the layout has. May raise Malformed."""
-        cells = self.cells(record)
-        extra = len(cells) - 1 - self.bars
-        if extra < 0 or (extra and not self._free):
-            raise Malformed(f"The record has {len(cells)} columns, not {self.bars + 1}.")
-        if not extra:
-            return {field: cells[place] for field, place in self.places.items()}
-        if aligned := next(filter(has_shapes, self._alignments(cells, extra)), None):
-            return aligned
-        raise Malformed(f"The record has {len(cells)} columns, which fit no {self.bars + 1}.")
+    def readings(self, record: str) -> list[Texts]:
+        """Give each way to read a record, of which there is at least one. May raise Malformed."""
+        cells, width = self.cells(record), len(self._columns)
+        if len(cells) == width:
+            return [{field: cells[place] for field, place in self.places.items()}]
+        if len(cells) < width or not any(column.holds_separator for column in self._columns):
+            raise Malformed(f"The record has {len(cells)} columns, not {width}.")
+        fields = sorted(self.places, key=self.places.__getitem__)
+        found = Alignment(cells, self.separator).readings(self._columns)
+        readings = (dict(zip(fields, texts, strict=True)) for texts in found)
+        if coherent := list(filter(self._is_coherent, readings)):
+            return coherent
+        raise Malformed(f"The record has {len(cells)} columns, which fit no {width}.")
 
-    def _alignments(self, cells: Sequence[str], extra: int) -> Iterator[dict[str, str]]:
-        """Try the ways to share the extra cells among the free texts, the first taking all."""
-        texts_before = {
-            field: sum(free < place for free in self._free) for field, place in self.places.items()
-        }
-        choices = combinations_with_replacement(range(extra, -1, -1), len(self._free) - 1)
-        for choice in islice(choices, MAX_ALIGNMENTS):
-            shifts = [0, *reversed(choice), extra]
-            yield {
-                field: cells[place + shifts[texts_before[field]]]
-                for field, place in self.places.items()
-            }
+    def _is_coherent(self, texts: Texts) -> bool:
+        """A job that ran has a user and one partition, which steps and waiting jobs need not."""
+        if "." in texts["job_id"] or texts["start"] in NO_TIME or texts["hosts"] == NO_NODES[0]:
+            return True
+        return all(texts[name] and self.separator not in texts[name] for name in ("user", "queue"))
+
+    def fits(self, record: str) -> bool:
+        """Whether a record's id, times and counts are where these columns have them."""
+        if self.fault:
+            return False
+        try:
+            texts = self.readings(record)[0]
+        except Malformed:
+            return False
+        return all(self._columns[self.places[field]].fits(texts[field]) for field in FIGURES)
+
+    def holds_two(self, line: str) -> bool:
+        """Whether a line's extra cells are not free text, but another record's."""
+        is_long = line.count(self.separator) - bool(self._last_bar) > self.last_place
+        return is_long and len(self._time_cell.findall(line)) >= self._time_columns + 2
 
     @cached_property
     def usual_job(self) -> str:
-        """A job that ran, with all of its steps, so that the next line is another job's."""
-        groups = {field: f"(?P<{field}>{USUAL_JOB.get(field, CELL)})" for field in self.places}
-        step = rf"(?:{CELL}\|){{{self.places['job_id']}}}(?P=job_id)\..*+"
-        return rf"{self._line(groups)}(?P<steps>(?>\n{step})*+)(?=\n(?:{self._job_start}|\Z))"
+        """A job that ran, with all of its steps, so that the next line is another job's.
+
+        Or else, in the group `broken`, a line to which the next one may belong.
+        """
+        hosts = rf"(?!None assigned|{self._mark}|\n){self._cell}"
+        shapes = USUAL_JOB | {"hosts": hosts}
+        groups = {field: f"(?P<{field}>{shapes.get(field, self._cell)})" for field in self.places}
+        step = rf"{self._to_id}(?P=job_id)\..*+"
+        return (
+            rf"{self._line(groups)}(?P<steps>(?>\n{step})*+)(?=\n(?:{self._job_start}|\Z))"
+            f"|(?P<broken>{self._broken})"
+        )
 
     @cached_property
     def any_step(self) -> re.Pattern[str]:
@@ -143,15 +206,29 @@ class Layout:
         return re.compile(rf"(\n)(?:{self._line(groups)}$|(?P<unusual>.*+))", re.MULTILINE)
 
     def _line(self, patterns: dict[str, str]) -> str:
-        by_place = {place: patterns.get(field, CELL) for field, place in self.places.items()}
-        cells = [by_place.get(place, CELL) for place in range(self.bars + 1)]
+        by_place = {place: patterns.get(field, self._cell) for field, place in self.places.items()}
+        cells = [by_place.get(place, self._cell) for place in range(len(self._columns))]
         if self._last_bar:
             cells[-1] = r"[^|\n]++\|?+"
-        return r"\|".join(cells)
+        return self._mark.join(cells)
 
 
-def has_shapes(fields: dict[str, str]) -> bool:
-    return all(shape.fullmatch(fields.get(field, "")) for field, shape in SHAPES.items())
+def separator_of(line: str) -> str:
+    """Give the text that parts a header's names, or nothing if the line is no header."""
+    if not HEADER.match(line) or not (found := AROUND_ID.search(line)):
+        return ""
+    before, after = line[: found.start()], found[1]
+    for length in range(MAX_SEPARATOR_LENGTH, 0, -1):
+        for separator in filter(None, (after[:length], before[-length:])):
+            if _parts_names(separator, line):
+                return separator
+    return ""
+
+
+def _parts_names(separator: str, header: str) -> bool:
+    names = {name.strip().lower() for name in header.removesuffix(separator).split(separator)}
+    has_id_and_time = bool(names & {"jobid", "jobidraw"} and names & {"start", "end"})
+    return has_id_and_time and (separator == "|" or all(map(str.isalpha, names)))
 
 
 def headers_in(data: bytes | memoryview) -> Iterator[tuple[int, bytes]]:
@@ -162,7 +239,7 @@ def headers_in(data: bytes | memoryview) -> Iterator[tuple[int, bytes]]:
         if end < 0:
             return
         line = bytes(data[start:end]).decode("utf-8-sig", "replace").strip("\0\r")
-        if HEADER.match(line):
+        if separator_of(line):
             yield start, line.encode()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, repeat
@@ -22,17 +23,15 @@ from accounting.domain.entries import (
 from accounting.sources.readers import sacct
 from accounting.sources.readers.base import Line, Reader, duration, memory, rounded, size
 from accounting.sources.readers.fields import Fields
+from accounting.sources.readers.sacct import NO_NODES, NO_TIME, Texts
+from accounting.sources.readers.sacct_columns import JOB_ID, STEP_SUFFIX
 from accounting.sources.readers.times import in_zone, instant, moment_of, start_and_end
 from portal.core.errors import Refusal
 
-NO_TIME = ("Unknown", "None")
-NO_NODES = ("None assigned", "")
+RECORD_ID = re.compile(JOB_ID + STEP_SUFFIX, re.ASCII)
 GPUS = re.compile(r"(?:^|,)gres/gpu(:[^=,]{1,99}+)?=([0-9]{1,9})(?![^,])")
 HOST_RANGES = re.compile(r"\[([0-9]*+)[^\]]*+\]?")
-START_AND_END = re.compile(r"(?>\|\d{4}-\d\d-\d\d[T ][^|]{5,20}+){2,}+")
-# A state that the next record's id follows, as `cat` joins a file that lacks its last line feed.
-STATE_THEN_ID = re.compile(rf"\|[A-Z_]++(?={sacct.JOB_ID}{sacct.STEP_SUFFIX}\|)")
-
+BROKEN_TEXT = "A line stops within free text, so the next one may be no job."
 LOOKALIKES = {
     r'\{\s*"(?:jobs|meta)" ?:': "JSON, as sacct --json prints it",
     r"(?:%.*\n)*(?:---\s+)?(?:!!\w+\s+)*(?:jobs|meta):": "YAML, as sacct --yaml prints it",
@@ -42,6 +41,9 @@ LOOKALIKES = {
     r"JobId=\d+ UserId=": "Slurm's job completion log, which has no CPU times",
     r"JobId=\d+ (?:JobName|ArrayJobId|HetJobId)=": "the output of scontrol show job",
     r"\[\d{4}-\d\d-\d\dT[0-9:.]+\] ": "the log of a Slurm daemon",
+    rf"(?=.{{{sacct.MAX_HEADER_LENGTH + 1}}})[A-Za-z]\w*+(\W++)(?:[A-Za-z]\w*+\1){{20}}": (
+        f"a header of over {sacct.MAX_HEADER_LENGTH:,} characters, with more columns than sacct has"
+    ),
 }
 
 
@@ -49,7 +51,7 @@ class SlurmReader(Reader):
     """Its context is the last header. With none, the columns are those of APEL's script."""
 
     signature = re.compile(
-        rf"{sacct.JOB_ID}{sacct.STEP_SUFFIX}\|.*\|(?:\d{{4}}-\d\d-\d\d[T ]|\d{{10}}\|\d{{10}}\|)"
+        rf"{JOB_ID}{STEP_SUFFIX}\|.*\|(?:\d{{4}}-\d\d-\d\d[T ]|\d{{10}}\|\d{{10}}\|)"
         f"|{sacct.HEADER.pattern}"
     )
     advice = f"Write it with: {sacct.COMMAND}"
@@ -61,9 +63,46 @@ class SlurmReader(Reader):
         return sacct.layout_of(self.context.decode())
 
     def parse(self, record: str) -> LoggedJob | Step | None:
-        if record.startswith("JobID|") or sacct.HEADER.match(record):
+        if record.startswith("JobID|") or sacct.separator_of(record):
             return None
-        text = self._fields(record)
+        readings = self._readings(record)
+        if len(readings) == 1:
+            return self._entry(readings[0])
+        entries: dict[LoggedJob | Step | None, Texts] = {}
+        for texts in readings:
+            with suppress(Malformed):
+                entries.setdefault(self._entry(texts), texts)
+        if len(entries) > 1:
+            raise self._two_readings(*islice(entries.values(), 2))
+        return self._entry(next(iter(entries.values()), readings[0]))
+
+    def _readings(self, record: str) -> list[Texts]:
+        layout = self._layout
+        if layout.fault:
+            raise Malformed(f"The {layout.fault}")
+        if layout.separator not in record:
+            raise Malformed(f"The line has no columns that {layout.separator!r} separates.")
+        *earlier, last = record.split("\n")
+        if any(map(layout.holds_two, (*earlier, last))):
+            raise Malformed("The line holds parts of two records.")
+        if earlier and layout.fits(last) and layout.record_start.match(last):
+            raise Malformed(
+                "The record can be read in two ways: either it is cut short and another follows, "
+                "or its free text holds a line that looks like a record."
+            )
+        return layout.readings(record)
+
+    def _two_readings(self, one: Texts, other: Texts) -> Malformed:
+        field = next(field for field in one if one[field] != other[field])
+        title = self._layout.titles[self._layout.places[field]]
+        return Malformed(
+            f"The record can be read in two ways, as its text holds {self._layout.separator!r}: "
+            f"{title} is {one[field][:40]!r} or {other[field][:40]!r}."
+        )
+
+    def _entry(self, text: Texts) -> LoggedJob | Step | None:
+        if not RECORD_ID.fullmatch(text["job_id"]):
+            raise Malformed(f"JobID is {text['job_id'][:40]!r}, which is not a job's id.")
         job_id, is_step, _ = text["job_id"].partition(".")
         real, virtual = (memory(text.get(name, ""), unit=1) for name in ("real", "virtual"))
         if is_step:
@@ -103,38 +142,19 @@ class SlurmReader(Reader):
             gpus=_gpus(text.get("tres", "")),
         )
 
-    def _fields(self, record: str) -> dict[str, str]:
-        layout = self._layout
-        if layout.missing:
-            raise Malformed(f"The header names no {' or '.join(layout.missing)}.")
-        if "|" not in record:
-            raise Malformed("The line has no columns that bars separate.")
-        text = layout.fields(record)
-        if not sacct.SHAPES["job_id"].fullmatch(text["job_id"]):
-            raise Malformed(f"JobID is {text['job_id'][:40]!r}, which is not a job's id.")
-        if self._holds_two(record):
-            raise Malformed("The line holds parts of two records.")
-        return text
-
-    def _holds_two(self, record: str) -> bool:
-        """Whether a record's extra cells are not a name's, but another record's."""
-        is_long = len(self._layout.cells(record)) > self._layout.bars + 2
-        return is_long and len(START_AND_END.findall(record)) > 1
-
     @property
     def usual_line(self) -> str:
-        return "" if self._layout.missing else self._layout.usual_job
+        return "" if self._layout.fault else self._layout.usual_job
 
     def usual_columns(self, fields: Fields) -> Columns:
-        times = {}
-        for name in self._layout.places.keys() & {"submit", "start", "end"}:
-            times[name], is_unsure = in_zone(fields[name], self.zone)
-            fields.decline(is_unsure)
+        if any(fields["broken"]):
+            raise Malformed(BROKEN_TEXT)
+        times, zone = self._times(fields)
         processors, nodes = fields.whole("processors"), fields.whole("nodes")
         fields.decline(processors < nodes)
         real, virtual = self._largest_memory(fields)
         # With no uid, group or host factor.
-        same = map(repeat, ("", "", 0.0, str(self.zone)))
+        same = map(repeat, ("", "", 0.0, zone))
         return filled(
             LoggedJob,
             job_id=fields.texts("job_id"),
@@ -152,11 +172,28 @@ class SlurmReader(Reader):
             gpus=fields.each(_gpus, "tres"),
         )
 
+    def _times(self, jobs: Fields) -> tuple[dict[str, Column], str]:
+        """Give the times, and the zone in which they were read unless they are epoch seconds."""
+        names = self._layout.places.keys() & {"submit", "start", "end"}
+        # Each ISO time has two colons.
+        colons = sum("".join(jobs[name]).count(":") for name in names)
+        if not colons:
+            return {name: jobs.whole(name) for name in names}, ""
+        if colons < 2 * len(names) * len(jobs.declined):
+            raise Malformed("Only some of the times are epoch seconds.")
+        times = {}
+        for name in names:
+            times[name], is_unsure = in_zone(jobs[name], self.zone)
+            jobs.decline(is_unsure)
+        return times, str(self.zone)
+
     def _largest_memory(self, jobs: Fields) -> tuple[Column, Column]:
         real, virtual = jobs.kilobytes("real"), jobs.kilobytes("virtual")
         pattern = self._layout.any_step
         if rows := pattern.findall("".join(jobs["steps"])):
             steps = Fields(pattern.groupindex, rows)
+            if any(map(self._layout.broken_line.match, filter(None, steps["unusual"]))):
+                raise Malformed(BROKEN_TEXT)
             jobs.skipped = np.fromiter(map(str.count, jobs["steps"], repeat("\n")), int)
             job_of_step = np.arange(len(real)).repeat(jobs.skipped)
             jobs.declined[job_of_step[steps.has("unusual")]] = True
@@ -165,61 +202,76 @@ class SlurmReader(Reader):
         return real, virtual
 
     def check_start(self, lines: Sequence[str]) -> None:
-        if headers := [sacct.layout_of(line) for line in lines if sacct.HEADER.match(line)]:
-            if missing := headers[0].missing:
-                raise Refusal(f"Its header names no {' or '.join(missing)}. {self.advice}")
+        if header := next(filter(sacct.separator_of, lines), None):
+            if fault := sacct.layout_of(header).fault:
+                raise Refusal(f"Its {fault} {self.advice}")
             return
         # The last line may be incomplete, and a lone wide one may just have bars in its name.
-        records = list(filter(self.signature.match, lines[:-1]))
-        widths = {len(self._layout.cells(record)) - 1 for record in records}
-        is_wider = len(records) > 1 and len(widths) == 1 and min(widths) > self._layout.bars
-        if is_wider or (records and not any(map(self._fits, records))):
+        layout, records = self._layout, list(filter(self.signature.match, lines[:-1]))
+        widths = {len(layout.cells(record)) - 1 for record in records}
+        is_wider = len(records) > 1 and len(widths) == 1 and min(widths) > layout.last_place
+        if is_wider or (records and not any(map(layout.fits, records))):
             raise Refusal(f"It has no header, and its columns are not APEL's. {self.advice}")
 
-    def _fits(self, record: str) -> bool:
-        try:
-            return sacct.has_shapes(self._layout.fields(record))
-        except Malformed:
-            return False
-
     def is_whole(self, record: str) -> bool:
-        return self._layout.bars not in self._layout.places.values() and self._fits(record)
+        layout = self._layout
+        return layout.last_place not in layout.places.values() and layout.fits(record)
 
     def records(self, lines: Iterable[Line]) -> Iterator[Line | Rejection]:
-        first, bars = 0, 0
+        layout, first, separators = self._layout, 0, 0
         parts: list[str] = []
         for index, line in lines:
-            starts_record = self._layout.record_start.match(line)
-            if parts and (starts_record or bars >= self._layout.bars or sacct.HEADER.match(line)):
+            if parts and not self._continues(parts, separators, line):
                 yield from self.untangled(first, "\n".join(parts))
                 parts = []
+            count = line.count(layout.separator)
             if parts:
                 parts.append(line)
-                bars += line.count("|")
-            elif starts_record or (self._layout.id_follows_text and "|" in line):
-                first, bars, parts = index, line.count("|"), [line]
+                separators += count
+            elif layout.record_start.match(line) or (layout.id_follows_text and count):
+                first, separators, parts = index, count, [line]
             else:
                 yield index, line
         if parts:
             yield from self.untangled(first, "\n".join(parts))
 
+    def _continues(self, parts: Sequence[str], separators: int, line: str) -> bool:
+        """Whether a line belongs to the record whose lines so far hold this many separators."""
+        layout = self._layout
+        if sacct.separator_of(line):
+            return False
+        if layout.record_start.match(line):
+            return separators < layout.last_place and bool(layout.broken_line.match(parts[-1]))
+        if separators < layout.last_place:
+            return True
+        # If the last line only looked like a record, this one has the rest of the true one.
+        return (
+            len(parts) > 1 and bool(layout.record_start.match(parts[-1])) and layout.fits(parts[-1])
+        )
+
     def inner_starts(self, line: str) -> Iterable[int]:
         """Find records after a state. Elsewhere, a torn cell could pass for part of an id."""
-        if self._layout.places["job_id"] or not self._holds_two(line):
+        layout = self._layout
+        if layout.places["job_id"] or not layout.holds_two(line):
             return ()
-        ends = (found.end() for found in islice(STATE_THEN_ID.finditer(line), 100))
-        return [end for end in ends if line.count("|", 0, end) == self._layout.bars]
+        ends = (found.end() for found in islice(layout.state_then_id.finditer(line), 100))
+        return [end for end in ends if line.count(layout.separator, 0, end) == layout.last_place]
 
     def last_record_start(self, data: bytes) -> int:
         layout, last_line = self.after(data)._layout, super().last_record_start(data)
-        before = layout.up_to_last_record.match(data)
-        if before and data.count(b"|", before.end(), last_line) < layout.bars:
-            return before.end()
+        if not (before := layout.up_to_last_record.match(data)):
+            return last_line
+        if data.count(layout.separator.encode(), before.end(), last_line) < layout.last_place:
+            return _before_broken_line(layout, data, before.end())
         return last_line
 
     def chunk_end(self, data: bytes) -> int:
-        before = self.after(data)._layout.up_to_last_job.match(data)
-        return before.end() if before else self.last_record_start(data)
+        layout, end = self.after(data)._layout, len(data)
+        while before := layout.up_to_last_job.match(data, 0, end):
+            if _before_broken_line(layout, data, before.end()) == before.end():
+                return before.end()
+            end = before.end() - 1
+        return self.last_record_start(data)
 
     def sections(self, data: bytes | memoryview) -> list[tuple[int, Self]]:
         sections = [(0, self)]
@@ -233,6 +285,13 @@ class SlurmReader(Reader):
 
     def with_context(self, record: str) -> str:
         return f"{self.context.decode()}\n{record}" if self.context else record
+
+
+def _before_broken_line(layout: sacct.Layout, data: bytes, start: int) -> int:
+    """Give the start of a line or, if it may continue the line before, the start of that one."""
+    earlier = data.rfind(b"\n", 0, max(start - 1, 0)) + 1
+    line = data[earlier:start].decode(errors="replace")
+    return earlier if layout.broken_line.match(line) else start
 
 
 def _first_node(hosts: str) -> str:

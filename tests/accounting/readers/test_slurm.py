@@ -84,7 +84,10 @@ def test_a_rejected_record_is_kept_with_its_header_so_that_it_can_be_retried():
         ((edited("slurm", "|grid|", "|grid|normal|") + "\n") * 2, "not APEL's"),
         (log_of(JOB).partition("\n")[2], "not APEL's"),
         ('{\n  "jobs": [\n  ]\n}\n', "sacct --json"),
-        (log_of(JOB).replace("|", ","), "No line has the shape"),
+        (log_of(JOB).replace("|", ":"), "separator ':', which ordinary values hold"),
+        (log_of(JOB).replace("|", ";").replace("User", "UID"), "header names no User"),
+        (log_of(JOB).partition("\n")[2].replace("|", ","), "No line has the shape"),
+        pytest.param(log_of({f"C{n}": "" for n in range(10**5)} | JOB), "more columns", id="wide"),
         ("JobID  JobName\n------ ------\n7      fit\n", "without -P"),
     ],
 )
