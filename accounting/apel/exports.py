@@ -29,8 +29,14 @@ logger = logging.getLogger(__name__)
 
 def export_table(site: Site, month: date | None, kind: Kind, table_format: str) -> Iterator[str]:
     """Export as JSON or CSV, with text as it is stored."""
-    rows = (row for each in _months(site, month) for row in _rows(each, kind))
-    return tables.FORMATS[table_format](FIELDS[kind], rows)
+    months, fields = _months(site, month), FIELDS[kind]
+    if kind is Kind.JOBS and table_format == "json":
+        # It can be read back as job records, so it also has what APEL has no field for.
+        jobs = (job for each in months for job in job_records(each))
+        rows = (job_row(job) | {"Gpus": job.gpus, "Node": job.node or None} for job in jobs)
+        return tables.as_json((*fields, "Gpus", "Node"), rows)
+    rows = (row for each in months for row in _rows(each, kind))
+    return tables.FORMATS[table_format](fields, rows)
 
 
 def export_messages(site: Site, month: date | None, form: Format) -> Iterator[str]:

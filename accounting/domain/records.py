@@ -65,6 +65,9 @@ class JobRecord:
     memory_real: int
     memory_virtual: int
     service_level: ServiceLevel | None
+    # APEL has no field for these.
+    gpus: int = 0
+    node: str = ""
 
 
 class SummaryKey(NamedTuple):

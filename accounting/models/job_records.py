@@ -37,5 +37,7 @@ def job_record(
         memory_real=job.memory_real,
         memory_virtual=job.memory_virtual,
         service_level=rating.level,
+        gpus=job.gpus,
+        node=job.node,
         **owner._asdict(),
     )

@@ -25,6 +25,7 @@ Record = dict[str, Any]
 
 ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([1-9][0-9]{0,8})\]")
 UNNAMED_SUBMIT_HOST = "grid-batch"
+LEAST_CORES = 0.001  # Kubernetes gives out no smaller share
 LOOKALIKES = {
     r"\[.*\}, ?\{": "a JSON array on one line",
     r'(?:\[\s*)?\{\n\s*"': "JSON with each object on several lines",
@@ -42,6 +43,7 @@ class JobRecordReader(Reader):
         if not (line := _without_array(record)):
             return None
         values = json_lines.object_in(line)
+        self._check_site(text_at(values, "Site"))
         job_id, index = required(values, "LocalJobId"), 0
         if element := ARRAY_ELEMENT.fullmatch(job_id):
             job_id, index = element[1], int(element[2])
@@ -55,23 +57,32 @@ class JobRecordReader(Reader):
             end_time = instant(end, self.zone)
             start_time = end_time - wall
         identity = self._identity(values)
+        processors, share = _processors_and_share(values)
         return LoggedJob(
             job_id=job_id,
             array_index=index,
             submit_time=start_time,
             start_time=start_time,
             end_time=end_time,
-            wall_duration=wall,
+            wall_duration=round(wall * share),
             cpu_duration=_seconds("CpuDuration", text_at(values, "CpuDuration") or "0"),
-            processors=_count(values, "Processors") or 1,
-            node_count=_count(values, "NodeCount"),
+            processors=processors,
+            node_count=ceil(_amount(values, "NodeCount")),
             memory_real=memory(str(values.get("memoryreal"))),
             memory_virtual=memory(str(values.get("memoryvirtual"))),
             account=_account(values, identity is None, "" if end.tzinfo else str(self.zone)),
             node=node_of(text_at(values, "Node")),
-            gpus=_count(values, "Gpus"),
+            # GPU-hours are GPUs times the wall time, which must not shrink with the share.
+            gpus=round(ceil(_amount(values, "Gpus")) / share),
             identity=identity,
         )
+
+    def _check_site(self, site: str) -> None:
+        if site and self.site_names and site.lower() not in map(str.lower, self.site_names):
+            raise Malformed(
+                f"Site is {site[:40]!r}, which is neither {self.site_names[0]} nor a former name "
+                "of it. Read the record with a source of that site."
+            )
 
     def _identity(self, values: Record) -> OwnIdentity | None:
         host, dn, fqan = (
@@ -105,12 +116,19 @@ def _seconds(name: str, text: str) -> int:
     return duration(name, text)
 
 
-def _count(values: Record, name: str) -> int:
-    """Read a count. A share of a core or a GPU, as Kubernetes gives out, counts as a whole."""
+def _processors_and_share(values: Record) -> tuple[int, float]:
+    """Give whole processors, and the share of them that the job had: 1.5 cores are 0.75 of 2."""
+    cores = _amount(values, "Processors") or 1
+    if cores < LEAST_CORES:
+        raise Malformed(f"Processors is {cores:g}, which is less than {LEAST_CORES}.")
+    return ceil(cores), cores / ceil(cores)
+
+
+def _amount(values: Record, name: str) -> float:
     text = text_at(values, name) or "0"
-    if (count := number(name, text)) < 0:
+    if (amount := number(name, text)) < 0:
         raise unreadable(name, text, "a count")
-    return ceil(count)
+    return amount
 
 
 def _fqan(values: Record) -> str:

@@ -61,7 +61,8 @@ def test_exported_jobs_can_be_read_by_another_portal(site, tmp_path):
 
     load(*some_jobs(200))
     path = tmp_path / "jobs.json"
-    path.write_text(run("accounting_export", "jobs", "--format", "json"))
+    jobs = run("accounting_export", "jobs", "--format", "json")
+    path.write_text(jobs.replace(f'"Site": "{site.name}"', '"Site": "COPY"'))
     run("accounting_ingest", "--site", "COPY", "--format", "records", str(path))
     for kind in "jobs", "normalised":
         assert exported("COPY", kind) == exported(site.name, kind) != []
