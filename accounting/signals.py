@@ -6,11 +6,11 @@ from typing import Any
 
 from django.apps import apps
 from django.db import transaction
-from django.db.models.signals import post_delete, post_save, pre_delete
+from django.db.models.signals import post_delete, post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
 from accounting.apel.standing import Standing
-from accounting.corrections.moving import is_settled
+from accounting.corrections.moving import is_settled, note_frozen_shares
 from accounting.models import Benchmark, LogSource, MappingRule, Month, Upload
 from accounting.models.corrections import Forgetting, Placement
 from accounting.tasks.ingest import move_jobs, read_logs, update_summaries
@@ -24,6 +24,13 @@ from portal.core.models import Site
 def summarise_again(instance: Benchmark | MappingRule, raw: bool = False, **_: Any) -> None:
     if not raw and Month.objects.filter(site=instance.site_id, frozen=False).exists():
         update_summaries.request(instance.site)
+
+
+@receiver(pre_save, sender=LogSource)
+def remember_frozen_jobs(instance: LogSource, raw: bool, **_: Any) -> None:
+    elsewhere = LogSource.objects.exclude(site=instance.site_id, time_zone=instance.time_zone)
+    if not raw and (stored := elsewhere.filter(pk=instance.pk).first()):
+        note_frozen_shares(stored)
 
 
 @receiver(post_save, sender=LogSource)
@@ -40,6 +47,12 @@ def follow_cluster_and_zone(instance: LogSource, created: bool, raw: bool, **_: 
 def read_at_once(instance: LogSource, raw: bool, **_: Any) -> None:
     if instance.enabled and instance.paths and not raw:
         read_logs.request(instance)
+
+
+@receiver(post_save, sender=LogSource)
+def note_enabling(instance: LogSource, raw: bool, **_: Any) -> None:
+    if instance.enabled and not raw:
+        instance.forgettings.filter(keeps_source_off=True).update(keeps_source_off=False)
 
 
 @receiver(post_delete, sender=Upload)

@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
-from accounting.admin.plans import SentencesPage
+from accounting.admin.plans import PlanPage
 from accounting.admin.uploads import REPLACE_HELP
-from accounting.corrections.replacing import plan_replacing_file
-from accounting.corrections.retry import refuse_if_not_kept, reread, retry_rejected
+from accounting.corrections.retry import reread, retry_rejected
+from accounting.ingest.dry_runs import ReadingPlan, plan_rereading
 from accounting.models import LogFile, RejectedRecord
 from accounting.models.corrections import MAY_REPLACE
 from accounting.tasks.ingest import read_logs, update_summaries
@@ -23,17 +23,16 @@ class ReadAgainForm(DialogForm):
     )
 
 
-class ReplacePage(SentencesPage):
+class ReplacePage(PlanPage):
     route = "<int:pk>/replace/"
     title = "Read again, and replace stored jobs"
     confirm_label = "Replace"
     permission_required = MAY_REPLACE
 
-    def plan(self, form: forms.Form) -> list[str]:
-        refuse_if_not_kept(self.object)
-        return plan_replacing_file(self.object).sentences
+    def plan(self, form: forms.Form) -> ReadingPlan:
+        return plan_rereading(self.object, replace=True)
 
-    def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
+    def apply(self, form: forms.Form, preview: ReadingPlan) -> HttpResponse:
         reread(self.object, replace=True)
         return redirect(run_url(read_logs.request(self.object.source)))
 

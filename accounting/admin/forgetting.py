@@ -1,6 +1,5 @@
 """Forgetting jobs, the record of what was forgotten, and reading that back."""
 
-from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,10 +8,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from unfold.decorators import display
 
-from accounting.admin.plans import SentencesPage
-from accounting.corrections.forgetting import ForgetPlan, plan_forgetting, refuse_while_forgetting
-from accounting.corrections.reading_back import plan_reading_back
+from accounting.admin.plans import PlanPage
+from accounting.corrections.forgetting import ForgetPlan, plan_deletion, plan_forgetting
 from accounting.corrections.scope import Scope
+from accounting.ingest.dry_runs import ReadingPlan, plan_reading_back
 from accounting.models import LogSource, Month
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back
@@ -109,14 +108,7 @@ class DeletePage(ForgettingPage):
         return Scope(self.object.site, self.object)
 
     def plan(self, form: DeleteForm) -> ForgetPlan:
-        refuse_while_forgetting(self.object)
-        deleted = f'The source "{self.object}" will be deleted.'
-        if form.cleaned_data["jobs"] == "keep":
-            return ForgetPlan(
-                0, 0, [], [f"{deleted} Its jobs and CE records stay, with no source."]
-            )
-        plan = plan_forgetting(self.scope(form), delete_source=True)
-        return replace(plan, notes=[deleted, *plan.notes])
+        return plan_deletion(self.object, forget=form.cleaned_data["jobs"] == "forget")
 
     def apply(self, form: DeleteForm, preview: ForgetPlan) -> HttpResponse:
         if form.cleaned_data["jobs"] == "forget":
@@ -126,7 +118,7 @@ class DeletePage(ForgettingPage):
         return redirect("admin:accounting_logsource_changelist")
 
 
-class ReadBackPage(SentencesPage):
+class ReadBackPage(PlanPage):
     route = "<int:pk>/read-back/"
     title = "Read forgotten jobs back"
     introduction = "The saved jobs and CE records are stored again, in the source that you choose."
@@ -138,16 +130,16 @@ class ReadBackPage(SentencesPage):
     def get_initial(self) -> dict[str, Any]:
         return {"source": self.object.source_id} | super().get_initial()
 
-    def plan(self, form: SourceForm) -> list[str]:
+    def plan(self, form: SourceForm) -> ReadingPlan:
         return plan_reading_back(self.object, form.cleaned_data["source"])
 
-    def apply(self, form: SourceForm, preview: list[str]) -> HttpResponse:
+    def apply(self, form: SourceForm, preview: ReadingPlan) -> HttpResponse:
         return redirect(run_url(request_reading_back(self.object, form.cleaned_data["source"])))
 
 
 @admin.register(Forgetting)
 class ForgettingAdmin(ReadOnlyAdmin):
-    list_display = ["whose", "site", "period", "jobs", "ce_records", "requested_at", "finished_at"]
+    list_display = ["whose", "site", "period", "jobs", "ce_records", "finished_at", "read_back_at"]
     list_filter = ["site"]
     search_fields = ["source_name"]
     fields = [
@@ -155,7 +147,7 @@ class ForgettingAdmin(ReadOnlyAdmin):
         ("period", "format"),
         ("jobs", "ce_records"),
         ("requested_at", "finished_at"),
-        "saved_to",
+        ("saved_to", "read_back_at"),
     ]
     pages = [NoSourcePage, ReadBackPage]
     actions_list = ["to_no_source"]

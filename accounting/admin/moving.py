@@ -1,16 +1,18 @@
-"""The page that gives a log source another time zone or cluster."""
+"""The pages that give a log source another time zone, cluster or site."""
 
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from accounting.admin.plans import SentencesPage
-from accounting.corrections.moving import plan_change
+from accounting.admin.plans import PlanPage
+from accounting.corrections.move_plans import MovePlan, plan_change, plan_site_move
 from accounting.models import LogSource
-from accounting.tasks.corrections import request_move
+from accounting.models.corrections import MAY_CHANGE_SITE
+from accounting.tasks.corrections import request_move, request_site_move
 from portal.core.admin import StyledForm, run_url
+from portal.core.models import Site
 
 MOVING_FIELDS = ("time_zone", "cluster")
 
@@ -19,7 +21,7 @@ class MoveForm(StyledForm):
     time_zone, cluster = forms.fields_for_model(LogSource, MOVING_FIELDS).values()
 
 
-class MovePage(SentencesPage):
+class MovePage(PlanPage):
     route = "<int:pk>/move/"
     title = "Correct the time zone or the cluster"
     introduction = "Both apply to all that the source has stored, so a change moves its jobs."
@@ -30,8 +32,41 @@ class MovePage(SentencesPage):
     def get_initial(self) -> dict[str, Any]:
         return forms.model_to_dict(self.object, MOVING_FIELDS) | super().get_initial()
 
-    def plan(self, form: MoveForm) -> list[str]:
-        return plan_change(self.object, **form.cleaned_data).sentences
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Open on the preview where the source's own form has led here with its entries."""
+        if request.GET.keys() >= set(MOVING_FIELDS) and (form := MoveForm(request.GET)).is_valid():
+            return self.form_valid(form)
+        return super().get(request, *args, **kwargs)
 
-    def apply(self, form: MoveForm, preview: list[str]) -> HttpResponse:
+    def plan(self, form: MoveForm) -> MovePlan:
+        return plan_change(self.object, **form.cleaned_data)
+
+    def apply(self, form: MoveForm, preview: MovePlan) -> HttpResponse:
         return redirect(run_url(request_move(self.object, **form.cleaned_data)))
+
+
+class OtherSiteForm(StyledForm):
+    site = forms.ModelChoiceField(Site.objects.all(), label="To the site")
+
+    def __init__(self, present: Site, **options: Any) -> None:
+        super().__init__(**options)
+        field: Any = self.fields["site"]
+        field.queryset = field.queryset.exclude(pk=present.pk)
+
+
+class SiteMovePage(PlanPage):
+    route = "<int:pk>/move-to-site/"
+    title = "Move to another site"
+    introduction = "The source takes its jobs, CE records, files and shippers with it."
+    confirm_label = "Move"
+    permission_required = MAY_CHANGE_SITE
+    form_class = OtherSiteForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"present": self.object.site}
+
+    def plan(self, form: OtherSiteForm) -> MovePlan:
+        return plan_site_move(self.object, form.cleaned_data["site"])
+
+    def apply(self, form: OtherSiteForm, preview: MovePlan) -> HttpResponse:
+        return redirect(run_url(request_site_move(self.object, form.cleaned_data["site"])))

@@ -8,3 +8,9 @@ class SentencesPage(PreviewPage):
 
     is_destructive = True
     preview_template = "accounting/corrections/sentences.html"
+
+
+class PlanPage(SentencesPage):
+    """Its preview is an object that has `sentences`."""
+
+    preview_template = "accounting/corrections/plan.html"

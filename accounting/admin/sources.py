@@ -13,7 +13,7 @@ from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
 from accounting.admin.forgetting import DeletePage, ForgetPage
-from accounting.admin.moving import MovePage
+from accounting.admin.moving import MOVING_FIELDS, MovePage, SiteMovePage
 from accounting.admin.source_preview import NewSourcePreview, SourcePreview
 from accounting.admin.uploads import ReplacePage, UploadPage
 from accounting.corrections.moving import is_settled
@@ -63,17 +63,26 @@ class LogSourceAdmin(PortalAdmin):
         "hosts",
     ]
     conditional_fields = {"submit_host": "['htcondor', 'records'].includes(format)"}
-    pages = [UploadPage, ReplacePage, MovePage, ForgetPage, NewSourcePreview, SourcePreview]
+    pages = [
+        UploadPage,
+        ReplacePage,
+        MovePage,
+        SiteMovePage,
+        ForgetPage,
+        NewSourcePreview,
+        SourcePreview,
+    ]
     actions = ["read_selected"]
     actions_row = ["read_now", "connect_host", "to_upload"]
     actions_detail = [
         *actions_row,
-        {"title": "Put right", "icon": "build", "items": ["to_move", "to_forget"]},
+        {"title": "Put right", "icon": "build", "items": ["to_move", "to_site", "to_forget"]},
     ]
 
     to_upload = link(UploadPage, icon="upload")
     to_forget = link(ForgetPage, icon="delete_history")
     to_move = link(MovePage, "Time zone or cluster", icon="move_up")
+    to_site = link(SiteMovePage, icon="drive_file_move")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LogSource]:
         return with_facts(super().get_queryset(request)).order_by("site_id", "name")
@@ -117,9 +126,22 @@ class LogSourceAdmin(PortalAdmin):
         return super().delete_view(request, object_id, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """Hold back a time zone or cluster that would move jobs, until that has been previewed."""
+        obj.held_back = {}
+        is_asked = change and set(MOVING_FIELDS).intersection(form.changed_data)
+        if is_asked and has_stored(obj) and not is_settled(obj):
+            obj.held_back = {name: getattr(obj, name) for name in MOVING_FIELDS}
+            obj.refresh_from_db(fields=MOVING_FIELDS)
         super().save_model(request, obj, form, change)
-        if not is_settled(obj):
-            messages.warning(request, f'The jobs of "{obj}" are being moved to match.')
+
+    def response_change(self, request: HttpRequest, obj: Any) -> Any:
+        if not obj.held_back:
+            return super().response_change(request, obj)
+        messages.warning(
+            request, "The time zone and the cluster change only if you confirm. The rest is saved."
+        )
+        page = "admin:accounting_logsource_move"
+        return redirect(reverse(page, args=[obj.pk], query=obj.held_back))
 
     def response_add(self, request: HttpRequest, obj: Any, *args: Any, **kwargs: Any) -> Any:
         """Lead on to connecting a host, without which a source with no paths is of no use."""

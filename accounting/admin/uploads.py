@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounting.admin.plans import SentencesPage
-from accounting.corrections.replacing import plan_replacing
+from accounting.admin.plans import PlanPage
+from accounting.ingest.dry_runs import ReadingPlan, plan_upload
 from accounting.models.corrections import MAY_REPLACE
 from accounting.sources.files import uploads
 from accounting.tasks.ingest import read_logs
@@ -61,17 +61,17 @@ class UploadPage(AdminFormPage):
         return redirect(run_url(read_logs.request(source)))
 
 
-class ReplacePage(SentencesPage):
+class ReplacePage(PlanPage):
     name = "replace"
     route = "<int:pk>/upload/replace/"
     title = "Replace stored jobs"
     confirm_label = "Replace"
     permission_required = ["accounting.upload_log", MAY_REPLACE]
 
-    def plan(self, form: forms.Form) -> list[str]:
-        return plan_replacing(self.object, uploads.unconfirmed(self.object, self._token)).sentences
+    def plan(self, form: forms.Form) -> ReadingPlan:
+        return plan_upload(self.object, self._token, replace=True)
 
-    def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
+    def apply(self, form: forms.Form, preview: ReadingPlan) -> HttpResponse:
         uploads.confirm(self.object, self._token, replace=True)
         return redirect(run_url(read_logs.request(self.object)))
 

@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from accounting.api.plans import CHANGE_SOURCE, REPLACE_REPLIES, ReplaceOptions
-from accounting.corrections.replacing import plan_replacing_file
-from accounting.corrections.retry import refuse_if_not_kept, reread, retry_rejected
+from accounting.corrections.retry import reread, retry_rejected
+from accounting.ingest.dry_runs import plan_rereading
 from accounting.models import LogFile, RejectedRecord
 from accounting.tasks.ingest import read_logs, update_summaries
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
@@ -43,8 +43,7 @@ class LogFileViewSet(ReadOnlyViewSet[LogFile]):
     def reread(self, file: LogFile, replace: bool, dry_run: bool) -> object:
         """Read the file again from its start. Its jobs stay, and count once."""
         if dry_run:
-            refuse_if_not_kept(file)
-            return plan_replacing_file(file)
+            return plan_rereading(file, replace=replace)
         reread(file, replace=replace)
         return started(read_logs.request(file.source))
 

@@ -6,10 +6,10 @@ from typing import Any
 from rest_framework import serializers
 
 from accounting.api.jobs import MONTH_PATTERN
-from accounting.api.plans import CHANGE_SOURCE, SENTENCES_OR_RUN, Options, sentences_field
+from accounting.api.plans import CHANGE_SOURCE, REPLACE_REPLIES, Options, sentences_field
 from accounting.corrections.forgetting import plan_forgetting
-from accounting.corrections.reading_back import plan_reading_back
 from accounting.corrections.scope import Scope
+from accounting.ingest.dry_runs import plan_reading_back
 from accounting.models import LogSource
 from accounting.models.corrections import MAY_FORGET, Forgetting
 from accounting.tasks.corrections import request_forgetting, request_reading_back
@@ -71,6 +71,7 @@ class ForgettingSerializer(PortalSerializer[Forgetting]):
             "saved_to",
             "requested_at",
             "finished_at",
+            "read_back_at",
         ]
 
     def get_month(self, forgetting: Forgetting) -> str | None:
@@ -87,9 +88,9 @@ class ForgettingViewSet(ReadOnlyViewSet[Forgetting]):
         """Forget a site's jobs and CE records that record no source."""
         return forget_or_plan(Scope(site, None, month), dry_run)
 
-    @post(permission=CHANGE_SOURCE, body=ReadBackOptions, reply=SENTENCES_OR_RUN)
+    @post(permission=CHANGE_SOURCE, body=ReadBackOptions, reply=REPLACE_REPLIES)
     def read_back(self, forgetting: Forgetting, source: LogSource, dry_run: bool) -> object:
         """Store the saved jobs and CE records again, in a source of any site."""
         if dry_run:
-            return {"sentences": plan_reading_back(forgetting, source)}
+            return plan_reading_back(forgetting, source)
         return started(request_reading_back(forgetting, source))

@@ -31,18 +31,31 @@ class ReplaceOptions(Options):
     )
 
 
-class ReplacePlanSerializer(serializers.Serializer[Any]):
-    added = serializers.IntegerField(help_text="Jobs that are new.")
-    replaced = serializers.IntegerField(help_text="Stored jobs that `replace` would change.")
-    duplicates = serializers.IntegerField(help_text="Jobs that are stored as they are.")
-    examples = serializers.ListField(
-        child=serializers.CharField(), help_text="Ids of the replaced."
-    )
-    is_partial = serializers.BooleanField(help_text="The logs hold more than was looked at.")
-
-
 class SentencesSerializer(serializers.Serializer[Any]):
     sentences = sentences_field()
+
+
+def _count(name: str, help_text: str) -> serializers.IntegerField:
+    return serializers.IntegerField(source=f"counts.{name}", allow_null=True, help_text=help_text)
+
+
+class ReplacePlanSerializer(SentencesSerializer):
+    """What the run would count. The counts are null for a log that lies on another host."""
+
+    added = _count("added", "Jobs that are new.")
+    replaced = _count("replaced", "Stored jobs that `replace` changes.")
+    rematched = _count("rematched", "Stored jobs to which CE records give another VO, user or CE.")
+    ce_records = _count("ce_records", "CE records that are new or corrected.")
+    duplicates = _count("duplicates", "Records that change nothing.")
+    frozen = _count("frozen", "Records that are skipped, as they are of frozen months.")
+    rejected = _count("rejected", "Malformed records.")
+    examples = serializers.ListField(
+        source="counts.examples",
+        default=list,
+        child=serializers.CharField(),
+        help_text="Ids of the replaced.",
+    )
+    is_partial = serializers.BooleanField(help_text="The logs hold more than was looked at.")
 
 
 REPLACE_REPLIES = {200: ReplacePlanSerializer, **STARTED}

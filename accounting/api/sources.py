@@ -16,19 +16,19 @@ from accounting.api.plans import (
     ReplaceOptions,
     SentencesSerializer,
 )
-from accounting.corrections.moving import plan_change
-from accounting.corrections.replacing import plan_replacing
+from accounting.corrections.move_plans import plan_change, plan_site_move
 from accounting.corrections.scope import Scope
+from accounting.ingest.dry_runs import plan_upload
 from accounting.models import LogSource
-from accounting.models.corrections import MAY_FORGET, MAY_REPLACE
+from accounting.models.corrections import MAY_CHANGE_SITE, MAY_FORGET, MAY_REPLACE
 from accounting.sources.files import uploads
-from accounting.tasks.corrections import request_forgetting, request_move
+from accounting.tasks.corrections import request_forgetting, request_move, request_site_move
 from accounting.tasks.ingest import read_logs
 from portal.core.api.base import EditableViewSet, PortalSerializer, valid
 from portal.core.api.errors import TooLarge
 from portal.core.api.routes import post
 from portal.core.api.tasks import STARTED, started
-from portal.core.models import TaskRun
+from portal.core.models import Site, TaskRun
 
 MULTIPART_OVERHEAD = 10_000
 
@@ -63,12 +63,32 @@ class MoveOptions(Options):
     cluster = serializers.CharField(required=False, allow_blank=True)
 
 
-class MovePlanSerializer(SentencesSerializer):
-    jobs_to_zone = serializers.IntegerField()
-    jobs_to_cluster = serializers.IntegerField()
-    ce_records = serializers.IntegerField()
+class SiteMoveOptions(Options):
+    site = serializers.PrimaryKeyRelatedField(queryset=Site.objects.all(), help_text="The new one.")
 
 
+class TriedMoveSerializer(SentencesSerializer):
+    merged = serializers.IntegerField(allow_null=True, help_text="Jobs that are there already.")
+    is_partial = serializers.BooleanField(
+        help_text="The move is too large to try, so its counts are upper bounds or null."
+    )
+
+
+class MovePlanSerializer(TriedMoveSerializer):
+    jobs_to_zone = serializers.IntegerField(source="moved.jobs_to_zone")
+    jobs_to_cluster = serializers.IntegerField(source="moved.jobs_to_cluster")
+    ce_records = serializers.IntegerField(source="moved.ce_records_to_cluster")
+    kept = serializers.IntegerField(
+        allow_null=True, help_text="Jobs that keep their times, as they would enter a frozen month."
+    )
+
+
+class SiteMovePlanSerializer(TriedMoveSerializer):
+    jobs = serializers.IntegerField(source="moved.jobs_to_site")
+    ce_records = serializers.IntegerField(source="moved.ce_records_to_site")
+
+
+SITE_MOVE_REPLIES = {200: SiteMovePlanSerializer, **STARTED}
 MOVE_REPLIES = {200: MovePlanSerializer, **STARTED}
 
 
@@ -109,7 +129,7 @@ class LogSourceViewSet(EditableViewSet[LogSource]):
             return started(read_logs.request(source))
         logs = uploads.unconfirmed(source, token)
         try:
-            return plan_replacing(source, logs)
+            return plan_upload(source, token, replace=asked["replace"])
         finally:
             uploads.discard(logs)
 
@@ -123,9 +143,14 @@ class LogSourceViewSet(EditableViewSet[LogSource]):
         """Give the source another time zone or cluster, and move all that it has stored."""
         return plan_change(source, **to) if dry_run else started(request_move(source, **to))
 
+    @post(permission=MAY_CHANGE_SITE, body=SiteMoveOptions, reply=SITE_MOVE_REPLIES)
+    def move_to_site(self, source: LogSource, site: Site, dry_run: bool) -> object:
+        """Give the source to another site, with its jobs, CE records, files and shippers."""
+        return plan_site_move(source, site) if dry_run else started(request_site_move(source, site))
+
     @extend_schema(parameters=[DeleteQuery], responses={**STARTED, 204: None})
     def destroy(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        """Delete the source. Its jobs and CE records stay, unless `forget_jobs` is set."""
+        """Delete the source and its shippers. Its jobs stay, unless `forget_jobs` is set."""
         if not valid(DeleteQuery, request.query_params, request)["forget_jobs"]:
             return super().destroy(request, *args, **kwargs)
         source = self.get_object()

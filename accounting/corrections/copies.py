@@ -14,16 +14,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from accounting.domain.columns import Column, Columns, objects, only
-from accounting.domain.entries import BatchAccount
+from accounting.domain.columns import Column, Columns, columns_of, objects, only
+from accounting.domain.entries import (
+    BatchAccount,
+    GridIdentity,
+    LoggedJob,
+    LoggedSubmission,
+    OwnIdentity,
+)
 from accounting.domain.matching import MAX_LEAD
+from accounting.ingest.twins import INTERNED
 from accounting.models import Account, Identity
 from accounting.models.corrections import COPY_SUFFIX
+from accounting.sources.readers.chunks import Parsed
 from accounting.sql.lookup import among
 from portal.core.errors import Refusal
 
 TITLE = "Site Portal: forgotten jobs, version 1"
 JOBS, CE_RECORDS = "jobs", "ce_records"
+SAVED_COLUMNS = {
+    JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
+    CE_RECORDS: ["job_id", "timestamp", "identity_id"],
+}
 TEXT_COLUMNS = ("job_id", "node")
 ACCOUNT_FIELDS = (*BatchAccount._fields, "batch_system")
 IDENTITY_FIELDS = ("ce_id", "dn", "fqan", "local_user", "issuer", "token_group", "is_from_job")
@@ -41,6 +53,7 @@ class Part(NamedTuple):
 
     @classmethod
     def of(cls, kind: str, rows: Columns) -> "Part":
+        rows = {name: rows[name] for name in SAVED_COLUMNS[kind]}
         account_ids = rows.get("account_id", np.array([], int))
         return cls(
             kind,
@@ -64,6 +77,26 @@ class Part(NamedTuple):
         return Part(
             self.kind, rows, used(self.accounts, "account_id"), used(self.identities, "identity_id")
         )
+
+    def batches(self) -> Iterator[Parsed]:
+        """Give the rows as a reader would, so that they can be stored at any site."""
+        if self.kind == CE_RECORDS:
+            identities = {pk: _made(GridIdentity, row) for pk, row in self.identities.items()}
+            records = self.rows | {"identity": looked_up(identities, self.rows["identity_id"])}
+            yield Parsed(columns_of(LoggedJob, []), records, [], 0, 0, 0)
+            return
+        accounts = {pk: _made(BatchAccount, row) for pk, row in self.accounts.items()}
+        own = {
+            pk: _made(OwnIdentity, row) for pk, row in self.identities.items() if row["is_from_job"]
+        }
+        has_origin = self.rows["origin"] != 0
+        for wanted, extra in ((~has_origin, ()), (has_origin, ("origin",))):
+            if wanted.any():
+                rows = only(self.rows, wanted)
+                rows["account"] = looked_up(accounts, rows["account_id"])
+                rows["identity"] = looked_up(own, rows["identity_id"])
+                jobs = {name: rows[name] for name in (*LoggedJob._fields, *extra)}
+                yield Parsed(jobs, columns_of(LoggedSubmission, []), [], 0, 0, 0)
 
     def encoded(self) -> bytes:
         rows = {name: values.tolist() for name, values in self.rows.items()}
@@ -95,6 +128,15 @@ def parts_of(path: Path) -> Iterator[Part]:
             {int(pk): row for pk, row in line[name].items()} for name in ("accounts", "identities")
         )
         yield Part(line["kind"], rows, *tables)
+
+
+def looked_up(table: dict[int, Any], ids: Column) -> Column:
+    return objects(map(table.get, ids.tolist()))
+
+
+def _made(kind: Any, row: dict[str, Any]) -> object:
+    """Make an account or identity. A field that an earlier release did not save has its default."""
+    return kind(**{name: row[name] for name in kind._fields if name in row})
 
 
 def _table(rows: QuerySet[Any], fields: tuple[str, ...]) -> Table:

@@ -5,33 +5,31 @@ size. After a kill the copy is cut back to that size, so it holds exactly what h
 """
 
 import os
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from accounting.corrections import copies
+from accounting.corrections.consequences import for_apel, for_other_jobs, for_shippers
+from accounting.corrections.copies import CE_RECORDS, JOBS, SAVED_COLUMNS, Part
 from accounting.corrections.leftovers import remove_unused_names
-from accounting.corrections.scope import Scope
+from accounting.corrections.scope import Scope, ce_records_used_by, frozen_months_of
+from accounting.domain.columns import Columns, only
 from accounting.domain.counts import Progress, jobs_and_records
-from accounting.domain.entries import LoggedJob
-from accounting.domain.message_formats import FORMATS, Kind
-from accounting.domain.periods import DAY, month_of
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import mark_stale
-from accounting.ingest.twins import INTERNED
-from accounting.models import Job, LogFile, LogSource
+from accounting.models import CeRecord, Job, LogFile, LogSource
 from accounting.models.corrections import Forgetting
 from accounting.sources.files.rewinding import rewind
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock
-from accounting.sql.lookup import columns_where
+from accounting.sql.lookup import among, columns_where
 from accounting.sql.windows import windows
 from accounting.summaries.summarise import summarise
 from portal.core.background import report_progress
@@ -41,10 +39,7 @@ from portal.core.models import Change, Site, TaskRun
 
 READING_TASK = "accounting.read_logs"
 ROWS_AT_ONCE = 50_000
-SAVED_COLUMNS = {
-    copies.JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
-    copies.CE_RECORDS: ["job_id", "timestamp", "identity_id"],
-}
+COPY_FIELDS = ("copy_bytes", "earliest_time")
 
 
 class MonthOfJobs(NamedTuple):
@@ -68,9 +63,7 @@ class ForgetPlan:
 
 def plan_forgetting(scope: Scope, *, delete_source: bool = False) -> ForgetPlan:
     scope.check()
-    months: Counter[date] = Counter()
-    for day, jobs in scope.jobs.values_list(F("end_time") / DAY).annotate(jobs=Count("*")):
-        months[month_of(day * DAY)] += jobs
+    months = scope.jobs_by_month()
     return ForgetPlan(
         jobs=months.total(),
         ce_records=scope.ce_records.count(),
@@ -78,7 +71,8 @@ def plan_forgetting(scope: Scope, *, delete_source: bool = False) -> ForgetPlan:
         notes=[
             "What goes is saved in a copy, which can be read back.",
             *_for_the_sources(scope, delete_source),
-            *_for_apel(scope, set(months)),
+            *for_other_jobs(scope),
+            *for_apel(scope.site, months),
             *what_stays(scope),
         ],
     )
@@ -89,9 +83,8 @@ def what_stays(scope: Scope) -> list[str]:
     if not (source := scope.source):
         return []
     notes, site = [], scope.site
-    days = site.daily_usage.filter(source_id=source.pk).dates("day", "month")
-    if not scope.month and (frozen := site.months.filter(frozen=True, month__in=list(days))):
-        labels = ", ".join(month.label for month in frozen.order_by("month"))
+    if not scope.month and (frozen := frozen_months_of(source)):
+        labels = ", ".join(month.label for month in frozen)
         notes.append(f"The summaries of frozen months stay: {labels}. Thaw one to correct it.")
     orphans = Scope(site, None, scope.month)
     jobs, ce_records = orphans.jobs.count(), orphans.ce_records.count()
@@ -104,24 +97,27 @@ def what_stays(scope: Scope) -> list[str]:
     return notes
 
 
+def plan_deletion(source: LogSource, *, forget: bool) -> ForgetPlan:
+    refuse_while_forgetting(source)
+    notes = [
+        f'The source "{source}" will be deleted.',
+        *for_shippers(source, "are deleted with it, and their tokens stop working"),
+    ]
+    if not forget:
+        return ForgetPlan(0, 0, [], [*notes, "Its jobs and CE records stay, with no source."])
+    plan = plan_forgetting(Scope(source.site, source), delete_source=True)
+    return replace(plan, notes=[*notes, *plan.notes])
+
+
 def _for_the_sources(scope: Scope, delete_source: bool) -> Iterator[str]:
     if scope.source and scope.source.enabled and not delete_source:
         yield "The source is taken off the schedule."
+        yield from for_shippers(scope.source, "are refused until it is enabled again")
     left = (
         each for each in scope.sources_to_rewind if not (delete_source and each == scope.source)
     )
     if names := ", ".join(f'"{source}"' for source in left):
         yield f"These sources read their logs from the start at their next run: {names}."
-
-
-def _for_apel(scope: Scope, months: set[date]) -> Iterator[str]:
-    for month in scope.site.months.filter(month__in=months).order_by("month"):
-        if not (last := month.publications.first()):
-            continue
-        if FORMATS[last.message_format].kind is Kind.JOBS:
-            yield f"{month.label} went to APEL as job records, so it is held until APEL clears it."
-        else:
-            yield f"The next publication withdraws these jobs of {month.label} from APEL."
 
 
 def forget_jobs(
@@ -148,7 +144,7 @@ def begin_forgetting(scope: Scope, *, delete_source: bool = False) -> Forgetting
     if other := unfinished.first():
         raise Conflict(f"{other} is still being forgotten. Wait for that, or run it again.")
     if source:
-        source.enabled = False
+        asked["keeps_source_off"], source.enabled = source.enabled, False
         source.save(update_fields=["enabled"])
         waiting = TaskRun.objects.filter(status=TaskRun.Status.WAITING, subject_id=source.pk)
         waiting.filter(task=READING_TASK).delete()  # it would read the logs straight back
@@ -163,13 +159,8 @@ def carry_out(forgetting: Forgetting, progress: Progress = report_progress) -> N
         if forgetting.finished_at:
             return
         scope = Scope(site, forgetting.source, forgetting.month)
-        _remove(forgetting, copies.JOBS, scope.jobs, lambda done, total: progress(done, 2 * total))
-        _remove(
-            forgetting,
-            copies.CE_RECORDS,
-            scope.ce_records,
-            lambda done, total: progress(total + done, 2 * total),
-        )
+        _remove_jobs(forgetting, scope, lambda done, total: progress(done, 2 * total))
+        _remove_ce_records(forgetting, scope, lambda done, total: progress(total + done, 2 * total))
         summarise(site)
         remove_unused_names(site)
         _finish(forgetting, scope)
@@ -184,24 +175,42 @@ def refuse_while_forgetting(source: LogSource) -> None:
         )
 
 
-def _remove(forgetting: Forgetting, kind: str, rows: QuerySet[Any], progress: Progress) -> None:
-    site, joiner = forgetting.site, Joiner(forgetting.site)
-    for window in windows(rows, ROWS_AT_ONCE, progress):
+def _remove_jobs(forgetting: Forgetting, scope: Scope, progress: Progress) -> None:
+    site = scope.site
+    some_stay = scope.month or scope.ce_records.count() < CeRecord.objects.filter(site=site).count()
+    for window in windows(scope.jobs, ROWS_AT_ONCE, progress):
         with site_lock(site):
-            found = columns_where(window, [*SAVED_COLUMNS[kind], "id", "cluster"])
-            if not len(found["id"]):
-                continue
-            _save(forgetting, copies.Part.of(kind, {n: found[n] for n in SAVED_COLUMNS[kind]}))
+            jobs = columns_where(window, [*SAVED_COLUMNS[JOBS], "id", "cluster"])
+            if some_stay:
+                _save(forgetting, Part.of(CE_RECORDS, _staying_ce_records(scope, jobs)))
+            _save(forgetting, Part.of(JOBS, jobs))
             with transaction.atomic():
-                if kind == copies.JOBS:
-                    forgetting.jobs += bulk.delete_each(Job, found["id"])
-                    mark_stale(site, found["end_time"])
-                else:
-                    forgetting.ce_records += joiner.remove_ce_records(found)
-                forgetting.save()
+                forgetting.jobs += bulk.delete_each(Job, jobs["id"])
+                mark_stale(site, jobs["end_time"])
+                forgetting.save(update_fields=["jobs", *COPY_FIELDS])
 
 
-def _save(forgetting: Forgetting, part: copies.Part) -> None:
+def _staying_ce_records(scope: Scope, jobs: Columns) -> Columns:
+    """Give those of the jobs' CE records that are not forgotten, and that the copy needs too."""
+    used = ce_records_used_by(scope.site, jobs, ["id", *SAVED_COLUMNS[CE_RECORDS]])
+    going = columns_where(scope.ce_records.filter(pk__in=among(used["id"])), ["id"])
+    return only(used, ~np.isin(used["id"], going["id"]))
+
+
+def _remove_ce_records(forgetting: Forgetting, scope: Scope, progress: Progress) -> None:
+    joiner = Joiner(scope.site)
+    for window in windows(scope.ce_records, ROWS_AT_ONCE, progress):
+        with site_lock(scope.site):
+            records = columns_where(window, [*SAVED_COLUMNS[CE_RECORDS], "id", "cluster"])
+            _save(forgetting, Part.of(CE_RECORDS, records))
+            with transaction.atomic():
+                forgetting.ce_records += joiner.remove_ce_records(records)
+                forgetting.save(update_fields=["ce_records", *COPY_FIELDS])
+
+
+def _save(forgetting: Forgetting, part: Part) -> None:
+    if not len(part.rows["job_id"]):
+        return
     content = part.encoded()
     if not (forgetting.copy and forgetting.copy.exists()):
         forgetting.copy_bytes = 0
@@ -225,7 +234,7 @@ def _finish(forgetting: Forgetting, scope: Scope) -> None:
         LogSource.objects.filter(pk=source.pk).update(unfinished=False)
     rewind(LogFile.objects.filter(source__in=scope.sources_to_rewind))
     forgetting.finished_at = timezone.now()
-    forgetting.save()
+    forgetting.save(update_fields=["finished_at"])
     counts = {"jobs": (forgetting.jobs, 0), "CE records": (forgetting.ce_records, 0)}
     Change.record(forgetting, counts)
     if source and forgetting.deletes_source:

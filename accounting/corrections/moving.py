@@ -1,13 +1,10 @@
-"""Moving what a source has stored, once its cluster or its time zone has been changed.
+"""Moving what a source has stored, once its cluster, time zone or site has been changed.
 
 What is owed follows from the database alone, so a move can be killed and run again at will.
 """
 
 from collections.abc import Callable
-from copy import copy
-from dataclasses import astuple, dataclass
 from functools import partial
-from operator import add
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,9 +13,12 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
-from accounting.corrections.scope import ce_records_of, jobs_of, jobs_with
+from accounting.corrections.forgetting import refuse_while_forgetting
+from accounting.corrections.moved import Moved
+from accounting.corrections.relocating import CE_COLUMNS, Relocation
+from accounting.corrections.scope import ce_records_of, frozen_months_of, jobs_of, jobs_with
 from accounting.domain.columns import Columns, objects, only
-from accounting.domain.counts import Progress, jobs_and_records
+from accounting.domain.counts import Progress
 from accounting.domain.entries import BatchAccount
 from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.interned import Interned
@@ -32,91 +32,21 @@ from accounting.sql.locks import site_transaction
 from accounting.sql.lookup import among, columns_where, with_job_ids
 from accounting.sql.windows import windows
 from accounting.summaries.summarise import summarise
+from portal.core.locks import exclusive
 from portal.core.models import Site
-from portal.core.text import counted
-from portal.core.validation import validate
 
 ROWS_AT_ONCE = 10_000
 JOB_COLUMNS = [field.attname for field in Job._meta.fields]
-CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.primary_key]
-
-
-@dataclass(frozen=True)
-class MovePlan:
-    jobs_to_zone: int
-    jobs_to_cluster: int
-    ce_records: int
-    sentences: list[str]
-
-
-@dataclass(frozen=True)
-class Moved:
-    jobs_to_zone: int = 0
-    jobs_to_cluster: int = 0
-    ce_records: int = 0
-    merged: int = 0  # jobs that were stored already where they went
-    kept: int = 0  # jobs that keep their times, or a frozen month would get them
-
-    def __add__(self, other: "Moved") -> "Moved":
-        return Moved(*map(add, astuple(self), astuple(other)))
-
-    def sentences(self, source: LogSource) -> list[str]:
-        said = [
-            (
-                self.jobs_to_zone,
-                f"Moved {counted(self.jobs_to_zone, 'job')} to the time zone {source.time_zone}. "
-                "A source has one zone for all its logs, so two zones need two sources.",
-            ),
-            (
-                self.jobs_to_cluster + self.ce_records,
-                f"Moved {jobs_and_records(self.jobs_to_cluster, self.ce_records)} to "
-                f"{_cluster_name(source)}. Two clusters need two sources.",
-            ),
-            (
-                self.merged,
-                f"Merged {counted(self.merged, 'job')} with those that were there already.",
-            ),
-            (
-                self.kept,
-                f"Kept the times of {counted(self.kept, 'job')} that would enter a frozen month.",
-            ),
-        ]
-        return [sentence for count, sentence in said if count]
-
-
-def plan_change(source: LogSource, **settings: str) -> MovePlan:
-    """Say what a new `time_zone` or `cluster` in `settings` would move. Nothing is saved."""
-    source = copy(source)
-    vars(source).update(settings)
-    validate(source, f'The source "{source}"')
-    jobs, ce_records = jobs_of(source.site, source), ce_records_of(source.site, source)
-    plan = MovePlan(
-        jobs_to_zone=jobs_with(_in_other_zones(source)).count(),
-        jobs_to_cluster=jobs.exclude(cluster=source.cluster).count(),
-        ce_records=ce_records.exclude(cluster=source.cluster).count(),
-        sentences=[],
-    )
-    if plan.jobs_to_zone:
-        plan.sentences.append(
-            f"The times of {counted(plan.jobs_to_zone, 'job')} are taken to be in "
-            f"{source.time_zone}. Some may come to lie in another month."
-        )
-    if plan.jobs_to_cluster or plan.ce_records:
-        plan.sentences.append(
-            f"{jobs_and_records(plan.jobs_to_cluster, plan.ce_records)} will move to "
-            f"{_cluster_name(source)}. A job is a grid job only if its CE record is there too."
-        )
-    plan.sentences.append(
-        "Jobs that then coincide count once. APEL follows at the next publication."
-        if plan.sentences
-        else "No stored job or CE record moves."
-    )
-    return plan
 
 
 def is_settled(source: LogSource) -> bool:
-    """Tell whether all that the source has stored is in its cluster and its time zone."""
-    return _is_in_its_cluster(source) and not _in_other_zones(source).exists()
+    """Tell whether all that the source has stored is at its site, in its cluster and its zone."""
+    placement = _placement_of(source)
+    return not (
+        placement.former_site_id
+        or _is_in_other_clusters(source, placement)
+        or _in_other_zones(source).exists()
+    )
 
 
 def unsettled_sources() -> QuerySet[LogSource]:
@@ -125,22 +55,50 @@ def unsettled_sources() -> QuerySet[LogSource]:
         ~_needs_no_move(OuterRef("time_zone")), source=OuterRef("pk")
     )
     return LogSource.objects.alias(placed_in=Coalesce("placement__cluster", Value(""))).filter(
-        ~Q(placed_in=F("cluster")) | Q(placement__is_moving=True) | Exists(elsewhere)
+        ~Q(placed_in=F("cluster"))
+        | Q(placement__is_moving=True)
+        | Q(placement__former_site__isnull=False)
+        | Exists(elsewhere)
     )
+
+
+def owed_moves(source: LogSource) -> Moved:
+    """Count the rows that are not in the source's zone and cluster, which need not be saved."""
+    jobs, records = _outside_its_cluster(source)
+    return Moved(
+        jobs_to_zone=jobs_with(_in_other_zones(source)).count(),
+        jobs_to_cluster=jobs.count(),
+        ce_records_to_cluster=records.count(),
+    )
+
+
+def carry_out_move(source: LogSource, progress: Progress) -> Moved:
+    with exclusive(source.lock_name):
+        refuse_while_forgetting(source)
+        return settle(source, progress)
 
 
 def settle(source: LogSource, progress: Progress) -> Moved:
     """Move what is owed. Call it with the source's lock held."""
-    source.refresh_from_db(fields=["cluster", "time_zone"])
+    source.refresh_from_db(fields=["site", "cluster", "time_zone"])
     if is_settled(source):
         return Moved()
-    mover = _Mover(source, progress)
-    moved = Moved() if _is_in_its_cluster(source) else mover.to_cluster()
+    placement, mover, moved = _placement_of(source), _Mover(source, progress), Moved()
+    if placement.former_site:
+        moved += Relocation(source, placement.former_site, progress).run()
+    if _is_in_other_clusters(source, placement):
+        moved += mover.to_cluster()
     moved += mover.to_zone()
     summarise(source.site)
     with site_transaction(source.site):  # only now, as the tallies referred to them
-        _in_other_zones(source).delete()
+        _in_other_zones(source).filter(site=source.site).delete()
     return moved
+
+
+def note_frozen_shares(source: LogSource) -> None:
+    """Note which frozen months count the source's jobs, before its zone or its site changes."""
+    for month in frozen_months_of(source):
+        source.frozen_shares.get_or_create(month=month, defaults={"time_zone": source.time_zone})
 
 
 def retry_kept_jobs(site: Site) -> None:
@@ -148,13 +106,17 @@ def retry_kept_jobs(site: Site) -> None:
     site.accounts.exclude(missed_time_zone="").update(missed_time_zone="")
 
 
-def _is_in_its_cluster(source: LogSource) -> bool:
-    placement = Placement.objects.filter(source=source).first() or Placement()
-    return placement.cluster == source.cluster and not placement.is_moving
+def _placement_of(source: LogSource) -> Placement:
+    return Placement.objects.filter(source=source).first() or Placement()
 
 
-def _cluster_name(source: LogSource) -> str:
-    return f"the cluster {source.cluster}" if source.cluster else "the unnamed cluster"
+def _is_in_other_clusters(source: LogSource, placement: Placement) -> bool:
+    return placement.cluster != source.cluster or placement.is_moving
+
+
+def _outside_its_cluster(source: LogSource) -> tuple[QuerySet[Job], QuerySet[CeRecord]]:
+    jobs, records = jobs_of(source.site, source), ce_records_of(source.site, source)
+    return jobs.exclude(cluster=source.cluster), records.exclude(cluster=source.cluster)
 
 
 def _in_other_zones(source: LogSource) -> QuerySet[Account]:
@@ -179,8 +141,7 @@ class _Mover:
         placement, _ = Placement.objects.update_or_create(
             source=source, defaults={"is_moving": True}
         )
-        records = ce_records_of(site, source).exclude(cluster=source.cluster)
-        jobs = jobs_of(site, source).exclude(cluster=source.cluster)
+        jobs, records = _outside_its_cluster(source)
         moved = self._in_steps(records, self._copy_ce_records)
         moved += self._in_steps(jobs, self._move_to_cluster)
         moved += self._in_steps(records, self._remove_ce_records)
@@ -189,7 +150,7 @@ class _Mover:
             if neighbours := list(site.log_sources.filter(cluster=placement.cluster)):
                 rewind(LogFile.objects.filter(source__in=[source, *neighbours]))
             placement.cluster, placement.is_moving = source.cluster, False
-            placement.save()
+            placement.save(update_fields=["cluster", "is_moving"])
         return moved
 
     def to_zone(self) -> Moved:
@@ -214,7 +175,7 @@ class _Mover:
 
     def _remove_ce_records(self, window: QuerySet[CeRecord]) -> Moved:
         records = columns_where(window, ["id", *CE_COLUMNS])
-        return Moved(ce_records=self._joiner.remove_ce_records(records))
+        return Moved(ce_records_to_cluster=self._joiner.remove_ce_records(records))
 
     def _move_to_cluster(self, window: QuerySet[Job]) -> Moved:
         jobs = columns_where(window, JOB_COLUMNS)

@@ -128,6 +128,8 @@ def _refuse_while_changing(site: Site) -> None:
                 f'The last run of the source "{source}" has not finished. '
                 "Old months are removed once one has."
             )
+    if site.departures.exists():
+        raise Refusal("A source is moving to another site. Old months are removed after that.")
     if forgetting := site.forgettings.filter(finished_at=None).first():
         raise Refusal(f"{forgetting} is being forgotten. Old months are removed after that.")
 

@@ -1,15 +1,22 @@
 """Which jobs and CE records are a source's. None stands for those that have no source."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import BooleanField, Exists, Q, QuerySet
+import numpy as np
+from django.db.models import BooleanField, Count, Exists, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from accounting.models import Account, CeRecord, Job, LogSource
+from accounting.domain.columns import Columns, joined, only
+from accounting.domain.matching import NO_MATCH
+from accounting.domain.periods import DAY, month_of
+from accounting.models import Account, CeRecord, Job, LogSource, Month, Placement
 from accounting.search import in_month
+from accounting.sql.lookup import with_job_ids
 from accounting.summaries.records import jobs_of_ce_record
-from portal.core.errors import Refusal
+from portal.core.errors import Conflict, Refusal
 from portal.core.models import Site
 
 
@@ -29,6 +36,27 @@ def ce_records_of(site: Site, source: LogSource | None) -> QuerySet[CeRecord]:
         return records.filter(source=source)
     # A record keeps the id of a source that has been deleted.
     return records.exclude(source__in=list(site.log_sources.values_list("pk", flat=True)))
+
+
+def ce_records_used_by(site: Site, jobs: Columns, names: Sequence[str]) -> Columns:
+    """Give these columns of the CE records that made grid jobs of the jobs, whoever gave them."""
+    parts, wanted = [], ["identity_id", *names]
+    for cluster in set(jobs["cluster"]) or {""}:
+        its = only(jobs, (jobs["cluster"] == cluster) & (jobs["identity_id"] != NO_MATCH))
+        records = with_job_ids(CeRecord, wanted, site, its["job_id"], cluster)
+        in_use = set(_joins(its))
+        parts.append(only(records, np.array([join in in_use for join in _joins(records)], bool)))
+    return joined(parts)
+
+
+def _joins(rows: Columns) -> "zip[tuple[str, int]]":
+    return zip(rows["job_id"], rows["identity_id"].tolist(), strict=True)
+
+
+def frozen_months_of(source: LogSource) -> QuerySet[Month]:
+    """Find the frozen months whose summaries count jobs of the source."""
+    days = source.site.daily_usage.filter(source_id=source.pk).dates("day", "month")
+    return source.site.months.filter(frozen=True, month__in=list(days)).order_by("month")
 
 
 def has_stored(source: LogSource) -> bool:
@@ -62,7 +90,18 @@ class Scope:
         sources = self.site.log_sources.all()
         return sources.filter(cluster=self.source.cluster) if self.source else sources
 
+    def jobs_by_month(self) -> Counter[date]:
+        months: Counter[date] = Counter()
+        for day, jobs in self.jobs.values_list(F("end_time") / DAY).annotate(jobs=Count("*")):
+            months[month_of(day * DAY)] += jobs
+        return months
+
     def check(self) -> None:
+        moving = Placement.objects.filter(source=self.source).exclude(former_site=None)
+        if placement := (moving if self.source else self.site.departures).first():
+            raise Conflict(
+                f'"{placement.source.name}" is changing its site. Wait until that is done.'
+            )
         frozen = self.site.months.filter(frozen=True, thawed_at=None)
         if self.month and (month := frozen.filter(month=self.month).first()):
             raise Refusal(f"{month} is frozen: retention has removed its jobs. Thaw it first.")

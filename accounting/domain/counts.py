@@ -58,6 +58,28 @@ class Counts:
         ]
         return [sentence for count, sentence in said if count]
 
+    @property
+    def forecast(self) -> list[str]:
+        """Say the same of a run that is still to come."""
+        if not self.read:
+            return ["No record was found that is still to be read."]
+        new = f"{counted(self.added, 'new job')} and {counted(self.ce_records, 'CE record')}"
+        among = f" Among them: {', '.join(self.examples)}." if self.examples else ""
+        said = [
+            (self.replaced, f"It will replace {counted(self.replaced, 'stored job')}.{among}"),
+            (
+                self.rematched,
+                f"CE records will change the VO, user or CE of {counted(self.rematched, 'job')}.",
+            ),
+            (not (self.replaced or self.rematched), "No stored job will change."),
+            (self.frozen, f"{counted(self.frozen, 'record')} of frozen months will be skipped."),
+            (self.rejected, f"{counted(self.rejected, 'record')} will be rejected."),
+        ]
+        return [
+            f"The run will add {new}, and find {counted(self.duplicates, 'duplicate')}.",
+            *(sentence for count, sentence in said if count),
+        ]
+
 
 def jobs_and_records(jobs: int, ce_records: int) -> str:
     return f"{counted(jobs, 'job')} and {counted(ce_records, 'CE record')}"

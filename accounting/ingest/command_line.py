@@ -28,24 +28,19 @@ def prepare_command_line_source(
     """
     with exclusive("accounting.setup"), transaction.atomic():
         site = find_or_add_site(site_name) if site_name else find_site(None)
-        source = source_as_asked(site, name, log_format, time_zone, cluster)
+        source = _source_as_asked(site, name, log_format, time_zone, cluster)
         if benchmark:
             _store_benchmark(site, benchmark, source.format)
         source.save(update_fields=["format", "time_zone", "cluster"] if source.pk else None)
     return source
 
 
-def source_as_asked(
+def _source_as_asked(
     site: Site, name: str | None, log_format: str | None, time_zone: str | None, cluster: str | None
 ) -> LogSource:
     """Give the site's source of this name, or a new one, with these settings but not saved."""
     name = (name or "").strip() or f"accounting_ingest ({log_format or DEFAULT_FORMAT})"
     source = site.log_sources.filter(name=name).first()
-    if source and log_format not in (None, source.format) and source.accounts.exists():
-        raise Refusal(
-            f'--format {log_format}: The source "{name}" has jobs of the format {source.format}. '
-            "Name another source."
-        )
     source = source or LogSource(site=site, name=name, enabled=False)
     source.format = log_format or source.format
     source.time_zone = time_zone or source.time_zone

@@ -1,6 +1,6 @@
 """One run of a source: the corrections that are owed, the storing, and the summaries.
 
-This is the only module of the ingest that calls a correction.
+Only this module of the ingest and its dry runs call a correction.
 """
 
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from django.db import Error
 from django.utils import timezone
 
 from accounting.corrections.forgetting import refuse_while_forgetting
+from accounting.corrections.moved import Moved
 from accounting.corrections.moving import settle
 from accounting.corrections.thawing import unfreeze_complete_months
 from accounting.domain.counts import Counts, Progress
@@ -32,28 +33,40 @@ class Outcome(NamedTuple):
     errors: list[str]  # of whole files and paths
 
 
+class Run(NamedTuple):
+    counts: Counts
+    moved: Moved
+
+
 def read_source(source: LogSource, progress: Progress = report_progress) -> Outcome:
     """Read what is new under a source's paths, and what has been uploaded to it."""
-    return ingest(feed_for(source), progress)
+    feed = feed_for(source)
+    return Outcome(ingest(feed, progress).counts, feed.errors)
 
 
-def ingest(feed: Feed, progress: Progress = report_progress) -> Outcome:
+def ingest(feed: Feed, progress: Progress = report_progress) -> Run:
     with _running(feed), bulk.commits_that_do_not_wait():
-        counts = settle_and_store(feed, progress)
-        # A copy of forgotten jobs may hold times that were read in another zone.
-        feed.notes += settle(feed.source, progress).sentences(feed.source)
+        run = store_between_moves(feed, progress)
+        feed.notes[:0] = run.moved.sentences(feed.source)
         for month in unfreeze_complete_months(feed.source.site):
             feed.notes.append(f"{month} has its jobs back, and is no longer frozen.")
         summarise(feed.source.site)
     feed.release()
-    return Outcome(counts, feed.errors)
+    return run
 
 
-def settle_and_store(feed: Feed, progress: Progress) -> Counts:
+def store_between_moves(feed: Feed, progress: Progress) -> Run:
+    """Do all of a run that changes jobs and CE records. Hold the source's lock for it."""
+    counts, moved = settle_and_store(feed, progress)
+    # A copy of forgotten jobs may hold times that were read in another zone.
+    return Run(counts, moved + settle(feed.source, progress))
+
+
+def settle_and_store(feed: Feed, progress: Progress) -> Run:
     """Move what is owed, and then store what the feed gives. Hold the source's lock for it."""
     refuse_while_forgetting(feed.source)
-    feed.notes += settle(feed.source, progress).sentences(feed.source)
-    return store_deliveries(feed, progress)
+    moved = settle(feed.source, progress)
+    return Run(store_deliveries(feed, progress), moved)
 
 
 @contextmanager

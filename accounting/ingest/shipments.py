@@ -78,7 +78,7 @@ def _store(shipper: Shipper, feed: Feed) -> Counts:
     with exclusive(feed.source.lock_name):
         feed.source.refresh_from_db()  # it may have been forgotten while we waited
         _check_enabled(shipper)
-        return settle_and_store(feed, lambda done, total: None)
+        return settle_and_store(feed, lambda done, total: None).counts
 
 
 def _check_enabled(shipper: Shipper) -> None:

@@ -12,6 +12,7 @@ from portal.core.files import data_folder
 from portal.core.models import PortalModel, Site
 
 MAY_FORGET = "accounting.delete_logsource"
+MAY_CHANGE_SITE = MAY_FORGET  # as one site loses the source and its jobs
 MAY_REPLACE = "accounting.change_logsource"
 MAY_THAW = "accounting.change_retention"
 COPY_SUFFIX = ".forgotten.gz"

@@ -16,6 +16,9 @@ from portal.core.models import PortalModel, Site, track_changes
 
 MAX_CLUSTER_LENGTH = 40
 RUN_FIELDS = ["last_read_at", "last_job_at", "last_error", "unfinished"]
+STAYS_AT_ITS_SITE = (
+    'An edit would leave its jobs behind. Use "Move to another site", or accounting_move.'
+)
 
 
 def log_folders() -> list[Path]:
@@ -115,9 +118,21 @@ class LogSource(PortalModel):
         self.paths = "\n".join(self.patterns)
         stored = LogSource.objects.filter(pk=self.pk).first()
         if stored and stored.site_id != self.site_id:
-            raise ValidationError({"site": "A source cannot move, as its jobs would stay behind."})
+            raise ValidationError({"site": STAYS_AT_ITS_SITE})
+        if stored and stored.format != self.format and stored.has_jobs():
+            raise ValidationError(
+                {
+                    "format": f"The source has stored or forgotten jobs of the format "
+                    f"{stored.format}. Use another source for logs of another format."
+                }
+            )
         if self.site_id and not (stored and stored.paths == self.paths):
             self._check_paths()
+
+    def has_jobs(self) -> bool:
+        """Tell whether it has stored jobs, or forgotten ones that can be read back."""
+        copies = self.forgettings.filter(jobs__gt=0, copy_bytes__gt=0)
+        return self.accounts.exists() or copies.exists()
 
     def _check_paths(self) -> None:
         folders = log_folders()

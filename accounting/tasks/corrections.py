@@ -3,7 +3,8 @@ from datetime import timedelta
 from django.db import transaction
 
 from accounting.corrections.forgetting import begin_forgetting, carry_out
-from accounting.corrections.reading_back import CopyFeed, plan_reading_back, saved_copy
+from accounting.corrections.move_plans import begin_change, begin_site_move
+from accounting.corrections.reading_back import feed_of_copy
 from accounting.corrections.scope import Scope
 from accounting.corrections.thawing import STEPS, Step
 from accounting.domain.counts import jobs_and_records
@@ -13,8 +14,7 @@ from accounting.tasks.ingest import move_jobs, read_logs, run_feed, update_summa
 from accounting.tasks.publishing import publish
 from portal.core.background import Queue, task
 from portal.core.errors import Refusal
-from portal.core.models import Schedule, TaskRun
-from portal.core.validation import validate
+from portal.core.models import Schedule, Site, TaskRun
 
 
 @task(
@@ -40,7 +40,7 @@ def read_back(forgetting: Forgetting) -> str:
     """Stores forgotten jobs and CE records again, from their saved copy."""
     if not forgetting.read_back_to:
         raise Refusal("The source that was to take these jobs has been deleted.")
-    return run_feed(CopyFeed(forgetting.read_back_to, [saved_copy(forgetting)]))
+    return run_feed(feed_of_copy(forgetting, forgetting.read_back_to))
 
 
 @transaction.atomic
@@ -50,18 +50,21 @@ def request_forgetting(scope: Scope, *, delete_source: bool = False) -> TaskRun:
 
 @transaction.atomic
 def request_reading_back(forgetting: Forgetting, source: LogSource) -> TaskRun:
-    plan_reading_back(forgetting, source)
-    forgetting.read_back_to = source
-    forgetting.save(update_fields=["read_back_to"])
+    feed_of_copy(forgetting, source)  # to refuse at once what the task would
+    forgetting.read_back_to, forgetting.read_back_at = source, None
+    forgetting.save(update_fields=["read_back_to", "read_back_at"])
     return read_back.request(forgetting)
 
 
 @transaction.atomic
 def request_move(source: LogSource, **settings: str) -> TaskRun:
     """Save the source's new `time_zone` and `cluster`, and have its jobs moved."""
-    vars(source).update(settings)
-    validate(source, f'The source "{source}"')
-    source.save(update_fields=list(settings))
+    begin_change(source, **settings)
+    return move_jobs.request(source)
+
+
+def request_site_move(source: LogSource, site: Site) -> TaskRun:
+    begin_site_move(source, site)
     return move_jobs.request(source)
 
 

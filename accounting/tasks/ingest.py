@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from accounting.corrections.forgetting import READING_TASK, refuse_while_forgetting
-from accounting.corrections.moving import settle
+from accounting.corrections.forgetting import READING_TASK
+from accounting.corrections.moving import carry_out_move
 from accounting.corrections.retention import prune_site
 from accounting.ingest.runs import ingest
 from accounting.models import LogSource, Retention
@@ -10,7 +10,6 @@ from accounting.sources.feeds import feed_for
 from accounting.summaries.summarise import summarise
 from portal.core.background import Queue, report_progress, task
 from portal.core.errors import Refusal
-from portal.core.locks import exclusive
 from portal.core.models import Site
 from portal.core.text import counted
 
@@ -29,19 +28,17 @@ def read_logs(source: LogSource) -> str:
 
 def run_feed(feed: Feed) -> str:
     """Ingest a feed, and give the run's result. What could not be read fails the run."""
-    counts, errors = ingest(feed)
+    counts = ingest(feed).counts
     result = "\n".join([counts.sentence, *counts.remarks, *feed.notes])
-    if errors:
-        raise Refusal(*errors, result)
+    if feed.errors:
+        raise Refusal(*feed.errors, result)
     return result
 
 
 @task("accounting.move_jobs", Queue.INGEST, subject=LogSource)
 def move_jobs(source: LogSource) -> str:
-    """Moves a source's jobs and CE records to its present cluster and time zone."""
-    with exclusive(source.lock_name):
-        refuse_while_forgetting(source)
-        moved = settle(source, report_progress)
+    """Moves a source's jobs and CE records to its present site, cluster and time zone."""
+    moved = carry_out_move(source, report_progress)
     return "\n".join(moved.sentences(source)) or "Nothing was left to move."
 
 

@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any
@@ -8,19 +9,21 @@ from typing import Any
 from django.utils import timezone
 
 from accounting.corrections import copies
-from accounting.corrections.moving import plan_change
+from accounting.corrections.consequences import for_shippers
+from accounting.corrections.moved import Moved
 from accounting.corrections.reading_back import CopyFeed
-from accounting.corrections.replacing import ReplacePlan, plan_replacing_paths
 from accounting.domain.counts import Counts
 from accounting.domain.log_formats import LOG_FORMATS
-from accounting.ingest.command_line import find_source, prepare_command_line_source, source_as_asked
-from accounting.ingest.runs import ingest
+from accounting.ingest.command_line import find_source, prepare_command_line_source
+from accounting.ingest.runs import Run, ingest, store_between_moves
 from accounting.management.progress import progress_bar
 from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.sources.base import Feed
 from accounting.sources.feeds import feed_for
+from accounting.sql.rehearsal import rehearsal
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
+from portal.core.models import Site
 from portal.core.services.sites import find_site
 
 WARNINGS_SHOWN = 10
@@ -64,48 +67,43 @@ class Command(PortalCommand):
             action="store_true",
             help="read the logs from their start, and let each record replace the job of its key",
         )
-
         parser.add_argument(
             "--dry-run",
             action="store_true",
-            help="only say what a stored source would add, replace and move",
+            help="only say what would be added, replaced and moved",
         )
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
-        if options["dry_run"]:
-            self.say_what_would_happen(paths, options)
-            return
-        started, counts = timezone.now(), Counts()
-        feeds = feeds_for(paths, options)
-        with progress_bar() as progress:
-            for feed in feeds:
-                feed.replace = options["replace"]
-                counts += ingest(feed, progress).counts
-        self.stdout.write(json.dumps(counts.numbers))
-        for feed in feeds:
-            self.warn(*feed.notes)
-        self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)
+        feeds = self.rehearse(paths, options) if options["dry_run"] else self.read(paths, options)
         if errors := [error for feed in feeds for error in feed.errors]:
             raise Refusal(*errors)
 
-    def say_what_would_happen(self, paths: list[Path], options: dict[str, Any]) -> None:
-        settings = (options[key] for key in ("source", "format", "time_zone", "cluster"))
-        source = source_as_asked(find_site(options["site"]), *settings)
-        if not source.pk:
-            raise Refusal(f'There is no source "{source}" yet. Name a stored one with --source.')
-        move = plan_change(source)
-        if move.jobs_to_zone or move.jobs_to_cluster or move.ce_records:
-            # Until they have moved, the stored jobs cannot be compared with the logs'.
-            result = vars(move).copy()
-            sentences = result.pop("sentences")
-        else:
-            plan = plan_replacing_paths(source, paths or None)
-            if not options["replace"]:
-                plan = ReplacePlan(plan.added, 0, plan.duplicates + plan.replaced)
-            result = {name: getattr(plan, name) for name in ("added", "replaced", "duplicates")}
-            sentences = plan.sentences
+    def read(self, paths: list[Path], options: dict[str, Any]) -> list[Feed]:
+        started, feeds = timezone.now(), feeds_for(paths, options)
+        with progress_bar() as progress:
+            counts, moved = total_of([ingest(feed, progress) for feed in feeds])
+        self.stdout.write(json.dumps(result_of(counts, moved)))
+        self.warn(*(note for feed in feeds for note in feed.notes), *counts.remarks)
+        self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)
+        return feeds
+
+    def rehearse(self, paths: list[Path], options: dict[str, Any]) -> list[Feed]:
+        named = Site.objects.filter(name__iexact=options["site"] or "")
+        with rehearsal(*(named if options["site"] else [find_site(None)])):
+            feeds = feeds_for(paths, options)
+            with progress_bar() as progress:
+                runs = [store_between_moves(feed, progress) for feed in feeds]
+            for feed in feeds:
+                if isinstance(feed, CopyFeed):  # the others would let go of real files
+                    feed.release()
+            counts, moved = total_of(runs)
+            sentences = [*chain(*map(notes_before, feeds, runs)), *counts.forecast]
+        result = result_of(counts, moved)
+        if moved.ce_records_to_cluster:  # what the key means in the dry run of a move
+            result["ce_records"] = moved.ce_records_to_cluster
         self.stdout.write(json.dumps(result))
         self.warn(*sentences)
+        return feeds
 
     def warn_of_records_left_out(
         self, sources: list[LogSource], since: datetime, counts: Counts
@@ -115,14 +113,32 @@ class Command(PortalCommand):
             self.warn(f"{record.file.path}, line {record.line}: {record.reason}")
         if counts.rejected > WARNINGS_SHOWN:
             self.warn(f"{counts.rejected:,} records were rejected in all. The admin lists them.")
-        if counts.frozen:
-            self.warn(f"{counts.frozen:,} records are of frozen months, and were not counted.")
         waiting = LogFile.objects.filter(source__in=sources, bytes_waiting__gt=0)
         for file in waiting.exclude(read_at__lt=since)[:WARNINGS_SHOWN]:
             self.warn(f"{file.path}, line {file.lines + 1}: It is unfinished, so it waits.")
 
 
+def total_of(runs: list[Run]) -> Run:
+    return Run(sum((run.counts for run in runs), Counts()), sum((r.moved for r in runs), Moved()))
+
+
+def result_of(counts: Counts, moved: Moved) -> dict[str, int]:
+    return counts.numbers | (vars(moved) if moved else {})
+
+
+def notes_before(feed: Feed, run: Run) -> list[str]:
+    unseen = "send logs that this command cannot read, and these counts leave out"
+    return [*run.moved.forecast(feed.source), *feed.notes, *for_shippers(feed.source, unseen)]
+
+
 def feeds_for(paths: list[Path], options: dict[str, Any]) -> list[Feed]:
+    feeds = _feeds_of(paths, options)
+    for feed in feeds:
+        feed.replace = options["replace"]
+    return feeds
+
+
+def _feeds_of(paths: list[Path], options: dict[str, Any]) -> list[Feed]:
     if not any(map(copies.is_copy, paths)):
         return [feed_for(source, paths or None) for source in sources_for(paths, options)]
     if not all(map(copies.is_copy, paths)):

@@ -93,7 +93,7 @@ def _unfinished_moves() -> Found:
             Rule.MOVE_UNFINISHED,
             source.name,
             f"Jobs of log source {source} are still to be moved.",
-            "Some are not yet in its time zone or its cluster.",
+            "Some are not yet at its site, or in its time zone or its cluster.",
             "A task moves them, and so does the source's next run.",
             Fix("Open the source", "accounting_logsource_change", source.pk),
         )

@@ -1,7 +1,11 @@
 """Which objects of different apps describe the same computers."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
 from accounting.models import LogSource
 from cloudsched.models import Group
@@ -35,6 +39,12 @@ class SourceLink(PortalModel):
     def clean(self) -> None:
         if self.source_id and self.resource_id and self.source.site_id != self.resource.site_id:
             raise ValidationError({"resource": f"Choose a resource of {self.source.site}."})
+
+
+@receiver(post_save, sender=LogSource)
+def unlink_moved_source(instance: LogSource, raw: bool, **_: Any) -> None:
+    if not raw:
+        SourceLink.objects.filter(source=instance).exclude(resource__site=instance.site_id).delete()
 
 
 @track_changes()

@@ -1,0 +1,96 @@
+"""What a run would do. It is the run's own code that finds out, in a rehearsal."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from accounting.corrections.moved import Moved
+from accounting.corrections.reading_back import feed_of_copy
+from accounting.corrections.retry import refuse_if_not_kept, reread
+from accounting.domain.counts import Counts, jobs_and_records
+from accounting.ingest.runs import store_between_moves
+from accounting.models import Forgetting, LogFile, LogSource
+from accounting.sources.base import Delivery, Feed
+from accounting.sources.feeds import feed_for
+from accounting.sources.files import uploads
+from accounting.sql.rehearsal import rehearsal
+
+# It bounds the time that a page takes.
+RECORDS_FOR_A_PAGE = 200_000
+SHIPPED = (LogFile.Kind.SHIPPED_FILE, LogFile.Kind.SHIPPED_RECORDS)
+ON_ANOTHER_HOST = (
+    "This log lies on another host, so the portal cannot say beforehand what it will add or "
+    "replace. Its shipper sends it again at its next run. To see the counts first, upload a copy."
+)
+
+
+@dataclass(frozen=True)
+class ReadingPlan:
+    counts: Counts | None  # None where they cannot be known
+    sentences: list[str]
+    is_partial: bool = False  # the logs hold more than was tried
+    moved: Moved = field(default_factory=Moved)
+
+    def __repr__(self) -> str:
+        """Give what a confirmation holds to. A live log gains new jobs while the page is open."""
+        return repr(self.counts and (self.counts.replaced, self.counts.rematched, self.moved))
+
+
+def plan_upload(source: LogSource, token: str, *, replace: bool) -> ReadingPlan:
+    with rehearsal(source.site):
+        uploads.confirm(source, token, replace=replace)
+        return try_feed(feed_for(source), RECORDS_FOR_A_PAGE)
+
+
+def plan_rereading(file: LogFile, *, replace: bool) -> ReadingPlan:
+    refuse_if_not_kept(file)
+    if file.kind in SHIPPED:
+        return ReadingPlan(None, [ON_ANOTHER_HOST], is_partial=True)
+    with rehearsal(file.source.site):
+        reread(file, replace=replace)
+        return try_feed(feed_for(file.source), RECORDS_FOR_A_PAGE)
+
+
+def plan_reading_back(forgetting: Forgetting, source: LogSource) -> ReadingPlan:
+    feed_of_copy(forgetting, source)  # which refuses before anything is tried
+    with rehearsal(source.site):
+        feed = feed_of_copy(forgetting, LogSource.objects.get(pk=source.pk))
+        plan = try_feed(feed, RECORDS_FOR_A_PAGE)
+        feed.release()
+    opening = (
+        f"The copy of {jobs_and_records(forgetting.jobs, forgetting.ce_records)} is read into "
+        f'the source "{source.name}" of {source.site}, in its cluster and its time zone.'
+    )
+    return replace(plan, sentences=list(dict.fromkeys([opening, *plan.sentences, *feed.notes])))
+
+
+def try_feed(feed: Feed, most_records: int | None = None) -> ReadingPlan:
+    """Store what the feed gives, and say what came of it. Call it within a `rehearsal`."""
+    start = _Start(feed, most_records)
+    counts, moved = store_between_moves(start, lambda done, total: None)
+    sentences = [*moved.forecast(feed.source), *counts.forecast, *feed.notes, *feed.errors]
+    if start.is_cut:
+        sentences.append(
+            f"These counts are of the first {counts.read:,} records, and more follow. "
+            "accounting_ingest --dry-run counts them all."
+        )
+    return ReadingPlan(counts, sentences, start.is_cut, moved)
+
+
+class _Start(Feed):
+    """The first deliveries of another feed."""
+
+    def __init__(self, whole: Feed, most_records: int | None) -> None:
+        super().__init__(whole.source, whole.paths)
+        self._whole, self._most_records = whole, most_records
+        self.replace, self.is_cut = whole.replace, False
+
+    def deliveries(self) -> Generator[Delivery, None, None]:
+        given = 0
+        with closing(self._whole.deliveries()) as deliveries:
+            for delivery in deliveries:
+                if self._most_records is not None and given >= self._most_records:
+                    self.is_cut = True
+                    return
+                given += delivery.records.read
+                yield delivery
