@@ -43,7 +43,7 @@ class MovePlan:
         return None if self.is_partial else self.moved.kept
 
 
-def begin_change(source: LogSource, **settings: str) -> None:
+def begin_change(source: LogSource, settings: dict[str, str]) -> None:
     """Save the source's new `time_zone` and `cluster`. Its jobs are then owed a move."""
     _changed(source, settings).save(update_fields=list(settings))
 
@@ -51,7 +51,7 @@ def begin_change(source: LogSource, **settings: str) -> None:
 def plan_change(source: LogSource, **settings: str) -> MovePlan:
     """Say what `begin_change` would come to."""
     changed = _changed(source, settings)
-    begin = partial(begin_change, **settings)
+    begin = partial(begin_change, settings=settings)
     plan = _tried(changed, owed_moves(changed), begin, [source.site], ROWS_FOR_A_PAGE)
     last = "APEL follows at the next publication." if plan.moved else "No stored record moves."
     return replace(plan, sentences=[*plan.sentences, last])

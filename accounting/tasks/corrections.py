@@ -59,7 +59,7 @@ def request_reading_back(forgetting: Forgetting, source: LogSource) -> TaskRun:
 @transaction.atomic
 def request_move(source: LogSource, **settings: str) -> TaskRun:
     """Save the source's new `time_zone` and `cluster`, and have its jobs moved."""
-    begin_change(source, **settings)
+    begin_change(source, settings)
     return move_jobs.request(source)
 
 
