@@ -9,7 +9,7 @@ from pathlib import Path
 from accounting.domain.paths import fixed_part, is_within
 from accounting.models import LogSource, log_folders
 from accounting.sources.files.following import Log
-from accounting.sources.shipper.script import JOB_FILE
+from accounting.sources.shipper.script import JOB_FILE, is_spool_state
 from portal.core.text import storable
 
 OUTSIDE = "leads outside the folders that PORTAL_LOG_FOLDERS allows."
@@ -86,7 +86,11 @@ def matches(pattern: str) -> list[Path]:
         return [base] if base.exists() else []
     # Like a shell, take ** that is not a whole piece for a single star.
     parts = (p if p == "**" else _single_stars(p) for p in Path(pattern).relative_to(base).parts)
-    return sorted(path for path in base.glob("/".join(parts)) if not path.name.startswith("."))
+    return sorted(path for path in base.glob("/".join(parts)) if not _is_left_out(path))
+
+
+def _is_left_out(path: Path) -> bool:
+    return path.name.startswith(".") or is_spool_state(path)
 
 
 def _single_stars(part: str) -> str:
@@ -108,7 +112,7 @@ def files_under(path: Path, job_files: JobFiles | None = None) -> Iterator[Path]
     for entry in sorted(os.scandir(folder), key=attrgetter("name")):
         if job_files is not None and JOB_FILE.fullmatch(entry.name):
             job_files[folder].add(entry.name)
-        elif entry.name.startswith("."):
+        elif _is_left_out(Path(entry)):
             continue
         elif entry.is_dir(follow_symlinks=False) or Path(entry).is_file():
             yield from files_under(Path(entry), job_files)

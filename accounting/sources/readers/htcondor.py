@@ -13,7 +13,12 @@ from accounting.domain.columns import Columns, filled
 from accounting.domain.entries import BatchAccount, LoggedJob, Malformed, batch_account
 from accounting.sources.readers.base import Reader, memory, number, rounded, whole_number
 from accounting.sources.readers.fields import NUMBER, WHOLE, Fields
-from accounting.sources.readers.history import HistoryReader, is_history
+from accounting.sources.readers.history import (
+    STARTD_HISTORY,
+    HistoryReader,
+    is_history,
+    is_of_a_startd,
+)
 
 COLUMNS = 10  # and the factor, which is optional
 UNDEFINED = ("", "undefined")
@@ -21,16 +26,39 @@ DURATIONS = 3  # the figures before the start
 MOST_CORES = 256  # in a line that leaves it open which figure they are
 TIMESTAMP = "[1-9][0-9]{8,9}+"
 AFTER_HOST = r"#[0-9.]++#[0-9]++\|"
-# Before HTCondor-CE 4.5.1, an id was such as 7340.0_HOST, so only the columns tell the format.
+# Before HTCondor-CE 4.5.1, an id was such as 7340.0_HOST. Other scripts write a bare number,
+# so that only the columns tell the format.
+WHOLE_ID = rf"[^|# ]+{AFTER_HOST}|[0-9]++\.[0-9]++_[^| ]++\|"
 FIRST_COLUMNS = rf"(?:[^|]++\|){{2}}(?:(?:{NUMBER})\|){{3}}(?:{TIMESTAMP}\|){{2}}"
+
+LOOKALIKES = {
+    r'\[\n\{\n|[\[\s]*+\{(?s:.*)"(?:ClusterId|GlobalJobId|JobStatus)" *:': (
+        "JSON, as condor_history -json prints it"
+    ),
+    r"<\?xml|<classads>": "XML, as condor_history -xml prints it",
+    r"[{\s]*+\[\s++\w++ = ": "a list of ads in brackets, as condor_q -long:new prints it",
+    r"(?>-- .*+\s++)?(?:ID ++OWNER|OWNER ++BATCH_NAME) ": (
+        "the table that condor_history or condor_q prints for people"
+    ),
+    r'(?=[^|"]*+\Z)(?s:.*?)#[0-9]++\.[0-9]++#[0-9]++[\s,]': (
+        "a list of values, as condor_history -af prints it"
+    ),
+    "107 [0-9]++ CreationTimestamp ": "the state of a daemon, such as the schedd's job_queue.log",
+    r"[0-9]{3} \([0-9]++\.[0-9]++\.[0-9]++\) ": "a log of job events",
+    "[0-9]{2}/[0-9]{2}/[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}[ .]": "the log of an HTCondor daemon",
+}
 
 
 class HTCondorReader(Reader):
-    signature = re.compile(f"[^|# ]+{AFTER_HOST}|{FIRST_COLUMNS}|{HistoryReader.signature.pattern}")
-    advice = "Give it the schedd's history, or the batch-* files of HTCondor-CE's APEL script."
+    signature = re.compile(f"{WHOLE_ID}|{FIRST_COLUMNS}|{HistoryReader.signature.pattern}")
+    advice = (
+        "Give it the schedd's history, the output of condor_history -long, "
+        "or the batch-* files of HTCondor-CE's APEL script."
+    )
+    lookalikes = LOOKALIKES
     usual_line = r"\|".join(
         [
-            r"(?P<job_id>[-.@0-9A-Z_a-z]++#[0-9.]++#[0-9]++)",
+            r"(?P<job_id>[-.@0-9A-Z_a-z]++(?>#[0-9.]++#[0-9]++)?+)",
             r"(?P<user>[-.@0-9A-Z_a-z]++)",
             *(f"(?P<{name}>{NUMBER})" for name in ("wall", "user_cpu", "system_cpu")),
             *(f"(?P<{name}>{TIMESTAMP})" for name in ("start", "end")),
@@ -45,6 +73,8 @@ class HTCondorReader(Reader):
         times = [place for place, text in enumerate(figures[:5]) if re.fullmatch(TIMESTAMP, text)]
         if len(times) == 1 and not any(map(_is_wall_time, figures[: min(times[0], 1)])):
             return None  # removed while it was idle
+        if times == [DURATIONS] and _lacks_only_its_start(figures):
+            figures.insert(DURATIONS, "undefined")
         if len(times) > 1 and times[-1] <= DURATIONS:
             raise Malformed("The record lacks its owner, or a figure before its start time.")
         if len(figures) < DURATIONS + 2:
@@ -54,15 +84,18 @@ class HTCondorReader(Reader):
         )
         real, virtual, processors, factor = _after_end(rest, record)
         start_time = whole_number("The start time", start)
-        if not start_time:
+        if not start_time and not _is_wall_time(wall):
             return None
+        end_time = whole_number("The end time", end)
+        wall_duration = rounded(number("The wall time", wall))
+        start_time = start_time or end_time - wall_duration
         return LoggedJob(
             job_id=job_id,
             array_index=0,
             submit_time=start_time,
             start_time=start_time,
-            end_time=whole_number("The end time", end),
-            wall_duration=rounded(number("The wall time", wall)),
+            end_time=end_time,
+            wall_duration=wall_duration,
             cpu_duration=rounded(
                 number("The user CPU", user_cpu), number("The system CPU", system_cpu)
             ),
@@ -89,6 +122,11 @@ class HTCondorReader(Reader):
             memory_virtual=virtual,
             account=fields.each(_account, "user", "factor"),
         )
+
+    def mistaken_for(self, lines: Sequence[str]) -> str:
+        if is_of_a_startd(lines):
+            return f"This is {STARTD_HISTORY}. {self.advice}"
+        return super().mistaken_for(lines)
 
     def is_whole(self, record: str) -> bool:
         if is_history(record.encode()):
@@ -129,6 +167,12 @@ def _columns(record: str) -> list[str]:
 
 def _is_wall_time(wall: str) -> bool:
     return wall not in UNDEFINED and number("The wall time", wall) > 0
+
+
+def _lacks_only_its_start(figures: list[str]) -> bool:
+    """Tell whether a line's one time is its end. A 0 after it could be the end instead."""
+    is_sound = all(re.fullmatch(NUMBER, figure) for figure in figures)
+    return is_sound and figures[DURATIONS + 1 : DURATIONS + 2] != ["0"]
 
 
 def _after_end(figures: list[str], record: str) -> tuple[str, str, str, str]:

@@ -226,6 +226,21 @@ def _value(database: sqlite3.Connection, query: str, *parameters: object) -> Any
     return (database.execute(query, parameters).fetchone() or [None])[0]
 
 
+# HTCondor's SPOOL
+
+SPOOL_MARKS = ("spool_version", "job_queue.log")
+SANDBOXES = re.compile(r"\d+|local_univ_execute|checkpoint-cleanup")
+
+
+def is_spool_state(path: Path) -> bool:
+    """Whether this is a daemon's state, or a folder of users' files, beside a schedd's history."""
+    if "history" in path.name and not path.name.startswith("schedd_daemon_history"):
+        return False
+    if not any(os.path.lexists(path.parent / mark) for mark in SPOOL_MARKS):
+        return False
+    return not path.is_dir() or SANDBOXES.fullmatch(path.name) is not None
+
+
 # HTCondor's PER_JOB_HISTORY_DIR
 
 # It is named by ClusterId and ProcId, or by GlobalJobId. A rotated history is named by a time.
@@ -497,7 +512,8 @@ class Run:
 def _matches(pattern: str) -> list[str]:
     if not (found := sorted(glob.glob(pattern, recursive=True))):
         raise Unreadable("There is no such file or folder, or it cannot be listed.")
-    return list(chain.from_iterable(map(_files_under, found)))
+    wanted = (path for path in found if path == pattern or not is_spool_state(Path(path)))
+    return list(chain.from_iterable(map(_files_under, wanted)))
 
 
 def _files_under(path: str) -> Iterator[str]:
@@ -506,7 +522,7 @@ def _files_under(path: str) -> Iterator[str]:
         yield path
         return
     for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
-        if entry.name.startswith("."):
+        if entry.name.startswith(".") or is_spool_state(Path(entry)):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _files_under(entry.path)

@@ -6,6 +6,17 @@ from portal.core.errors import Refusal
 from tests.accounting.readers.samples import LINES, Follower, reader_for
 
 LOOKALIKES = [
+    ("htcondor", '[\n{\n  "In": "/dev/null",\n', "JSON, as condor_history -json"),
+    ("htcondor", '{"In": "/dev/null","JobStatus": 4}\n', "JSON, as condor_history -json"),
+    ("htcondor", '<?xml version="1.0"?>\n<classads>\n', "XML, as condor_history -xml"),
+    ("htcondor", '{\n[\n  Owner = "ada";\n', "a list of ads in brackets"),
+    ("htcondor", " ID     OWNER          SUBMITTED\n9.0    ada    9/14 11:00\n", "the table that"),
+    ("htcondor", "\n\n-- Schedd: ce : <192.0.2.1>\nOWNER  BATCH_NAME   DONE\n", "the table that"),
+    ("htcondor", "GlobalJobId Owner\nce#9.0#1789378200 ada\n", "a list of values"),
+    ("htcondor", "\nGlobalJobId = ce#9.0#1789378200\nOwner = ada\n", "a list of values"),
+    ("htcondor", "107 2 CreationTimestamp 1789378200\n101 0.0 Job Machine\n", "the state of a"),
+    ("htcondor", "005 (009.000.000) 2026-09-14 12:00:00 Job terminated.\n", "a log of job events"),
+    ("htcondor", "09/14/26 12:00:00 (pid:7) Shadow pid 9 exited\n", "the log of an HTCondor"),
     ("slurm", '{\n  "meta": {\n    "plugin": {\n', "JSON, as sacct --json"),
     ("slurm", '{"jobs":[{"job_id":7}]}', "JSON, as sacct --json"),
     ("slurm", "%YAML 1.1\n---\n!!str meta:\n  !!str plugin:\n", "YAML, as sacct --yaml"),

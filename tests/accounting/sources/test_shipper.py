@@ -26,7 +26,7 @@ from portal.console.demo.sample_arc import write_database
 from portal.console.demo.sample_logs import lsf_line
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
-from tests.accounting.sources.ads import write_job_files
+from tests.accounting.sources.ads import write_job_files, write_spool
 from tests.sample_logs import write_logs
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("settled")]
@@ -129,6 +129,14 @@ def test_arcs_database_and_a_per_job_folder_are_sent_from_their_bookmarks(host, 
         write_job_files(host.folder / "history", numbers)
         assert host.ship(paths=[f"{host.folder}/history"]) is None
     assert (Job.objects.count(), b"".join(host.sent).count(b"GlobalJobId")) == (311, 1)
+
+
+def test_only_the_history_leaves_a_schedds_spool(host):
+    host.reads("htcondor")
+    write_spool(host.folder)
+    assert host.ship() is None
+    assert Job.objects.count() == 2
+    assert b"CreationTimestamp" not in b"".join(host.sent)
 
 
 def test_sacct_is_asked_over_windows_that_overlap_and_leave_no_gap(monkeypatch):
