@@ -11,7 +11,7 @@ from accounting.corrections.consequences import for_apel, for_other_jobs, for_sh
 from accounting.corrections.forgetting import refuse_while_forgetting
 from accounting.corrections.moved import Moved
 from accounting.corrections.moving import carry_out_move, is_settled, owed_moves
-from accounting.corrections.scope import Scope, frozen_months_of
+from accounting.corrections.scope import Scope, frozen_months_of, has_stored
 from accounting.domain.paths import fixed_part, is_within
 from accounting.models import LogSource, Placement, log_folders
 from accounting.sql.rehearsal import rehearsal
@@ -55,6 +55,13 @@ def plan_change(source: LogSource, **settings: str) -> MovePlan:
     plan = _tried(changed, owed_moves(changed), begin, [source.site], ROWS_FOR_A_PAGE)
     last = "APEL follows at the next publication." if plan.moved else "No stored record moves."
     return replace(plan, sentences=[*plan.sentences, last])
+
+
+def warning_of_move(source: LogSource) -> str:
+    """Tell of a source that has just been saved whether that moves anything. Empty if not."""
+    if is_settled(source) or not has_stored(source):
+        return ""
+    return "This moves the source's stored jobs. accounting_ingest --dry-run says how many."
 
 
 def begin_site_move(source: LogSource, site: Site) -> None:

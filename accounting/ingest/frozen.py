@@ -63,14 +63,17 @@ def _keys(records: Columns) -> "zip[tuple[str, int]]":
 def _is_in(share: FrozenShare, jobs: Columns, source: LogSource) -> Column:
     """Tell of each job whether the share's month counts it, though it now lies elsewhere."""
     start, stop = map(start_of, share.month.span)
-    ended = jobs["end_time"].copy()
+    ended = jobs["end_time"]
     near = np.flatnonzero((ended >= start - ZONES_APART) & (ended < stop + ZONES_APART))
     zones = objects(account.time_zone for account in jobs["account"][near])
-    for zone in set(zones) - {"", share.time_zone}:
-        its = near[zones == zone]
-        ended[its] = rezoned(only(jobs, its), ZoneInfo(zone), ZoneInfo(share.time_zone))["end_time"]
-    was_in = (ended >= start) & (ended < stop)
+    # A job in any other zone comes from no log. It was stored, and so was not counted there.
+    exact, zoned = near[zones == ""], near[zones == source.time_zone]
+    before = np.zeros_like(ended)
+    before[exact] = ended[exact]
+    there = ZoneInfo(share.time_zone)
+    before[zoned] = rezoned(only(jobs, zoned), ZoneInfo(source.time_zone), there)["end_time"]
+    was_in = (before >= start) & (before < stop)
     if share.month.site_id != source.site_id:
         return was_in
     # One that lies in the month in both zones must come back to it in a thaw.
-    return was_in & ((jobs["end_time"] < start) | (jobs["end_time"] >= stop))
+    return was_in & ((ended < start) | (ended >= stop))

@@ -10,6 +10,7 @@ from accounting.api.publishing import (
 )
 from accounting.api.retention import RetentionSerializer
 from accounting.api.sources import LogSourceSerializer
+from accounting.corrections.move_plans import warning_of_move
 from accounting.corrections.retention import plan_retention
 from accounting.domain.attribution import machine_of
 from accounting.models import Retention
@@ -50,7 +51,13 @@ _OF_A_SITE = (
         "benchmarks", BenchmarkSerializer, ("submit_host", "queue", "nodes", "valid_from"), "site"
     ),
     Kind("mapping_rules", MappingRuleSerializer, ("field", "pattern"), "site", may_repeat=True),
-    Kind("log_sources", LogSourceSerializer, parent="site", separators={"paths": "\n"}),
+    Kind(
+        "log_sources",
+        LogSourceSerializer,
+        parent="site",
+        separators={"paths": "\n"},
+        warning=warning_of_move,
+    ),
     Kind(
         "publishing_settings",
         PublishingSettingsSerializer,

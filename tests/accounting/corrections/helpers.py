@@ -5,8 +5,11 @@ from itertools import count
 
 from django.conf import settings
 from django.core.management import call_command
+from django.urls import reverse
+from django.utils import timezone
 
-from accounting.models import CeRecord, Job, LogSource, Month
+from accounting.corrections.retention import prune_site
+from accounting.models import CeRecord, Job, LogSource, Month, PublishingSettings, Retention
 from tests.accounting.ingest.helpers import summarised_totals
 
 FIRST_OF_OCTOBER = date(2025, 10, 1)
@@ -47,6 +50,27 @@ def sacct(job_id, end, start=None, elapsed="01:00:00", user="atlas001", cores=1)
     return (
         f"{job_id}|job|{user}|g|{start}|{end}|{elapsed}|00:10:00|grid|{cores}|1|wn1|||COMPLETED\n"
     )
+
+
+def submitted(job_id, end, vo="atlas"):
+    """The CE record of a job of `sacct`, logged two hours before its end."""
+    logged = datetime.fromisoformat(end) - timedelta(hours=2)
+    return (
+        f'"timestamp={logged}" "userDN=/CN=pilot" "userFQAN=/{vo}" "ceID=ce.example.org:9619/c" '
+        f'"jobID=CE{job_id}" "lrmsID={job_id}" "localUser=atlas001"\n'
+    )
+
+
+def freeze(site, label):
+    """Have retention freeze the months up to this one, and no later."""
+    PublishingSettings.objects.update_or_create(site=site, defaults={"enabled": False})
+    (year, month), today = map(int, label.split("-")), timezone.now()
+    kept = (today.year - year) * 12 + today.month - month - 1
+    prune_site(Retention.objects.create(site=site, months=kept))
+
+
+def page(name, *args):
+    return reverse(f"admin:accounting_{name}", args=args)
 
 
 def epoch(text):

@@ -11,10 +11,12 @@ from accounting.corrections.scope import Scope
 from accounting.corrections.thawing import thaw
 from accounting.ingest.runs import read_source
 from accounting.models import LogSource, Month, Retention
+from accounting.sources.feeds import feed_for
 from accounting.sources.files import uploads
+from accounting.tasks.ingest import run_feed
 from portal.console.checks.corrections import check_corrections
 from portal.console.domain.facts import Period
-from tests.accounting.corrections.helpers import add_source, october, sacct
+from tests.accounting.corrections.helpers import add_source, freeze, october, sacct, submitted
 
 pytestmark = pytest.mark.postgresql
 
@@ -56,6 +58,25 @@ def test_late_jobs_are_a_finding_until_the_month_has_been_thawed_and_read(site):
     assert rules() == ["thaw_unfinished"]
     read_source(source)
     assert rules() == []
+
+
+@pytest.mark.parametrize(("frozen", "skipped"), [("2025-10", 0), ("2025-11", 1)])
+def test_a_late_ce_log_is_a_finding_unless_an_open_month_has_its_jobs(site, frozen, skipped):
+    ends = [END, "2025-11-01T01:00:00", "2025-12-01T01:00:00"]
+    source = read(site, "a", "".join(sacct(*job) for job in enumerate(ends, 1)))
+    freeze(site, frozen)
+
+    def upload(text):
+        uploads.confirm(source, uploads.keep(source, [SimpleUploadedFile("ce", text.encode())]))
+        return run_feed(feed_for(source))
+
+    upload(submitted(3, ends[2]))
+    assert rules() == []
+    result = upload(submitted(1, END))
+    assert (rules(), october().late_ce_records) == (["late_jobs"], 1)
+    assert result.count("Skipped 1 record of frozen months") == skipped
+    thaw(october())
+    assert "late_jobs" not in rules()
 
 
 def test_a_forgetting_that_does_not_end_is_a_finding(site):

@@ -21,6 +21,7 @@ from tests.accounting.corrections.helpers import (
     command,
     epoch,
     everything,
+    freeze,
     kill_at,
     sacct,
 )
@@ -105,6 +106,26 @@ def test_a_job_moves_into_a_frozen_month_only_once_that_is_thawed(site):
     thaw(september)
     command("accounting_ingest", "--source", "farm")
     assert ends() == [("1", epoch("2025-09-30T23:00"))]
+
+
+def test_a_frozen_months_job_that_the_new_zone_puts_in_the_next_one_counts_once(site):
+    source, folder = add_source(site, "farm", format="slurm")
+    times = ["2025-09-09T12:00:00", "2025-09-30T23:00:00", "2025-10-01T01:00:00"]
+    (folder / "a").write_text("".join(sacct(*job) for job in enumerate(times, 1)))
+    read_source(source)
+    freeze(site, "2025-09")
+
+    def jobs_after(*words):
+        command(*words)
+        return [sums["jobs"] for _, sums in sorted(summarised_totals().items())]
+
+    read = ("accounting_ingest", "--source", "farm")
+    assert jobs_after(*read, "--time-zone", "America/Chicago", "--replace") == [2, 1]
+    assert jobs_after(*read, "--time-zone", "America/Denver", "--replace") == [2, 1]
+    command("accounting_thaw", "--month", "2025-09")
+    assert jobs_after(*read) == [2, 1]
+    command("accounting_thaw", "--month", "2025-09", "--accept")
+    assert jobs_after(*read) == [1, 2]
 
 
 @pytest.mark.parametrize("step", [1, 4, 7, 10])

@@ -15,7 +15,7 @@ from accounting.ingest.runs import read_source
 from accounting.models import Job, LogFile, LogSource, PublishingSettings, RejectedRecord, Retention
 from accounting.sources.files import uploads
 from portal.core.models import Site
-from tests.accounting.corrections.helpers import add_source, command, epoch, october, sacct
+from tests.accounting.corrections.helpers import add_source, command, epoch, october, page, sacct
 
 API = "/api/v1/accounting"
 END = "2025-10-09T12:00:00"
@@ -46,10 +46,6 @@ def confirm(admin_client, run_tasks):
         return preview.text
 
     return go
-
-
-def page(name, *args):
-    return reverse(f"admin:accounting_{name}", args=args)
 
 
 def files(*texts):
