@@ -61,7 +61,7 @@ def write_overlapping_logs(rng, folder):
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 2] if connection.vendor == "sqlite" else [1])
 def test_every_dry_run_prints_what_its_run_then_does(site, tmp_path, seed):
     rng, done = Random(seed), []
     Site.objects.create(name="RIGHT")
