@@ -126,6 +126,15 @@ def untangled(
     yield index, last
 
 
+def decoded(data: bytes | memoryview) -> str:
+    return str(data, "utf-8", "backslashreplace")
+
+
+def tidied(line: str) -> str:
+    """Trim a line, and escape the NULs that truncation leaves and PostgreSQL cannot store."""
+    return line.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")
+
+
 def unreadable(name: str, text: str, expected: str) -> Malformed:
     return Malformed(f"{name} is {text[:40]!r}, which is not {expected}.")
 

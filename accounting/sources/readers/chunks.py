@@ -12,7 +12,7 @@ import numpy as np
 from accounting.domain.columns import Columns, joined
 from accounting.domain.entries import LoggedSubmission, Malformed, Rejection, Step
 from accounting.sources.readers import Reader, ce
-from accounting.sources.readers.base import Line
+from accounting.sources.readers.base import Line, decoded, tidied
 from accounting.sources.readers.gathering import Gatherer
 from accounting.sources.readers.plausibility import job_faults, submission_faults
 
@@ -56,7 +56,7 @@ class Parsed:
 
 
 def as_text(line: bytes) -> str:
-    return _tidied(_decoded(line))
+    return tidied(decoded(line))
 
 
 def is_whole(reader: Reader, data: bytes) -> bool:
@@ -82,7 +82,7 @@ def _after_last_ce_line(data: bytes) -> int:
     """
     end = data.rfind(b"\n") + 1
     start = data.rfind(b"\n", 0, max(end - 1, 0)) + 1
-    return end if _decoded(data[start:end]).startswith(ce.LINE_STARTS) else 0
+    return end if decoded(data[start:end]).startswith(ce.LINE_STARTS) else 0
 
 
 def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Parsed:
@@ -139,7 +139,7 @@ class _Parsing:
         for block in _blocks(self._reader, data):
             # Usual records lie between these runs of lines, so no record spans two runs.
             for _, run in groupby(enumerate(self._other_lines(block)), _gap):
-                self._add_all((index, _tidied(line)) for _, (index, line) in run)
+                self._add_all((index, tidied(line)) for _, (index, line) in run)
         jobs, implausible_jobs = self._jobs.result()
         submissions, implausible_submissions = self._submissions.result()
         for rejection in implausible_jobs + implausible_submissions:
@@ -153,7 +153,7 @@ class _Parsing:
         first, last_is_open = self._next_line, block[-1:] != b"\n"
         self._next_line += _count_line_feeds(block)
         indexes = range(first, self._next_line + last_is_open)
-        text = _decoded(block) + "\n" * last_is_open
+        text = decoded(block) + "\n" * last_is_open
         if "\r" in text:
             text = text.replace("\r\n", "\n")
         is_ordinary = (
@@ -234,12 +234,3 @@ def _count_line_feeds(data: memoryview) -> int:
 def _line_end(data: memoryview, position: int) -> int:
     found = LINE_FEED.search(data, position)
     return found.end() if found else len(data)
-
-
-def _decoded(data: bytes | memoryview) -> str:
-    return str(data, "utf-8", "backslashreplace")
-
-
-def _tidied(line: str) -> str:
-    """Trim a line, and escape the NULs that truncation leaves and PostgreSQL cannot store."""
-    return line.strip("\0\r\n\N{BYTE ORDER MARK}").replace("\0", "\\x00")
