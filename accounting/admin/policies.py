@@ -1,8 +1,10 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from unfold.decorators import display
+from unfold.widgets import UnfoldAdminSelectWidget
 
 from accounting.models import Benchmark, MappingRule
 from accounting.summaries.matches import RECENT_DAYS, recent_jobs
@@ -23,6 +25,18 @@ class _MatchingAdmin(PortalAdmin):
         return super().render_change_form(request, context, *args, **options)
 
 
+class NewBenchmarkForm(forms.ModelForm[Benchmark]):
+    """A box that is ticked in advance could not leave the choice to the benchmark's nodes."""
+
+    scale_by_htcondor_factor = forms.NullBooleanField(
+        label="Scale by HTCondor's factor",
+        help_text="The same, for HTCondor's jobs only, as APEL's own client does.",
+        widget=UnfoldAdminSelectWidget(
+            choices=[("", "Yes, unless it names nodes"), ("true", "Yes"), ("false", "No")]
+        ),
+    )
+
+
 @admin.register(Benchmark)
 class BenchmarkAdmin(_MatchingAdmin):
     list_display = ["power", "applies_to", "scaled", "valid_from", "valid_until", "site"]
@@ -33,6 +47,13 @@ class BenchmarkAdmin(_MatchingAdmin):
         fieldset("Which jobs", "nodes", "queue", "submit_host", ("valid_from", "valid_until")),
         fieldset("Host factors", "scale_by_host_factor", "scale_by_htcondor_factor"),
     ]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **options: Any
+    ) -> Any:
+        if obj is None:
+            options["form"] = NewBenchmarkForm
+        return super().get_form(request, obj, change, **options)
 
     @display(description="one core", ordering="level")
     def power(self, benchmark: Benchmark) -> str:

@@ -13,6 +13,7 @@ from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 from accounting.apel import pause
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
+from accounting.apel.domain.group_map import read_group_map
 from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import publish, send
@@ -37,6 +38,12 @@ class MonthField(forms.DateField):
 class ImportForm(StyledForm):
     client = forms.FileField(label="client.cfg")
     parser = forms.FileField(label="parser.cfg")
+    group_map = forms.FileField(
+        label="apel_acct_group.map",
+        required=False,
+        allow_empty_file=True,
+        help_text="If an HTCondor-CE has one in /etc/condor. It becomes mapping rules.",
+    )
     first_month = MonthField(
         required=False,
         help_text="The first month to publish: the one after the last that APEL's client sends. "
@@ -56,9 +63,12 @@ class ImportPage(AdminFormPage):
     permission_required = IMPORT_PERMISSIONS
 
     def submit(self, form: ImportForm) -> HttpResponse:
-        client, parser, first_month = (form.cleaned_data[name] for name in form.fields)
+        client, parser, group_map, first_month = (form.cleaned_data[name] for name in form.fields)
         imported = import_apel_config(
-            ConfigFile(client.name, client), ConfigFile(parser.name, parser), first_month
+            ConfigFile(client.name, client),
+            ConfigFile(parser.name, parser),
+            first_month,
+            read_group_map(group_map.name, group_map) if group_map else None,
         )
         messages.success(self.request, " ".join(imported.done))
         for note in imported.notes:

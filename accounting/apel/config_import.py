@@ -5,13 +5,15 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db import models, transaction
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from accounting.apel.domain.config import ApelConfig, ConfigFile, read_config
-from accounting.domain.attribution import HTCONDOR
+from accounting.apel.domain.group_map import GroupMap
+from accounting.domain.attribution import HTCONDOR, Rule
 from accounting.domain.periods import add_months
 from accounting.domain.records import ServiceLevel
-from accounting.models import Benchmark, LogSource, PublishingSettings
+from accounting.models import Benchmark, LogSource, MappingRule, PublishingSettings
 from accounting.sources.readers import READERS
 from portal.core.services.sites import find_or_add_site
 from portal.core.validation import validate
@@ -19,8 +21,9 @@ from portal.core.validation import validate
 IMPORT_PERMISSIONS = [
     f"accounting.{action}_{model}"
     for action in ("add", "change")
-    for model in ("publishingsettings", "benchmark", "logsource")
+    for model in ("publishingsettings", "benchmark", "mappingrule", "logsource")
 ]
+FIRST_PRIORITY = 1000  # so that an operator's own rules come before the CE's
 
 
 class Imported(NamedTuple):
@@ -32,7 +35,10 @@ class Imported(NamedTuple):
 
 @transaction.atomic
 def import_apel_config(
-    client: ConfigFile, parser: ConfigFile, first_month: date | None
+    client: ConfigFile,
+    parser: ConfigFile,
+    first_month: date | None,
+    group_map: GroupMap | None = None,
 ) -> Imported:
     """Store all of it or nothing. Importing again keeps what an operator has changed since."""
     config = read_config(client, parser)
@@ -41,6 +47,8 @@ def import_apel_config(
     work.take_settings(first_month, client.name)
     for host, level in config.benchmarks.items():
         work.take_benchmark(host, level, f"{client.name}, the benchmark of {host}")
+    if group_map:
+        work.take_rules(group_map)
     if config.log_patterns:
         work.take_source(parser)
     settings.save()
@@ -92,6 +100,30 @@ class _Import:
         validate(benchmark, place)
         benchmark.save()
         self.done.append(f"Jobs from {host} count as {benchmark}.")
+
+    def take_rules(self, group_map: GroupMap) -> None:
+        self.notes += group_map.notes
+        taken = sum(
+            self._take_rule(rule, priority, group_map.name)
+            for priority, rule in enumerate(group_map.rules, FIRST_PRIORITY)
+        )
+        self.done.append(f"{group_map.name} gives {taken} mapping rule{pluralize(taken)}.")
+
+    def _take_rule(self, rule: Rule, priority: int, place: str) -> bool:
+        label = f"the rule for the {rule.field} {rule.pattern}"
+        key = {"field": rule.field, "pattern": rule.pattern}
+        stored = self._site.mapping_rules.filter(**key).first()
+        if self._is_removed(stored, label):
+            return False
+        row = stored or MappingRule(site=self._site, **key)
+        values: dict[str, Any] = {"fqan": rule.fqan}
+        # A rule that an operator wrote keeps its place among the others.
+        if not stored or "priority" in self._last.get(label, {}):
+            values["priority"] = priority
+        self._merge(row, label, **values)
+        validate(row, f"{place}, {label}")
+        row.save()
+        return True
 
     def take_source(self, parser: ConfigFile) -> None:
         config = self._config

@@ -209,11 +209,21 @@ class AccountViewSet(ReadOnlyViewSet[Account]):
 class IdentitySerializer(PortalSerializer[Identity]):
     class Meta:
         model = Identity
-        fields = ["id", "site", "ce_id", "dn", "fqan", "local_user", "issuer", "is_from_job"]
+        fields = [
+            "id",
+            "site",
+            "ce_id",
+            "dn",
+            "fqan",
+            "local_user",
+            "issuer",
+            "token_group",
+            "is_from_job",
+        ]
 
 
 class IdentityViewSet(ReadOnlyViewSet[Identity]):
     serializer_class = IdentitySerializer
     personal_fields = ["dn", "local_user"]
     filterset_fields = ["site", "ce_id", "dn"]
-    search_fields = ["ce_id", "fqan", "dn"]
+    search_fields = ["ce_id", "fqan", "token_group", "dn"]

@@ -7,6 +7,7 @@ from rest_framework.parsers import MultiPartParser
 
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
+from accounting.apel.domain.group_map import read_group_map
 from accounting.api.months import MonthStartFilter
 from accounting.models import (
     Broker,
@@ -46,6 +47,11 @@ class PublishingSettingsSerializer(PortalSerializer[PublishingSettings]):
 class ApelFilesSerializer(serializers.Serializer[Any]):
     client = serializers.FileField(help_text="APEL's client.cfg.")
     parser = serializers.FileField(help_text="APEL's parser.cfg.")
+    group_map = serializers.FileField(
+        required=False,
+        allow_empty_file=True,
+        help_text="HTCondor-CE's apel_acct_group.map, which becomes mapping rules.",
+    )
     first_month = serializers.DateField(
         required=False, input_formats=MONTH_FORMATS, help_text="YYYY-MM. By default, next month."
     )
@@ -69,10 +75,13 @@ class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
         body=ApelFilesSerializer,
         reply=ApelImportSerializer,
     )
-    def import_files(self, client: Any, parser: Any, first_month: date | None = None) -> object:
+    def import_files(
+        self, client: Any, parser: Any, first_month: date | None = None, group_map: Any = None
+    ) -> object:
         """Set a site up from APEL's client.cfg and parser.cfg. The files are not kept."""
         files = ConfigFile(client.name, client), ConfigFile(parser.name, parser)
-        return import_apel_config(*files, first_month)
+        rules = read_group_map(group_map.name, group_map) if group_map else None
+        return import_apel_config(*files, first_month, rules)
 
 
 class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):

@@ -18,12 +18,14 @@ LOCAL_SUBMIT_HOST = "local-batch"
 LEVEL_DECIMALS = 6
 HTCONDOR = "htcondor"
 ANSWERS_KEPT = 20_000
+MAX_RULE_LENGTH = 255  # of its pattern, and of its FQAN
+FQAN = r"\A/[\w.-]+(/[\w.=-]+)*\Z"  # as a rule may give it
 ATTRIBUTE = re.compile(r"(role|capability)=", re.IGNORECASE)
 _MACHINE = re.compile(r"\s*(?:(?:[a-z][a-z0-9+.-]*:)+//)?(\[[^\]]*\]|[^:/\s]*)")
 
 
 class Rule(NamedTuple):
-    field: str  # of BatchAccount, or "dn" or "issuer"
+    field: str  # of BatchAccount, or "dn", "issuer" or "token"
     pattern: str
     fqan: str
 
@@ -134,7 +136,8 @@ def owner_of(
 ) -> Credit:
     rule = rule_for(account, identity, rules)
     if identity:
-        fqan = rule.fqan if rule else _logged_fqan(identity)
+        group = _of_identity(identity, "token_group")
+        fqan = rule.fqan if rule else _logged_fqan(identity) or group
         return Credit(identity.ce_id, Infrastructure.GRID, identity.dn, fqan, *split_fqan(fqan))
     if rule:
         fqan, parts = rule.fqan, split_fqan(rule.fqan)
@@ -154,11 +157,18 @@ def rule_for(
     for rule in rules:
         if rule.field in BatchAccount._fields:
             value = getattr(account, rule.field)
-        elif not (value := getattr(identity, rule.field, "")):
+        elif not (value := _of_identity(identity, rule.field)):
             continue
         if fnmatchcase(value, rule.pattern):
             return rule
     return None
+
+
+def _of_identity(identity: GridIdentity | OwnIdentity | None, field: str) -> str:
+    """Give a field that not every job has, or an empty text."""
+    if field == "token" and isinstance(identity, OwnIdentity) and identity.issuer:
+        return f"{identity.issuer},{identity.dn}"
+    return getattr(identity, field, "")
 
 
 def _logged_fqan(identity: GridIdentity | OwnIdentity) -> str:

@@ -2,7 +2,6 @@
 
 from django.db import transaction
 
-from accounting.domain.attribution import HTCONDOR
 from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType
 from accounting.models import Benchmark, LogSource
 from portal.core.errors import Refusal
@@ -30,7 +29,7 @@ def prepare_command_line_source(
         site = find_or_add_site(site_name) if site_name else find_site(None)
         source = _source_as_asked(site, name, log_format, time_zone, cluster)
         if benchmark:
-            _store_benchmark(site, benchmark, source.format)
+            _store_benchmark(site, benchmark)
         source.save(update_fields=["format", "time_zone", "cluster"] if source.pk else None)
     return source
 
@@ -56,7 +55,7 @@ def find_source(site: Site, name: str) -> LogSource:
     raise Refusal(f'{site} has no log source "{name}". It has {names}.')
 
 
-def _store_benchmark(site: Site, text: str, log_format: str) -> None:
+def _store_benchmark(site: Site, text: str) -> None:
     """Set the site's benchmark for all jobs at all times, from TYPE[=LEVEL]."""
     name, has_level, level = (part.strip() for part in text.partition("="))
     if name.lower() not in BENCHMARK_SPELLINGS or (has_level and not level):
@@ -65,10 +64,9 @@ def _store_benchmark(site: Site, text: str, log_format: str) -> None:
         )
     benchmark = site.benchmarks.filter(submit_host="", nodes="", queue="", valid_from=None).first()
     benchmark = benchmark or Benchmark(site=site)
-    before = benchmark.type, benchmark.level, benchmark.scale_by_htcondor_factor
+    before = benchmark.type, benchmark.level
     benchmark.type, benchmark.level = BENCHMARK_SPELLINGS[name.lower()], level or None
     benchmark.scale_by_host_factor &= bool(level)
-    benchmark.scale_by_htcondor_factor |= log_format == HTCONDOR
     validate(benchmark, f"--benchmark {text}")
-    if (benchmark.type, benchmark.level, benchmark.scale_by_htcondor_factor) != before:
+    if (benchmark.type, benchmark.level) != before:
         benchmark.save()

@@ -1,13 +1,21 @@
 """What a site decides about its jobs: what a core counts for, and whose a job is."""
 
 from decimal import Decimal
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import F, Q
 
-from accounting.domain.attribution import LEVEL_DECIMALS, Attribution, BenchmarkPeriod, Rule
+from accounting.domain.attribution import (
+    FQAN,
+    LEVEL_DECIMALS,
+    MAX_RULE_LENGTH,
+    Attribution,
+    BenchmarkPeriod,
+    Rule,
+)
 from accounting.domain.nodes import node_set
 from accounting.domain.records import BenchmarkType
 from accounting.models.summaries import BENCHMARK_TYPES
@@ -63,8 +71,10 @@ class Benchmark(PortalModel):
     )
     scale_by_htcondor_factor = models.BooleanField(
         "scale by HTCondor's factor",
-        default=False,
-        help_text="The same, for HTCondor's jobs only. APEL's own client always does this.",
+        blank=True,
+        default=None,  # which `save` settles
+        help_text="The same, for HTCondor's jobs only, as APEL's own client does. "
+        "By default, a new benchmark does this unless it names nodes.",
     )
     valid_from = models.DateField(
         null=True,
@@ -99,6 +109,12 @@ class Benchmark(PortalModel):
     def __str__(self) -> str:
         return f"{self.type} {float(self.level):.12g}" if self.level else self.type
 
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.scale_by_htcondor_factor is None:
+            # A level for some nodes already says how fast they are, as the factor does.
+            self.scale_by_htcondor_factor = not self.nodes
+        super().save(*args, **options)
+
     def clean(self) -> None:
         if self.scale_by_host_factor and self.level is None:
             raise ValidationError({"level": "Give the level that the host factor multiplies."})
@@ -128,6 +144,7 @@ class MappingRule(PortalModel):
         QUEUE = "queue", "Queue"
         ISSUER = "issuer", "Token issuer"
         DN = "dn", "DN or token subject"
+        TOKEN = "token", "Token issuer,subject"
 
     owner_path = "site"
 
@@ -137,17 +154,13 @@ class MappingRule(PortalModel):
     )
     field = models.CharField("match on", max_length=20, choices=Subject)
     pattern = models.CharField(
-        max_length=255,
+        max_length=MAX_RULE_LENGTH,
         help_text="The whole value, in the same letter case. * is any text and ? any character.",
     )
     fqan = models.CharField(
         "FQAN",
-        max_length=255,
-        validators=[
-            RegexValidator(
-                r"\A/[\w.-]+(/[\w.=-]+)*\Z", "Give an FQAN such as /atlas or /atlas/Role=pilot."
-            )
-        ],
+        max_length=MAX_RULE_LENGTH,
+        validators=[RegexValidator(FQAN, "Give an FQAN such as /atlas or /atlas/Role=pilot.")],
         help_text="Such as /atlas/Role=pilot. The VO, group and role come from it.",
     )
 

@@ -16,20 +16,25 @@ MAX_BYTES = 100_000
 _BENCHMARKS = {benchmark.lower(): benchmark for benchmark in BenchmarkType}
 
 
+def read_text(name: str, file: IO[bytes]) -> str:
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise Refusal(f"{name}: over {MAX_BYTES:,} bytes, so not an APEL configuration file.")
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal(f"{name}, {not_text(error)}.") from None
+    if "\0" in text:  # which no database stores
+        raise Refusal(f"{name}: not a text file, since it holds a null character.")
+    return text
+
+
 class ConfigFile:
     """An INI file whose faults name the file, the section and the option."""
 
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
-        content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise Refusal(f"{name}: over {MAX_BYTES:,} bytes, so not an APEL configuration file.")
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise Refusal(f"{name}, {not_text(error)}.") from None
-        if "\0" in text:  # which no database stores
-            raise Refusal(f"{name}: not a text file, since it holds a null character.")
+        text = read_text(name, file)
         self._parser = configparser.ConfigParser(
             interpolation=None, inline_comment_prefixes=(";", "#")
         )

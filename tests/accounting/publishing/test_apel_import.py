@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from accounting.apel.config_import import import_apel_config
 from accounting.apel.domain.config import ConfigFile
-from accounting.models import Benchmark, LogSource, PublishingSettings
+from accounting.apel.domain.group_map import read_group_map
+from accounting.models import Benchmark, LogSource, MappingRule, PublishingSettings
 from portal.console.demo.sample_logs import write_logs
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import one_job
@@ -74,12 +75,14 @@ def test_the_files_can_be_uploaded_in_the_admin(admin_client, parser):
         {
             "client": SimpleUploadedFile("client.cfg", CLIENT.encode()),
             "parser": SimpleUploadedFile("parser.cfg", parser.encode()),
+            "group_map": SimpleUploadedFile("ce.map", b"* probe /ops"),
             "first_month": "2025-10",
         },
         follow=True,
     )
     assert "EXAMPLE-SITE publishes summaries-v0.2 from 2025-10." in reply.text
     assert 'value="2025-10"' in reply.text
+    assert "ce.map gives 1 mapping rule." in reply.text
 
 
 def test_the_files_can_be_sent_to_the_api(api, api_as, make_user, parser):
@@ -94,11 +97,38 @@ def test_the_files_can_be_sent_to_the_api(api, api_as, make_user, parser):
     reply = post(api, files).data
     assert reply["settings"]["first_month"] == "2025-10-01"
     assert reply["done"][0] == "EXAMPLE-SITE publishes summaries-v0.2 from 2025-10."
+    post(api, [*files, ("group_map", "* probe /ops")])
+    assert MappingRule.objects.get().rule == ("user", "probe", "/ops")
 
 
-def import_texts(client, parser):
+def test_the_ces_group_map_becomes_rules_with_the_owners_first(import_files, tmp_path):
+    (path := tmp_path / "ce.map").write_text("* https://iam/,7dee /astro\n* /^probe/ /ops\n")
+    assert import_files("--group-map", str(path)) == import_files("--group-map", str(path))
+    assert [row.rule for row in MappingRule.objects.all()] == [
+        ("user", "probe*", "/ops"),
+        ("token", "https://iam/,7dee", "/astro"),
+    ]
+
+
+def test_a_second_import_follows_the_map_and_keeps_the_operators_rules(parser):
+    import_texts(CLIENT, parser, "* a /one\n* b /two\n* c /three\n")
+    MappingRule.objects.filter(pattern="a").update(fqan="/mine")
+    MappingRule.objects.filter(pattern="b").delete()
+    MappingRule.objects.create(site=Site.objects.get(), field="user", pattern="d", fqan="/own")
+
+    import_texts(CLIENT, parser, "* c /new\n* a /one\n* b /two\n* d /four\n")
+
+    assert list(MappingRule.objects.values_list("pattern", "fqan")) == [
+        ("d", "/own"),
+        ("c", "/new"),
+        ("a", "/mine"),
+    ]
+
+
+def import_texts(client, parser, group_map=""):
     files = (ConfigFile("a.cfg", io.BytesIO(text.encode())) for text in (client, parser))
-    return import_apel_config(*files, None)
+    rules = read_group_map("a.map", io.BytesIO(group_map.encode())) if group_map else None
+    return import_apel_config(*files, None, rules)
 
 
 def test_a_second_import_keeps_the_operators_changes_and_says_what_it_changed(parser):

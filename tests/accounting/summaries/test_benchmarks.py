@@ -127,3 +127,17 @@ def test_htcondors_factor_leaves_other_batch_systems_alone(batch_system, level):
 def test_rules_match_the_issuer_and_the_dn_of_jobs_that_have_them(identity, vo):
     rules = [Rule("issuer", "https://cms-auth.*", "/cms"), Rule("dn", "*", "/ops")]
     assert owner_of(ACCOUNT, identity, rules).vo == vo
+
+
+@pytest.mark.parametrize(
+    ("fqan", "subject", "credit"),
+    [
+        ("/atlas", "7dee", ("atlas", "/atlas")),
+        ("", "7dee", ("ops", "/ops")),
+        ("", "38a3", ("cms", "/cms/pilot")),
+    ],
+)
+def test_a_tokens_group_gives_the_vo_after_the_fqan_and_the_rules(fqan, subject, credit):
+    identity = OwnIdentity(ARC, subject, fqan, "https://iam/", "/cms/pilot")
+    owner = owner_of(ACCOUNT, identity, [Rule("token", "https://iam/,7dee", "/ops")])
+    assert (owner.vo, owner.vo_group) == credit

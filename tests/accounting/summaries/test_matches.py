@@ -68,7 +68,7 @@ def test_a_rule_counts_only_the_jobs_that_it_decides(site, jobs, admin_client, a
 )
 def test_an_ignored_htcondor_factor_is_serious(site, jobs, account, benchmark, is_found):
     Account.objects.update(**{"batch_system": "htcondor", "host_factor": 1.5} | account)
-    site.benchmarks.update(**{"level": 10} | benchmark)
+    site.benchmarks.update(**{"level": 10, "scale_by_htcondor_factor": False} | benchmark)
     now = timezone.now()
     found = [seen for _, seen in check_attribution(Period.recent(now.date()), now)]
     assert [(seen.severity, "2 HTCondor jobs" in seen.evidence) for seen in found] == [
