@@ -34,7 +34,7 @@ TITLE = "Site Portal: forgotten jobs, version 1"
 JOBS, CE_RECORDS = "jobs", "ce_records"
 SAVED_COLUMNS = {
     JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
-    CE_RECORDS: ["job_id", "timestamp", "identity_id"],
+    CE_RECORDS: ["job_id", "timestamp", "identity_id", "arc_id"],
 }
 TEXT_COLUMNS = ("job_id", "node")
 ACCOUNT_FIELDS = (*BatchAccount._fields, "batch_system")
@@ -122,6 +122,7 @@ def parts_of(path: Path) -> Iterator[Part]:
             name: objects(values) if name in TEXT_COLUMNS else np.array(values, np.int64)
             for name, values in line["rows"].items()
         }
+        rows.setdefault("arc_id", np.zeros(len(rows["job_id"]), int))  # an early copy has none
         for account in line["accounts"].values():  # an early copy has KEPT>MISSED for two zones
             account["time_zone"] = account["time_zone"].partition(">")[0]
         tables = (

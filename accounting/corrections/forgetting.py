@@ -231,6 +231,7 @@ def _finish(forgetting: Forgetting, scope: Scope) -> None:
     source = scope.source
     if source and not scope.month:
         source.files.all().delete()
+        source.clock_offsets.all().delete()
         LogSource.objects.filter(pk=source.pk).update(unfinished=False)
     rewind(LogFile.objects.filter(source__in=scope.sources_to_rewind))
     forgetting.finished_at = timezone.now()

@@ -24,6 +24,7 @@ from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import FrozenMonths, mark_stale
+from accounting.ingest.storing import Store
 from accounting.models import Account, CeRecord, Job, LogFile, LogSource
 from accounting.models.corrections import Placement
 from accounting.sources.files.rewinding import rewind
@@ -203,17 +204,20 @@ class _Mover:
         jobs = only(jobs, np.isin(jobs["account_id"], list(old)))
         mark_stale(self._site, jobs["end_time"])
 
+        jobs["account"] = objects(old[pk].logged for pk in jobs["account_id"].tolist())
         times = rezoned(jobs, ZoneInfo(time_zone), ZoneInfo(source.time_zone))
         stays = FrozenMonths(self._site).contain(times["end_time"])
         jobs |= {name: np.where(stays, jobs[name], times[name]) for name in TIMES}
-        ids, shared = jobs["account_id"], shared | {"site": self._site, "source": source}
-        for which, zone, missed in (
-            (~stays, source.time_zone, ""),
-            (stays, time_zone, source.time_zone),
-        ):
+        logged = jobs.pop("account")
+        moved = zip(logged[~stays], times["time_notes"][~stays].tolist(), strict=True)
+        logged[~stays] = objects(
+            account._replace(time_zone=source.time_zone, time_notes=notes)
+            for account, notes in moved
+        )
+        shared |= {"site": self._site, "source": source}
+        for which, missed in ((~stays, ""), (stays, source.time_zone)):
             accounts = Interned(Account, BatchAccount, missed_time_zone=missed, **shared)
-            values = (old[pk].logged._replace(time_zone=zone) for pk in ids[which].tolist())
-            ids[which] = accounts.ids_of(objects(values))
+            jobs["account_id"][which] = accounts.ids_of(logged[which])
         kept = int(stays.sum())
         return Moved(jobs_to_zone=len(stays) - kept, merged=self._store_again(jobs), kept=kept)
 
@@ -225,10 +229,8 @@ class _Mover:
         stored = self._insert(Job, jobs)
         mark_stale(self._site, jobs["end_time"])
         self._joiner.match_again(self._source.cluster, jobs["job_id"])
-        return len(jobs["id"]) - stored
+        return len(jobs["id"]) - stored + Store(self._source).merge_stored(jobs)
 
     def _insert(self, model: type[Job | CeRecord], rows: Columns) -> int:
-        nullable = [field.attname for field in model._meta.fields if field.null]
-        rows = rows | {name: np.ma.masked_equal(rows[name], 0) for name in nullable}
-        rows["cluster"] = np.full(len(rows["job_id"]), self._source.cluster, object)
-        return bulk.insert_new(model, rows)
+        cluster = np.full(len(rows["job_id"]), self._source.cluster, object)
+        return bulk.insert_new(model, rows | {"cluster": cluster})

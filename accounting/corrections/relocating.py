@@ -105,7 +105,6 @@ class Relocation:
             "site_id": np.full(count, self._site.pk),
             "cluster": np.full(count, self._source.cluster, object),
             "identity_id": self._identities.ids_of(identities),
-            "source_id": np.ma.masked_equal(records["source_id"], 0),
         }
         if bulk.insert_new(CeRecord, records | here):
             self._joiner.follow(self._source.cluster, records)

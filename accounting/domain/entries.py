@@ -4,6 +4,7 @@ Times are epoch seconds, durations are seconds and memory is in KB.
 """
 
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 MAX_ID_LENGTH = 255
@@ -42,8 +43,7 @@ class BatchAccount(NamedTuple):
     # The benchmark that the jobs' own records give, if they give one.
     benchmark_type: str = ""
     benchmark_level: float = 0.0
-    # Which of the jobs' times the zone's clocks never showed, as `zones.skipped_times` gives them.
-    skipped_times: int = 0
+    time_notes: int = 0  # the sum of some `TimeNote`s
 
 
 class GridIdentity(NamedTuple):
@@ -53,6 +53,7 @@ class GridIdentity(NamedTuple):
     dn: str
     fqan: str
     local_user: str  # a uid or a name, as the CE logs it
+    issuer: str = ""  # of the token that the jobs were sent with, which only ARC tells
 
 
 class OwnIdentity(NamedTuple):
@@ -63,6 +64,10 @@ class OwnIdentity(NamedTuple):
     fqan: str
     issuer: str = ""  # of the token that the jobs were sent with
     token_group: str = ""  # the first group of that token
+
+    def as_the_ces(self, local_user: str) -> GridIdentity:
+        """Give the identity of a CE record that says the same."""
+        return grid_identity(self.ce_id, self.dn, self.fqan, local_user, self.issuer)
 
 
 class LoggedJob(NamedTuple):
@@ -81,6 +86,7 @@ class LoggedJob(NamedTuple):
     node: str = ""  # the first execution host, up to its first dot
     gpus: int = 0
     identity: OwnIdentity | None = None  # None if only a CE record could make it a grid job
+    arc_id: int = 0  # a digest of ARC's JobID, if the record has that
 
 
 class LoggedSubmission(NamedTuple):
@@ -89,6 +95,7 @@ class LoggedSubmission(NamedTuple):
     job_id: str
     timestamp: int
     identity: GridIdentity
+    arc_id: int = 0
 
 
 class Step(NamedTuple):
@@ -118,7 +125,7 @@ def batch_account(
     time_zone: str = "",
     benchmark_type: str = "",
     benchmark_level: float = 0.0,
-    skipped_times: int = 0,
+    time_notes: int = 0,
 ) -> BatchAccount:
     _check_lengths(user=user, queue=queue, uid=uid, CHARGEDSAAP=charged_group)
     if not host_factor < 1e6:
@@ -134,14 +141,16 @@ def batch_account(
         time_zone,
         benchmark_type,
         benchmark_level,
-        skipped_times,
+        time_notes,
     )
 
 
 @lru_cache(maxsize=10_000)
-def grid_identity(ce_id: str, dn: str, fqan: str, local_user: str) -> GridIdentity:
+def grid_identity(
+    ce_id: str, dn: str, fqan: str, local_user: str, issuer: str = ""
+) -> GridIdentity:
     _check_lengths(ceID=ce_id, userDN=dn, userFQAN=fqan, localUser=local_user)
-    return GridIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, local_user)
+    return GridIdentity(ce_id, dn, "" if fqan in NO_FQAN else fqan, local_user, issuer)
 
 
 @lru_cache(maxsize=10_000)
@@ -160,6 +169,11 @@ def _check_lengths(**texts: str) -> None:
 
 def local_job_id(job_id: str, array_index: int) -> str:
     return f"{job_id}[{array_index}]" if array_index else job_id
+
+
+def arc_id_of(arc_job_id: str) -> int:
+    """Give a digest of ARC's JobID. It is never 0, and is short enough to pass through a float."""
+    return int.from_bytes(blake2b(arc_job_id.encode(), digest_size=6).digest()) + 1
 
 
 def node_of(host: str) -> str:

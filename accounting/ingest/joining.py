@@ -29,6 +29,12 @@ class Joiner:
         self._identities.load(records["identity_id"])
         return best_matches(jobs, records, self._identities.by_id)
 
+    def stored_matches(self, cluster: str, jobs: Columns) -> Column:
+        """Do the same for jobs that have an `account_id`."""
+        return self.matches(
+            cluster, jobs | {"account": self._accounts.values_of(jobs["account_id"])}
+        )
+
     def match_again(self, cluster: str, job_ids: Column) -> int:
         """Join the stored jobs of these ids anew, and give the number that changed.
 
@@ -38,15 +44,13 @@ class Joiner:
         jobs = with_job_ids(Job, names, self._site, job_ids, cluster)
         if not len(jobs["id"]):
             return 0
-        jobs["account"] = self._accounts.values_of(jobs["account_id"])
-        jobs["match"] = self.matches(cluster, jobs)
+        jobs["match"] = self.stored_matches(cluster, jobs)
         jobs = only(jobs, jobs["match"] != jobs["identity_id"])
         if jobs["identity_id"].any():
             own = self._site.identities.filter(is_from_job=True).values_list("pk", flat=True)
             jobs = only(jobs, ~np.isin(jobs["identity_id"], list(own)))
-        if len(jobs["id"]):
-            bulk.update_each(Job, "identity_id", jobs["id"], jobs["match"])
-            mark_stale(self._site, jobs["end_time"])
+        bulk.update_each(Job, "identity_id", jobs["id"], jobs["match"])
+        mark_stale(self._site, jobs["end_time"])
         return len(jobs["id"])
 
     def remove_ce_records(self, records: Columns) -> int:

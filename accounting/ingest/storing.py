@@ -10,13 +10,23 @@ from contextlib import closing
 import numpy as np
 from django.utils import timezone
 
-from accounting.domain.columns import Column, Columns, only
+from accounting.domain.columns import Column, Columns, filled, objects, only
 from accounting.domain.counts import EXAMPLES, Counts, Progress
-from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity, local_job_id
+from accounting.domain.entries import (
+    BatchAccount,
+    GridIdentity,
+    LoggedJob,
+    OwnIdentity,
+    local_job_id,
+)
 from accounting.domain.matching import NO_MATCH
+from accounting.ingest.arc_ids import join_by_arc_ids, under_their_jobs_ids
+from accounting.ingest.completing import complete
 from accounting.ingest.frozen import outside_frozen_months
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
+from accounting.ingest.lineup import has_several_kinds
+from accounting.ingest.merging import Merge, plan_merge
 from accounting.ingest.stale import mark_stale
 from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
@@ -24,6 +34,8 @@ from accounting.sources.base import Feed
 from accounting.sources.readers.chunks import Parsed
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
+
+NO_JOBS = filled(LoggedJob, job_id=objects([]))
 
 
 def store_deliveries(feed: Feed, progress: Progress) -> Counts:
@@ -39,13 +51,18 @@ def store_deliveries(feed: Feed, progress: Progress) -> Counts:
                     repeats=delivery.repeats,
                 )
                 delivery.checkpoint(counts)
-                if counts.added and not total.added:
+                if _gave_jobs(source, counts) and not _gave_jobs(source, total):
                     LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
             # A caught database error holds its arrays in a cycle, and they trigger no collection.
             gc.collect(1)
             total += counts
             progress(delivery.done, delivery.total)
     return total
+
+
+def _gave_jobs(source: LogSource, counts: Counts) -> bool:
+    """Tell whether a source is alive. Beside a batch log, ARC's jobs are all CE records."""
+    return bool(counts.added or counts.replaced or (source.format == "arc" and counts.ce_records))
 
 
 class Store:
@@ -73,35 +90,60 @@ class Store:
         Jobs that have an origin always do. `repeats` says that the records were all read before.
         """
         jobs, submissions = outside_frozen_months(self._source, batch, are_late=not repeats)
-        ce_records, rematched = self._add_ce_records(submissions, replace)
-        if replace or "origin" in jobs:
-            added, replaced, examples = self._replace_jobs(jobs)
-        else:
-            added, replaced, examples = self._add_jobs(jobs), 0, ()
         offered = len(jobs["job_id"]) + len(submissions["job_id"])
+        counts = self._add_ce_records(submissions, replace)
+        if len(jobs["job_id"]) and has_several_kinds(self._source, jobs):
+            counts += self._carry_out(plan_merge(self._source, jobs, jobs), replace)
+        else:
+            counts += self._store(jobs, replace)
+        join_by_arc_ids(self._source, self._joiner, jobs["arc_id"])
         frozen = batch.entries - offered
-        return Counts(
+        return counts + Counts(
             read=batch.read,
-            added=added,
-            ce_records=ce_records,
-            duplicates=offered - added - ce_records - replaced,
+            duplicates=offered - counts.added - counts.ce_records - counts.replaced,
             skipped=batch.skipped + frozen,
             rejected=batch.rejected,
             frozen=frozen,
-            replaced=replaced,
-            rematched=rematched,
-            examples=examples,
         )
 
-    def _replace_jobs(self, jobs: Columns) -> tuple[int, int, tuple[str, ...]]:
-        new, changed, outdated = compare(self._source, jobs)
-        bulk.delete_each(Job, outdated["id"])
-        mark_stale(self._site, outdated["end_time"])
-        replaced = self._add_jobs(changed)
-        examples = map(local_job_id, changed["job_id"][:EXAMPLES], changed["array_index"])
-        return self._add_jobs(new), replaced, tuple(examples)
+    def merge_stored(self, jobs: Columns) -> int:
+        """Pair jobs that have been moved with those of other logs, and give the number that go."""
+        gone = 0
+        if has_several_kinds(self._source, NO_JOBS):
+            merge = plan_merge(self._source, NO_JOBS, jobs)
+            self._carry_out(merge, replace=False)
+            gone = len(merge.outdated["id"])
+        join_by_arc_ids(self._source, self._joiner, jobs["arc_id"])
+        return gone
 
-    def _add_jobs(self, jobs: Columns) -> int:
+    def _carry_out(self, merge: Merge, replace: bool) -> Counts:
+        self._remove(merge.outdated)
+        converted = self._add_ce_records(merge.ce_records, replace=False).ce_records
+        self._store(merge.winners, replace)
+        counts = self._store(merge.usual, replace)
+        if len(merge.repeats["job_id"]):
+            complete(self._source, merge.repeats)
+        return (
+            counts + _replaced(merge.replacing) + Counts(ce_records=min(converted, merge.dropped))
+        )
+
+    def _store(self, jobs: Columns, replace: bool) -> Counts:
+        if not len(jobs["job_id"]):
+            return Counts()
+        if replace or "origin" in jobs:
+            new, changed, outdated = compare(self._source, jobs)
+            self._remove(outdated)
+            replaced = self._insert(changed)
+            return Counts(added=self._insert(new), replaced=replaced, examples=_examples(changed))
+        if (added := self._insert(jobs)) == len(jobs["job_id"]):
+            return Counts(added=added)
+        return Counts(added=added) + _replaced(complete(self._source, jobs))
+
+    def _remove(self, jobs: Columns) -> None:
+        bulk.delete_each(Job, jobs["id"])
+        mark_stale(self._site, jobs["end_time"])
+
+    def _insert(self, jobs: Columns) -> int:
         if not (count := len(jobs["job_id"])):
             return 0
         self._accounts.refresh()
@@ -109,7 +151,7 @@ class Store:
             **{name: values for name, values in jobs.items() if name not in INTERNED},
             **self._place(count),
             "account_id": self._accounts.ids_of(jobs["account"]),
-            "identity_id": np.ma.masked_equal(self._identity_ids(jobs), NO_MATCH),
+            "identity_id": self._identity_ids(jobs),
         }
         if added := bulk.insert_new(Job, columns):
             mark_stale(self._site, jobs["end_time"])
@@ -127,23 +169,25 @@ class Store:
             ids[~has_own] = self._joiner.matches(cluster, only(jobs, ~has_own))
         return ids
 
-    def _add_ce_records(self, submissions: Columns, replace: bool) -> tuple[int, int]:
-        """Give the number of new records, and of the stored jobs that they changed."""
-        if not (count := len(submissions["job_id"])):
-            return 0, 0
+    def _add_ce_records(self, records: Columns, replace: bool) -> Counts:
+        if not (count := len(records["job_id"])):
+            return Counts()
         self._identities.refresh()
         columns = {
-            "job_id": submissions["job_id"],
-            "timestamp": submissions["timestamp"],
-            "identity_id": self._identities.ids_of(submissions["identity"]),
-            "source_id": np.full(count, self._source.pk),
+            "job_id": under_their_jobs_ids(self._source, records),
+            "timestamp": records["timestamp"],
+            "identity_id": self._identities.ids_of(records["identity"]),
+            "source_id": records.get("source_id", np.full(count, self._source.pk)),
+            "arc_id": records["arc_id"],
             **self._place(count),
         }
         removed = replace and bulk.delete_each(CeRecord, outdated_ce_records(self._source, columns))
         added = bulk.insert_new(CeRecord, columns)
         if not (added or removed):
-            return 0, 0
-        return added, self._joiner.follow(self._source.cluster, submissions)
+            return Counts()
+        rematched = self._joiner.follow(self._source.cluster, columns)
+        rematched += join_by_arc_ids(self._source, self._joiner, records["arc_id"])
+        return Counts(ce_records=added, rematched=rematched)
 
     def _place(self, count: int) -> Columns:
         """Give the site and cluster columns. The unnamed cluster is left to a quicker default."""
@@ -151,3 +195,11 @@ class Store:
         if cluster := self._source.cluster:
             place["cluster"] = np.full(count, cluster, object)
         return place
+
+
+def _replaced(jobs: Columns) -> Counts:
+    return Counts(replaced=len(jobs["job_id"]), examples=_examples(jobs))
+
+
+def _examples(jobs: Columns) -> tuple[str, ...]:
+    return tuple(map(local_job_id, jobs["job_id"][:EXAMPLES], jobs["array_index"]))

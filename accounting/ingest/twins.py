@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from accounting.domain.columns import Column, Columns, joined, only
+from accounting.domain.columns import Column, Columns, joined, objects, only
 from accounting.domain.entries import BatchAccount, OwnIdentity
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sql.lookup import among, columns_where, with_job_ids
@@ -26,10 +26,10 @@ def compare(source: LogSource, jobs: Columns) -> Comparison:
     """Find each job's stored twin, by its origin or else by its key."""
     jobs = only(jobs, np.array(sorted(_places(jobs, KEY).values()), int))  # the last of each key
     values = [name for name in jobs if name not in INTERNED]
-    stored = _candidates(source, jobs, ["id", "account_id", "identity_id", *values])
-    twins = same_key = _find(jobs, stored, KEY)
+    stored = stored_namesakes(source, jobs, ["id", "account_id", "identity_id", *values], "origin")
+    twins = same_key = find(jobs, stored, KEY)
     if "origin" in jobs:
-        same_origin = _find(jobs, stored, ("origin",))
+        same_origin = find(jobs, stored, ("origin",))
         is_taken = np.isin(stored["id"], stored["id"][same_origin[same_origin != NOWHERE]])
         same_key[np.isin(same_key, np.flatnonzero(is_taken))] = NOWHERE
         twins = np.where(same_origin == NOWHERE, same_key, same_origin)
@@ -51,26 +51,29 @@ def outdated_ce_records(source: LogSource, records: Columns) -> Column:
     key = ("job_id", "timestamp")
     names = ("id", "timestamp", "identity_id", "source_id")
     stored = with_job_ids(CeRecord, names, source.site, records["job_id"], source.cluster)
-    is_repeated = _find(stored, records, key) != NOWHERE
-    is_same = _find(stored, records, (*key, "identity_id")) != NOWHERE
+    is_repeated = find(stored, records, key) != NOWHERE
+    is_same = find(stored, records, (*key, "identity_id")) != NOWHERE
     return stored["id"][is_repeated & ~is_same & (stored["source_id"] == source.pk)]
 
 
-def _candidates(source: LogSource, jobs: Columns, names: list[str]) -> Columns:
+def stored_namesakes(source: LogSource, jobs: Columns, names: list[str], digest: str) -> Columns:
+    """Give the stored jobs that may share an id or this digest with these. Some come twice."""
     found = with_job_ids(Job, names, source.site, jobs["job_id"], source.cluster)
-    if "origin" not in jobs:
+    if digest not in jobs or not jobs[digest].any():
         return found
     rows = Job.objects.filter(site=source.site, cluster=source.cluster)
-    return joined([found, columns_where(rows.filter(origin__in=among(jobs["origin"])), names)])
+    same_digest = rows.filter(**{f"{digest}__in": among(jobs[digest])})
+    return joined([found, columns_where(same_digest, names)])
+
+
+def find(wanted: Columns, rows: Columns, key: tuple[str, ...]) -> Column:
+    """Give the place of the last row that has each wanted one's key, or NOWHERE."""
+    places = _places(rows, key)
+    return np.array([places.get(value, NOWHERE) for value in _keys(wanted, key)], int)
 
 
 def _places(rows: Columns, key: tuple[str, ...]) -> dict[tuple[object, ...], int]:
     return {value: place for place, value in enumerate(_keys(rows, key))}
-
-
-def _find(wanted: Columns, rows: Columns, key: tuple[str, ...]) -> Column:
-    places = _places(rows, key)
-    return np.array([places.get(value, NOWHERE) for value in _keys(wanted, key)], int)
 
 
 def _keys(rows: Columns, key: tuple[str, ...]) -> "zip[tuple[object, ...]]":
@@ -85,7 +88,10 @@ def _differ_in_whose_they_are(source: LogSource, jobs: Columns, before: Columns)
     own = Identity.objects.filter(pk__in=among(before["identity_id"]), is_from_job=True)
     accounts = {row[0]: row[1:] for row in same_kind.values_list("pk", *BatchAccount._fields)}
     identities = {row[0]: row[1:] for row in own.values_list("pk", *OwnIdentity._fields)}
-    pairs = zip(_keys(jobs, INTERNED), _keys(before, ("account_id", "identity_id")), strict=True)
-    return np.array(
-        [now != (accounts.get(ids[0]), identities.get(ids[1])) for now, ids in pairs], bool
-    )
+    was = objects(map(identities.get, before["identity_id"].tolist()))
+    if source.format == "htcondor":  # whose jobs take their submit host from ARC's record
+        for place in np.flatnonzero((jobs["arc_id"] != 0) & was.astype(bool)):
+            if now := jobs["identity"][place]:
+                was[place] = (now.ce_id, *was[place][1:])
+    pairs = zip(_keys(jobs, INTERNED), before["account_id"].tolist(), was, strict=True)
+    return np.array([now != (accounts.get(pk), identity) for now, pk, identity in pairs], bool)

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounting", "0010_token_groups_and_skipped_times"),
+        ("accounting", "0010_token_groups_and_time_notes"),
         ("core", "0002_site_log_folder_and_former_names"),
     ]
 

@@ -1,4 +1,5 @@
 from accounting.models.broker import Broker
+from accounting.models.clocks import ClockOffset
 from accounting.models.corrections import Forgetting, FrozenShare, Placement
 from accounting.models.files import LogFile, RejectedRecord
 from accounting.models.job_records import job_record

@@ -61,10 +61,10 @@ class Account(PortalModel):
         default="",
         help_text="In which the jobs' times were read. Empty if the log's times have a zone.",
     )
-    skipped_times = models.PositiveSmallIntegerField(
+    time_notes = models.PositiveSmallIntegerField(
         default=0,
         editable=False,
-        help_text="A bit for each of the jobs' three times that a clock change of that zone skips.",
+        help_text="What is needed to move the jobs' times exactly to another zone.",
     )
     missed_time_zone = models.CharField(
         max_length=64,
@@ -123,6 +123,15 @@ class Identity(PortalModel):
         return kind._make(getattr(self, name) for name in kind._fields)
 
 
+def arc_id_field() -> "models.BigIntegerField[int | None, int | None]":
+    """A digest of ARC's JobID, which links its row to an HTCondor job of another id."""
+    return models.BigIntegerField(null=True, editable=False)
+
+
+def index_of_some(field: str, name: str) -> models.Index:
+    return models.Index(fields=[field], condition=Q(**{f"{field}__isnull": False}), name=name)
+
+
 class BulkRow(PortalModel):
     owner_path = "site"
 
@@ -162,6 +171,7 @@ class Job(BulkRow):
     gpus = models.IntegerField("GPUs", db_default=0)
     # A digest of the id by which its source knows it, where the job's own key can change.
     origin = models.BigIntegerField(null=True, editable=False)
+    arc_id = arc_id_field()
 
     class Meta:
         default_permissions = ["view"]
@@ -174,7 +184,8 @@ class Job(BulkRow):
         ]
         indexes = [
             models.Index(fields=["end_time", "site"], name="job_end_time"),
-            models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="job_origin"),
+            index_of_some("origin", "job_origin"),
+            index_of_some("arc_id", "job_arc_id"),
         ]
 
     def __str__(self) -> str:
@@ -199,6 +210,7 @@ class CeRecord(BulkRow):
         help_text="The log source that gave it, where that is known.",
         **UNCHECKED,
     )
+    arc_id = arc_id_field()
 
     class Meta:
         verbose_name = "CE record"
@@ -209,6 +221,7 @@ class CeRecord(BulkRow):
                 name="cerecord_stored_once",
             )
         ]
+        indexes = [index_of_some("arc_id", "cerecord_arc_id")]
 
     def __str__(self) -> str:
         return self.job_id

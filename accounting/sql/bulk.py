@@ -25,8 +25,9 @@ ARRAY_TYPES: dict[str | None, type] = {"integer": np.int32, "bigint": np.int64}
 def insert_new(model: type[Model], columns: Columns) -> int:
     """Insert the rows that break no unique constraint, and give their number.
 
-    A column holds text or whole numbers, and a masked number is NULL.
+    A column holds text or whole numbers. In one that may be NULL, 0 stands for that.
     """
+    columns = _with_nulls(model, columns)
     if connection.vendor == "postgresql":
         return _copy_new(model, columns)
     target, width = _target(model, list(columns)), len(columns)
@@ -49,20 +50,23 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
 
 
 def update_each(model: type[Model], column: str, pks: Column, numbers: Column) -> None:
-    """Give each of these rows its own number in one column. 0 stands for NULL."""
-    quote = connection.ops.quote_name
+    """Give each of these rows its own number in one column. 0 stands for NULL where that can be."""
+    if not len(pks):
+        return
+    quote, null = connection.ops.quote_name, 0 if column in _nullable(model) else "NULL"
     update = f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} ="
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # its executemany is a round trip for each row
             cursor.execute(
-                f"{update} nullif(number, 0) "
+                f"{update} nullif(number, {null}) "
                 "FROM unnest(%s::bigint[], %s::bigint[]) AS given (pk, number) "
                 "WHERE id = pk AND id BETWEEN %s AND %s",  # or it would hash the whole table
                 [pks.tolist(), numbers.tolist(), int(pks.min()), int(pks.max())],
             )
         else:
             cursor.executemany(
-                f"{update} nullif(%s, 0) WHERE id = %s", np.column_stack((numbers, pks)).tolist()
+                f"{update} nullif(%s, {null}) WHERE id = %s",
+                np.column_stack((numbers, pks)).tolist(),
             )
 
 
@@ -119,6 +123,20 @@ def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[
     select, parameters = rows.query.sql_with_params()
     with no_sorting(), connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {_target(model, columns)} {select}", parameters)
+
+
+def _nullable(model: type[Model]) -> set[str]:
+    return {field.attname for field in model._meta.fields if field.null}
+
+
+def _with_nulls(model: type[Model], columns: Columns) -> Columns:
+    """Mask the zeros that stand for NULL. A column that has no other value is quicker left out."""
+    nullable = _nullable(model)
+    return {
+        name: np.ma.masked_equal(values, 0) if name in nullable else values
+        for name, values in columns.items()
+        if name not in nullable or values.any()
+    }
 
 
 def _copy_new(model: type[Model], columns: Columns) -> int:

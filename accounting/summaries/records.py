@@ -64,6 +64,8 @@ def has_job() -> Exists:
 def jobs_of_ce_record() -> QuerySet[Job]:
     """Find the jobs that an outer query's CE record was joined to."""
     return Job.objects.filter(
-        **{name: OuterRef(name) for name in ("job_id", "site", "cluster", "identity")},
+        # A job of HTCondor that ARC sent may keep its own identity, with ARC's submit host.
+        Q(identity=OuterRef("identity")) | Q(arc_id=OuterRef("arc_id")),
+        **{name: OuterRef(name) for name in ("job_id", "site", "cluster")},
         end_time__range=(OuterRef("timestamp") - MAX_LAG, OuterRef("timestamp") + MAX_LEAD),
     )

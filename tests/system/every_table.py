@@ -41,6 +41,8 @@ month = site.months.latest("month")
 month.sent_jobs.create(day=month.month, marks=bytes(range(256)))
 HeldMonth.objects.create(month=month, site_names=[AWKWARD])
 
+site.log_sources.first().clock_offsets.create(day=month.month, time=2**33, seconds=-3600)
+
 collected = CollectedSite.objects.get()
 CollectedCrr.objects.create(site=collected, versions=json.dumps({}), capacity_hs06=1e-7)
 CollectedUsage.objects.create(site=collected).work.create(

@@ -1,6 +1,6 @@
 """Jobs that a site counts twice: once from ARC's database, and once from the batch system's log.
 
-The two give a job different end times, so the jobs' unique key cannot drop the second.
+Storing pairs them where it can. This finds the rest by their numbers, which is too loose for that.
 """
 
 import re
@@ -8,12 +8,12 @@ from collections import defaultdict
 from datetime import date
 from typing import Any, NamedTuple
 
+from accounting.domain.pairing import CLOCK_SKEW
 from accounting.domain.periods import DAY, start_of
 from accounting.models import Account, Job, LogSource
 
 SAMPLE_SIZE = 200
 MAX_BATCH_JOBS = 50_000
-CLOCK_SKEW = 300
 # ARC calls HTCondor's job "schedd#123.0#1700000000" "123.schedd".
 NUMBER = re.compile(r"(?:[^#]*#)?(\d+)")
 

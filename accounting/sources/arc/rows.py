@@ -19,8 +19,8 @@ from accounting.domain.entries import (
     Malformed,
     OwnIdentity,
     Rejection,
+    arc_id_of,
     batch_account,
-    grid_identity,
     node_of,
     own_identity,
 )
@@ -135,6 +135,7 @@ def _jobs(table: Table) -> Columns:
         "gpus": zeros,
         "identity": _each(_identity, table, "Interface", "URL", "User", "VO", "FQAN"),
         "origin": np.frombuffer(b"".join(_each(_origin, table, "URL", "JobID")), "<i8") | 1,
+        "arc_id": _arc_ids(table),
     }
 
 
@@ -144,7 +145,12 @@ def _ce_records(table: Table) -> Columns:
         "job_id": _each(_text, table, "LocalJobID"),
         "timestamp": _numbers(table, "SubmitTime"),
         "identity": _each(_ce_identity, table, *names),
+        "arc_id": _arc_ids(table),
     }
+
+
+def _arc_ids(table: Table) -> Column:
+    return np.fromiter(map(arc_id_of, _each(_text, table, "JobID")), np.int64)
 
 
 def _numbers(table: Table, name: str) -> Column:
@@ -221,5 +227,4 @@ def _identity(*values: bytes) -> OwnIdentity:
 
 @lru_cache(maxsize=10_000)
 def _ce_identity(local_user: bytes, *values: bytes) -> GridIdentity:
-    submit_host, dn, fqan, *_ = _identity(*values)
-    return grid_identity(submit_host, dn, fqan, _text(local_user).partition(":")[0])
+    return _identity(*values).as_the_ces(_text(local_user).partition(":")[0])

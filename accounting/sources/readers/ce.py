@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from accounting.domain.columns import Columns, columns_of, objects
+from accounting.domain.columns import Columns, columns_of, filled, objects
 from accounting.domain.entries import LoggedSubmission, Malformed, Rejection, grid_identity
 from accounting.domain.periods import DAY
 from accounting.sources.readers.base import Line, unreadable, untangled
@@ -50,11 +50,12 @@ def usual_columns(fields: Fields) -> Columns:
     """Give the records that USUAL_LINE matched as columns, or raise Malformed."""
     # The second has an unclosed quote that ran into the next line.
     fields.decline(fields.has("no_ce_job") | fields.spans_lines)
-    return {
-        "job_id": fields.texts("job_id"),
-        "timestamp": as_if_utc(fields["timestamp"]),
-        "identity": objects(map(grid_identity, *map(fields.__getitem__, IDENTITY))),
-    }
+    return filled(
+        LoggedSubmission,
+        job_id=fields.texts("job_id"),
+        timestamp=as_if_utc(fields["timestamp"]),
+        identity=objects(map(grid_identity, *map(fields.__getitem__, IDENTITY))),
+    )
 
 
 def records(lines: Iterable[Line]) -> Iterator[Line | Rejection]:

@@ -22,6 +22,7 @@ from accounting.sources.readers.classads import defined, text_of
 from accounting.sources.readers.fields import NUMBER, WHOLE, Fields
 from accounting.sources.readers.job_ads import (
     ACCOUNT,
+    ARC,
     ATTRIBUTES,
     CPU_TIMES,
     ENDED,
@@ -106,6 +107,7 @@ class HistoryReader(Reader):
                 text["routed_from"][:1],
                 *(text[field] for field in IDENTITY),
             ),
+            arc_id=job_ads.arc_id(*(text[field] for field in ARC)),
         )
 
     def usual_columns(self, fields: Fields) -> Columns:
@@ -140,6 +142,7 @@ class HistoryReader(Reader):
             node=fields.each(job_ads.node, "host"),
             gpus=_counts(fields, job_ads.gpus, "gpus", "request_gpus"),
             identity=fields.each(job_ads.identity, "submit_host", "schedd", "routed", *IDENTITY),
+            arc_id=fields.each(job_ads.arc_id, *ARC),
         )
 
     def records(self, lines: Iterable[Line]) -> Iterator[Line | Rejection]:

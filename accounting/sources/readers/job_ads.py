@@ -7,6 +7,7 @@ from enum import IntEnum
 from accounting.domain.entries import (
     BatchAccount,
     OwnIdentity,
+    arc_id_of,
     batch_account,
     node_of,
     own_identity,
@@ -45,6 +46,9 @@ USUAL = {
     "groups": "orig_AuthTokenGroups",
     "specs": "MachineAttrApelSpecs0",
     "factor": "MachineAttrApelScaling0",
+    "command": "Cmd",
+    "folder": "Iwd",
+    "arc_queue": "NordugridQueue",
 }
 # An ad with one of these needs a closer look.
 RARE = {
@@ -67,6 +71,8 @@ ATTRIBUTES = USUAL | RARE | DETAILS
 FIELDS = {name.lower(): field for field, name in ATTRIBUTES.items()}
 ACCOUNT = ("user", "factor", "specs")
 IDENTITY = ("dn", "fqan", "subject", "issuer", "groups")
+ARC = ("command", "folder", "arc_queue")
+ARCS_SCRIPT = "condorjob.sh"
 # The CPU time of the last run, and that of all runs.
 CPU_TIMES = (("user_cpu", "all_user_cpu"), ("system_cpu", "all_system_cpu"))
 ONLY_A_STARTD_WRITES = ("starter_status", "drained")
@@ -156,6 +162,15 @@ def gpus(provisioned: str, requested: str, ad: str = "") -> int:
 
 def node(slot: str) -> str:
     return node_of(text_of(slot).rpartition("@")[2])
+
+
+def arc_id(command: str, folder: str, arc_queue: str) -> int:
+    """Give 0 unless ARC sent the job, which it does from a folder that is named by its JobID."""
+    scripts_folder, _, script = text_of(command).rpartition("/")
+    if script != ARCS_SCRIPT and not defined(arc_queue):
+        return 0
+    session = (text_of(folder) or scripts_folder).rstrip("/").rpartition("/")[2]
+    return arc_id_of(session) if session else 0
 
 
 def account(owner: str, factor: str, specs: str) -> BatchAccount:

@@ -16,10 +16,11 @@ from accounting.domain.entries import (
     own_identity,
 )
 from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType, Infrastructure
+from accounting.domain.zones import times_in, times_up_to
 from accounting.sources.readers import json_lines
 from accounting.sources.readers.base import Reader, duration, memory, number, unreadable
 from accounting.sources.readers.json_lines import required, text_at
-from accounting.sources.readers.times import instant, moment_of, start_and_end
+from accounting.sources.readers.times import moment_of
 
 Record = dict[str, Any]
 
@@ -49,28 +50,27 @@ class JobRecordReader(Reader):
             job_id, index = element[1], int(element[2])
         end = moment_of("EndTime", required(values, "EndTime"))
         wall = _seconds("WallDuration", required(values, "WallDuration"))
-        if start := text_at(values, "StartTime"):
-            start_time, end_time = start_and_end(
-                moment_of("StartTime", start), end, wall, self.zone
-            )
-        else:
-            end_time = instant(end, self.zone)
-            start_time = end_time - wall
-        identity = self._identity(values)
         processors, share = _processors_and_share(values)
+        if start_text := text_at(values, "StartTime"):
+            start = moment_of("StartTime", start_text)
+            times = times_in(self.zone, start, start, end, wall)
+        else:
+            times = times_up_to(self.zone, end, wall)
+        zone = "" if end.tzinfo else str(self.zone)
+        identity = self._identity(values)
         return LoggedJob(
             job_id=job_id,
             array_index=index,
-            submit_time=start_time,
-            start_time=start_time,
-            end_time=end_time,
+            submit_time=times.submit_time,
+            start_time=times.start_time,
+            end_time=times.end_time,
             wall_duration=round(wall * share),
             cpu_duration=_seconds("CpuDuration", text_at(values, "CpuDuration") or "0"),
             processors=processors,
             node_count=ceil(_amount(values, "NodeCount")),
             memory_real=memory(str(values.get("memoryreal"))),
             memory_virtual=memory(str(values.get("memoryvirtual"))),
-            account=_account(values, identity is None, "" if end.tzinfo else str(self.zone)),
+            account=_account(values, identity is None, zone, times.time_notes),
             node=node_of(text_at(values, "Node")),
             # GPU-hours are GPUs times the wall time, which must not shrink with the share.
             gpus=round(ceil(_amount(values, "Gpus")) / share),
@@ -140,7 +140,7 @@ def _fqan(values: Record) -> str:
     return f"/{group.lstrip('/')}{role and f'/Role={role}'}"
 
 
-def _account(values: Record, is_local: bool, time_zone: str) -> BatchAccount:
+def _account(values: Record, is_local: bool, time_zone: str, time_notes: int) -> BatchAccount:
     kind, level = text_at(values, "ServiceLevelType"), text_at(values, "ServiceLevel")
     if level and kind.lower() not in BENCHMARK_SPELLINGS:
         raise Malformed(f"A ServiceLevel needs a ServiceLevelType of {', '.join(BenchmarkType)}.")
@@ -153,4 +153,5 @@ def _account(values: Record, is_local: bool, time_zone: str) -> BatchAccount:
         time_zone=time_zone,
         benchmark_type=BENCHMARK_SPELLINGS[kind.lower()] if power else "",
         benchmark_level=power,
+        time_notes=time_notes,
     )

@@ -20,12 +20,13 @@ from accounting.domain.entries import (
     batch_account,
     node_of,
 )
+from accounting.domain.zones import times_in
 from accounting.sources.readers import sacct
 from accounting.sources.readers.base import Line, Reader, duration, memory, rounded, size
 from accounting.sources.readers.fields import Fields
 from accounting.sources.readers.sacct import NO_NODES, NO_TIME, Texts
 from accounting.sources.readers.sacct_columns import JOB_ID, STEP_SUFFIX
-from accounting.sources.readers.times import in_zone, instant, moment_of, start_and_end
+from accounting.sources.readers.times import in_zone, moment_of
 from portal.core.errors import Refusal
 
 RECORD_ID = re.compile(JOB_ID + STEP_SUFFIX, re.ASCII)
@@ -114,8 +115,9 @@ class SlurmReader(Reader):
         if not start or not end or text["hosts"] in NO_NODES or "[" in job_id:
             return None
         wall = duration("Elapsed", text["wall"])
-        start_time, end_time = start_and_end(start, end, wall, self.zone)
         submit = text.get("submit", "None")
+        submitted = start if submit in NO_TIME else moment_of("Submit", submit)
+        times = times_in(self.zone, submitted, start, end, wall)
         # sacct may print 2048 as 2K.
         processors = rounded(size("NCPUS", text["processors"]))
         nodes = rounded(size("NNodes", text["nodes"]))
@@ -124,11 +126,9 @@ class SlurmReader(Reader):
         return LoggedJob(
             job_id=job_id,
             array_index=0,
-            submit_time=(
-                start_time if submit in NO_TIME else instant(moment_of("Submit", submit), self.zone)
-            ),
-            start_time=start_time,
-            end_time=end_time,
+            submit_time=times.submit_time,
+            start_time=times.start_time,
+            end_time=times.end_time,
             wall_duration=wall,
             cpu_duration=duration("The CPU time", text["cpu"]),
             processors=processors,
@@ -136,7 +136,10 @@ class SlurmReader(Reader):
             memory_real=real,
             memory_virtual=virtual,
             account=batch_account(
-                text["user"], text["queue"], time_zone="" if end.tzinfo else str(self.zone)
+                text["user"],
+                text["queue"],
+                time_zone="" if end.tzinfo else str(self.zone),
+                time_notes=times.time_notes,
             ),
             node=_first_node(text["hosts"]),
             gpus=_gpus(text.get("tres", "")),

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta, tzinfo
-from itertools import product
+from datetime import UTC, datetime, tzinfo
 
 import numpy as np
 
 from accounting.domain.columns import Column
 from accounting.domain.entries import Malformed
 from accounting.domain.periods import DAY
+from accounting.domain.zones import offset_at
 from accounting.sources.readers.base import unreadable
 
 TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
@@ -28,21 +28,6 @@ def moment_of(name: str, text: str) -> datetime:
     raise unreadable(name, text, "a time such as 2026-09-14T11:00:00")
 
 
-def instant(moment: datetime, zone: tzinfo, fold: int = 0) -> int:
-    """Give epoch seconds. The zone applies if the moment has none."""
-    return int(moment.replace(tzinfo=moment.tzinfo or zone, fold=fold).timestamp())
-
-
-def start_and_end(start: datetime, end: datetime, wall: int, zone: tzinfo) -> tuple[int, int]:
-    """Give a job's times in epoch seconds.
-
-    A time in the hour that a clock change repeats has two readings. The pair that lies nearest to
-    the wall time apart wins, and of equal pairs the earlier.
-    """
-    starts, ends = ([instant(moment, zone, fold) for fold in (0, 1)] for moment in (start, end))
-    return min(product(starts, ends), key=lambda times: abs(times[1] - times[0] - wall))
-
-
 def as_if_utc(texts: Sequence[str]) -> Column:
     """Read ISO 8601 times with no zone. May raise Malformed."""
     try:
@@ -52,7 +37,7 @@ def as_if_utc(texts: Sequence[str]) -> Column:
 
 
 def in_zone(texts: Sequence[str], zone: tzinfo) -> tuple[Column, Column]:
-    """Give epoch seconds, and which of them are unsure, being on the day of a clock change."""
+    """Give epoch seconds, and which of them are unsure, being near a clock change."""
     local = as_if_utc(texts)
     days, places = np.unique(local // DAY, return_inverse=True)
     first, last = np.array([_offsets(day, zone) for day in days.tolist()]).T
@@ -60,7 +45,5 @@ def in_zone(texts: Sequence[str], zone: tzinfo) -> tuple[Column, Column]:
 
 
 def _offsets(day: int, zone: tzinfo) -> tuple[int, int]:
-    """The zone's offsets a little before and after a day, as some clocks change at midnight."""
-    midnight = datetime.fromtimestamp(day * DAY, UTC).replace(tzinfo=None)
-    before, after = (midnight + timedelta(hours=hours) for hours in (-3, 27))
-    return instant(before, UTC) - instant(before, zone), instant(after, UTC) - instant(after, zone)
+    """The zone's offsets well before and after a day of its clock."""
+    return offset_at(zone, (day - 1) * DAY), offset_at(zone, (day + 2) * DAY)

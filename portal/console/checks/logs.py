@@ -123,8 +123,9 @@ def _counted_twice(sources: list[LogSource], period: Period) -> Found:
                 f"The same jobs are counted twice: from ARC's database by {source.name}, "
                 f"and by {other}.",
                 f"Among ARC's latest jobs, both have {', '.join(doubles.job_ids[:3])}.",
-                "Forget this source's jobs and give it the format “ARC, for CE records only” "
-                "(arc-ce). Or else forget the batch log's jobs.",
+                "Give both sources the same cluster, and choose Read again on the files of both. "
+                "HTCondor's jobs can be paired only if they are read from its history. "
+                "Or else forget one source's jobs.",
                 _open(source),
             )
             yield source.site, seen

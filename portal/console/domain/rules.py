@@ -44,6 +44,8 @@ class Rule(StrEnum):
     UPLOAD_CUT = "upload_cut", Severity.WARNING
     COUNTED_TWICE = "counted_twice", Severity.SERIOUS
     JOB_IDS_SHARED = "job_ids_shared", Severity.SERIOUS
+    TIME_ZONE_WRONG = "time_zone_wrong", Severity.WARNING
+    NO_CPU_TIME = "no_cpu_time", Severity.WARNING
     CE_QUIET = "ce_quiet", Severity.SERIOUS
     UNSENT_SHARE = "unsent_share", Severity.SERIOUS
     HTCONDOR_FACTOR_IGNORED = "htcondor_factor_ignored", Severity.SERIOUS

@@ -1,10 +1,11 @@
 """A source's time zone and cluster apply to all that it has stored."""
 
+import json
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from accounting.corrections import moving
@@ -13,6 +14,7 @@ from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.runs import read_source
 from accounting.models import Account, CeRecord, Job, LogSource, Month, Summary
 from accounting.sources.readers.chunks import Chunk, parse_chunk
+from accounting.sources.readers.job_records import JobRecordReader
 from accounting.sources.readers.slurm import SlurmReader
 from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from tests.accounting.corrections.helpers import (
@@ -44,17 +46,56 @@ def ends():
     return sorted(Job.objects.values_list("job_id", "end_time"))
 
 
-@given(ZONES, ZONES, CLOCK_CHANGES, st.integers(0, 1500), st.integers(61, 600))
-def test_moved_times_are_those_that_reading_in_the_right_zone_gives(wrong, right, day, start, wall):
+LOGS = st.sampled_from(["sacct", "sacct with Submit", "records", "records with no start"])
+
+
+def log_of(kind, submit, start, end, wall):
+    """Give a reader's class and its line for these readings of a clock."""
+    if kind == "sacct":
+        return SlurmReader, sacct(1, end, start, elapsed=wall)
+    if kind == "sacct with Submit":
+        header = "JobID|User|Submit|Start|End|Elapsed|TotalCPU|Partition|NCPUS|NNodes|NodeList"
+        return SlurmReader, f"{header}\n1|u|{submit}|{start}|{end}|{wall}|0|q|1|1|wn1\n"
+    record = {"LocalJobId": "1", "EndTime": end, "WallDuration": wall}
+    return JobRecordReader, json.dumps(record | ({"StartTime": start} if kind == "records" else {}))
+
+
+@settings(max_examples=300)
+@example("sacct", "Europe/Zurich", "UTC", "2025-03-30", 14 * 60 + 10, 0, 20, 0)
+@example("sacct with Submit", "Europe/Zurich", "UTC", "2025-03-30", 15 * 60 + 10, 40, 20, 60)
+@given(
+    *(LOGS, ZONES, ZONES, CLOCK_CHANGES, st.integers(600, 1300)),
+    *(st.integers(0, 90), st.integers(1, 200), st.sampled_from([0, 0, 60])),
+)
+def test_moved_times_are_those_that_reading_in_the_right_zone_gives(
+    kind, wrong, right, day, start, wait, wall, suspended
+):
     began = epoch(day) - 12 * 3600 + 60 * start
-    times = (datetime.fromtimestamp(t, ZoneInfo(right)) for t in (began + 60 * wall, began))
-    line = sacct(1, *(f"{time:%Y-%m-%dT%H:%M:%S}" for time in times), elapsed=f"{wall}:00")
+    instants = (began - 60 * wait, began, began + 60 * (wall + suspended))
+    times = (datetime.fromtimestamp(instant, ZoneInfo(right)) for instant in instants)
+    reader, line = log_of(kind, *(f"{time:%Y-%m-%dT%H:%M:%S}" for time in times), 60 * wall)
     misread, read = (
-        parse_chunk(SlurmReader(ZoneInfo(zone)), 2**31, Chunk(line.encode())).jobs
+        parse_chunk(reader(ZoneInfo(zone)), 2**31, Chunk(line.encode())).jobs
         for zone in (wrong, right)
     )
+    assume(len(misread["job_id"]))  # in the wrong zone, it may end before it starts
     moved = rezoned(misread, ZoneInfo(wrong), ZoneInfo(right))
     assert [moved[name].tolist() for name in TIMES] == [read[name].tolist() for name in TIMES]
+    assert moved["time_notes"].tolist() == [read["account"][0].time_notes]
+
+
+def test_jobs_of_the_skipped_hour_come_back_to_it_and_are_not_added_again(site):
+    source, folder = add_source(site, "farm", format="slurm", time_zone="Europe/Zurich")
+    ends_logged = [f"2026-03-29T0{hour}:40:00" for hour in (1, 2, 3)]
+    lines = (sacct(n, end, f"{end[:14]}10:00", "30:00") for n, end in enumerate(ends_logged, 1))
+    (folder / "log").write_text("".join(lines))
+    read_source(source)
+    for zone in ("America/Chicago", "Europe/London", "UTC"):
+        change(source, time_zone=zone)
+        read_source(source)
+    assert ends() == [(str(n), epoch(end)) for n, end in enumerate(ends_logged, 1)]
+    counts, _ = command("accounting_ingest", "--source", "farm", "--replace")
+    assert counts["duplicates"] == 3
 
 
 def test_a_zone_changed_through_the_api_moves_the_jobs_and_their_summaries(site, api, run_tasks):

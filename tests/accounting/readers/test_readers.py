@@ -115,7 +115,7 @@ def test_the_tasks_of_a_parallel_grid_engine_job_are_not_jobs():
 def test_ce_fields_may_come_in_another_order_and_a_dn_may_hold_quotes():
     line = '"lrmsID=7" "userDN=/CN=a "b" c" "ceID=ce" "timestamp=2026-09-14 10:58:00"'
     (submission,) = entries(parse("ce", line))
-    assert submission == ("7", 1789383480, ("ce", '/CN=a "b" c', "", ""))
+    assert submission == ("7", 1789383480, ("ce", '/CN=a "b" c', "", "", ""), 0)
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

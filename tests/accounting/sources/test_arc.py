@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date, timedelta
 from io import StringIO
 from random import Random
 
@@ -19,10 +18,7 @@ from accounting.sources.arc.rows import parse_lines, parse_rows
 from accounting.sources.feeds import parse_records
 from accounting.sources.files import parallel
 from accounting.sources.shipper import script
-from portal.console.checks.logs import check_logs
 from portal.console.demo.sample_arc import write_database
-from portal.console.demo.sample_logs import lsf_line
-from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import (
     DAY,
     OCTOBER,
@@ -252,24 +248,6 @@ def test_as_a_ce_log_it_makes_grid_jobs_of_the_batch_logs(db, tmp_path):
     ingest(tmp_path / "logs" / "lsb.acct")
     assert ingest("--format", "arc-ce", tmp_path / "copy.sqlite")["added"] == 0
     assert summarised_totals() == totals
-
-
-@pytest.mark.parametrize(
-    ("batch_job", "is_found"),
-    [({}, True), ({"account": 2}, False), ({"id": 6}, False), ({"ended": END - DAY}, False)],
-)
-def test_jobs_that_a_batch_log_gives_too_are_a_finding(
-    arc, database, tmp_path, batch_job, is_found
-):
-    write_database(database, [one_job(id=5)])
-    read(arc)
-    (tmp_path / "lsb.acct").write_text(
-        lsf_line(one_job(**{"id": 5, "ended": END - 30} | batch_job))
-    )
-    ingest(tmp_path)
-    period = Period.recent(date(2025, 10, 1) + timedelta(9))
-    found = [seen for _, seen in check_logs(period, timezone.now()) if seen.rule == "counted_twice"]
-    assert [(seen.severity, seen.subject) for seen in found] == [("serious", "ARC")] * is_found
 
 
 VALUES = st.none() | st.integers() | st.floats() | st.binary(max_size=9) | st.text(max_size=9)

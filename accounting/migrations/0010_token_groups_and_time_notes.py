@@ -11,11 +11,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="account",
-            name="skipped_times",
+            name="time_notes",
             field=models.PositiveSmallIntegerField(
                 default=0,
                 editable=False,
-                help_text="A bit for each of the jobs' three times that a clock change of that zone skips.",
+                help_text="What is needed to move the jobs' times exactly to another zone.",
             ),
         ),
         migrations.AddField(

@@ -1,0 +1,41 @@
+"""Giving a stored job what a later record of it adds.
+
+Slurm lists a killed job as ended before its steps have reported, and Grid Engine may log a job's
+tasks after it.
+"""
+
+import numpy as np
+
+from accounting.domain.columns import Columns, only
+from accounting.ingest.stale import mark_stale
+from accounting.ingest.twins import KEY, NOWHERE, find
+from accounting.models import Job, LogSource
+from accounting.sql import bulk
+from accounting.sql.lookup import with_job_ids
+
+GROWING = ("cpu_duration", "memory_real", "memory_virtual")
+
+
+def complete(source: LogSource, records: Columns) -> Columns:
+    """Complete the stored jobs of these records' keys, and give the records that did."""
+    names = ("id", *KEY, *GROWING, "arc_id")
+    jobs = with_job_ids(Job, names, source.site, records["job_id"], source.cluster)
+    if records["arc_id"].any():  # which an earlier release did not keep
+        lacking, theirs = _paired(only(jobs, jobs["arc_id"] == 0), records)
+        bulk.update_each(Job, "arc_id", lacking["id"], theirs["arc_id"])
+
+    if source.format != "sge":
+        jobs = only(jobs, jobs["cpu_duration"] == 0)
+    jobs, records = _paired(jobs, only(records, records["cpu_duration"].argsort(kind="stable")))
+    gains = records["cpu_duration"] > jobs["cpu_duration"]
+    jobs, records = only(jobs, gains), only(records, gains)
+    for name in GROWING:
+        bulk.update_each(Job, name, jobs["id"], np.maximum(jobs[name], records[name]))
+    mark_stale(source.site, jobs["end_time"])
+    return records
+
+
+def _paired(jobs: Columns, records: Columns) -> tuple[Columns, Columns]:
+    """Give the jobs that have a record, and the last record of each."""
+    places = find(jobs, records, KEY) if len(jobs["id"]) else np.array([], int)
+    return only(jobs, places != NOWHERE), only(records, places[places != NOWHERE])
