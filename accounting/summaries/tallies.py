@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 from django.db import connection
 from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Sum, TextField, Value, When
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import NullIf
 
 from accounting.domain.attribution import Credit, Workplace
 from accounting.domain.entries import BatchAccount
+from accounting.domain.limits import MAX_GPUS, MAX_USED_SECONDS
 from accounting.domain.periods import add_months, start_of
 from accounting.models import Account, Identity, Job, Tally, attribution_for
 from accounting.summaries.totals import JobGroup
@@ -26,7 +28,12 @@ OF_JOBS = {
     "longest_wall": Max("wall_duration"),
     "earliest_end": Min("end_time"),
     "latest_end": Max("end_time"),
-    "gpu_seconds": Sum(F("wall_duration") * F("gpus")),
+    # Earlier releases stored jobs that are now rejected, and whose product no column can hold.
+    "gpu_seconds": Sum(
+        F("wall_duration") * F("gpus"),
+        filter=Q(gpus__lte=MAX_GPUS, wall_duration__lte=MAX_USED_SECONDS / NullIf("gpus", 0)),
+        default=0,
+    ),
 }
 OF_TALLIES = {
     "all_jobs": Sum("jobs"),

@@ -11,6 +11,7 @@ from accounting.domain.records import Infrastructure
 MAX_TEXT = 255
 MAX_QUEUE = 100
 MAX_MEMORY_KB = 2**31 - 1
+MAX_LEVEL = 9_999_999.999
 LEVEL_STEP = Decimal("0.001")
 
 # Anything but printable ASCII, and "%": the server splits records at "%%" wherever it stands.
@@ -22,7 +23,7 @@ def wire_row(row: Row) -> Row:
         field: _text(value) if isinstance(value, str) else value for field, value in row.items()
     }
     if row.get("ServiceLevel"):
-        wired["ServiceLevel"] = _level(row["ServiceLevel"])
+        wired["ServiceLevel"] = _level(min(row["ServiceLevel"], MAX_LEVEL))
     return wired
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from accounting.domain import limits
 from accounting.domain.columns import Column, Columns
 from accounting.domain.entries import MAX_ID_LENGTH, MAX_KILOBYTES
 from accounting.domain.periods import DAY
@@ -17,14 +18,18 @@ MAX_CLOCK_LEAD = 2 * DAY
 # A node whose clock was reset logs a start in 1970, and with it decades of wall time.
 EARLIEST_START = 946_684_800  # the year 2000
 MAX_START_BEFORE_SUBMISSION = DAY
-# Far above any real job, and low enough that no sum of them overflows a database's integers.
-MAX_COUNT = 10**9
-MAX_CORE_SECONDS = 10**12
 LIMITS = {
-    **dict.fromkeys(("array_index", "processors", "node_count", "gpus"), MAX_COUNT),
-    **dict.fromkeys(("wall_duration", "cpu_duration"), MAX_CORE_SECONDS),
-    **dict.fromkeys(("memory_real", "memory_virtual"), MAX_KILOBYTES),
+    "array_index": ("array index", limits.MAX_ARRAY_INDEX),
+    "processors": ("number of processors", limits.MAX_PROCESSORS),
+    "node_count": ("number of nodes", limits.MAX_NODES),
+    "gpus": ("number of GPUs", limits.MAX_GPUS),
+    "wall_duration": ("wall time in seconds", limits.MAX_WALL_SECONDS),
+    "cpu_duration": ("CPU time in seconds", limits.MAX_USED_SECONDS),
+    "memory_real": ("real memory in KB", MAX_KILOBYTES),
+    "memory_virtual": ("virtual memory in KB", MAX_KILOBYTES),
 }
+# No account has a host factor or a level of a million, so a shorter job needs no closer look.
+SHORT_JOB_SECONDS = limits.MAX_WEIGHTED_SECONDS / 1e6
 
 
 def job_faults(jobs: Columns, now: int) -> Faults:
@@ -33,11 +38,11 @@ def job_faults(jobs: Columns, now: int) -> Faults:
         lead = int(start[place]) - int(end[place])
         yield place, f"The job ends {lead} seconds before it starts."
     yield from _id_and_time_faults(jobs["job_id"], end, now)
-    is_absurd = (submit < 0) | (submit > now + MAX_CLOCK_LEAD)
-    is_absurd |= jobs["wall_duration"].astype(float) * jobs["processors"] > MAX_CORE_SECONDS
-    for name, limit in LIMITS.items():
-        is_absurd |= jobs[name] > limit
-    yield from _where(is_absurd, "A time, count or amount of memory is beyond belief.")
+    yield from _where(
+        ~((submit >= 0) & (submit <= now + MAX_CLOCK_LEAD)),
+        "The submission time is beyond belief: before 1970, or more than two days from now.",
+    )
+    yield from _amount_faults(jobs)
     yield from _where(start < EARLIEST_START, "The job starts before the year 2000.")
     yield from _where(
         start < submit - MAX_START_BEFORE_SUBMISSION,
@@ -47,6 +52,28 @@ def job_faults(jobs: Columns, now: int) -> Faults:
 
 def submission_faults(submissions: Columns, now: int) -> Faults:
     return _id_and_time_faults(submissions["job_id"], submissions["timestamp"], now)
+
+
+def _amount_faults(jobs: Columns) -> Faults:
+    for name, (title, limit) in LIMITS.items():
+        yield from _out_of_range(title, jobs[name], limit)
+    wall = jobs["wall_duration"].astype(float)
+    for name, title in (("processors", "processors"), ("gpus", "GPUs")):
+        used = wall * jobs[name]
+        yield from _out_of_range(f"wall time times {title}", used, limits.MAX_USED_SECONDS)
+    weighted = np.maximum(wall, jobs["cpu_duration"])
+    for place in np.flatnonzero(weighted > SHORT_JOB_SECONDS).tolist():
+        account = jobs["account"][place]
+        weighted[place] *= max(account.host_factor, account.benchmark_level)
+    title = "wall or CPU time times the host factor or recorded level"
+    yield from _out_of_range(title, weighted, limits.MAX_WEIGHTED_SECONDS)
+
+
+def _out_of_range(title: str, amounts: Column, limit: int) -> Faults:
+    # Put this way round, the test fails for NaN too.
+    for place in np.flatnonzero(~((amounts >= 0) & (amounts <= limit))).tolist():
+        amount = f"{amounts[place]:,.15g}"
+        yield place, f"The {title} is {amount}, which is beyond belief. The limit is {limit:,}."
 
 
 def _id_and_time_faults(job_ids: Column, times: Column, now: int) -> Faults:

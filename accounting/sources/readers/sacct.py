@@ -221,7 +221,8 @@ def separator_of(line: str) -> str:
     for length in range(MAX_SEPARATOR_LENGTH, 0, -1):
         for separator in filter(None, (after[:length], before[-length:])):
             if _parts_names(separator, line):
-                return separator
+                # A space on one side of each bar only pads the names.
+                return "|" if separator in (" |", "| ") else separator
     return ""
 
 

@@ -122,6 +122,11 @@ def test_memory_is_capped_at_what_the_server_can_store():
     assert record["MemoryVirtual"] == str(2**31 - 1)
 
 
+def test_a_level_is_capped_at_what_the_server_can_store():
+    [record] = records_of(formats.JOBS_V03, replace(JOB, service_level=level("Si2k", 10**9)))
+    assert record["ServiceLevel"] == "9999999.999"
+
+
 def test_a_message_holds_a_thousand_records_at_most():
     texts = written(formats.JOBS_V04, *[JOB] * 2001)
     assert [len(read_message(text)[1]) for text in texts] == [1000, 1000, 1]

@@ -44,6 +44,7 @@ def log(tmp_path):
         log_of({name.lower(): text for name, text in JOB.items()}),
         log_of(JOB).replace("\n", "|\n"),
         "\ufeff" + log_of(JOB).replace("\n", "\r\n"),
+        log_of({f"{name} ": text for name, text in JOB.items()}),
         "September\n\n" + log_of(JOB),
         log_of({"JobName": "a|b\nc|d"} | JOB),
         log_of(JOB | {"JobName": "a|b"}),
