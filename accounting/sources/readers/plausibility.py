@@ -55,13 +55,15 @@ def submission_faults(submissions: Columns, now: int) -> Faults:
 
 
 def _amount_faults(jobs: Columns) -> Faults:
+    capped = {}  # so that no product overflows
     for name, (title, limit) in LIMITS.items():
         yield from _out_of_range(title, jobs[name], limit)
-    wall = jobs["wall_duration"].astype(float)
+        capped[name] = np.minimum(jobs[name], float(limit))
+    wall = capped["wall_duration"]
     for name, title in (("processors", "processors"), ("gpus", "GPUs")):
-        used = wall * jobs[name]
+        used = wall * capped[name]
         yield from _out_of_range(f"wall time times {title}", used, limits.MAX_USED_SECONDS)
-    weighted = np.maximum(wall, jobs["cpu_duration"])
+    weighted = np.maximum(wall, capped["cpu_duration"])
     for place in np.flatnonzero(weighted > SHORT_JOB_SECONDS).tolist():
         account = jobs["account"][place]
         weighted[place] *= max(account.host_factor, account.benchmark_level)

@@ -65,6 +65,7 @@ OPTIONAL = {
     "real": ("MaxRSS",),
     "virtual": ("MaxVMSize",),
 }
+NAMES_READ = {title.lower() for titles in (REQUIRED | OPTIONAL).values() for title in titles}
 FIGURES = ("job_id", "start", "end", "wall", "cpu", "processors", "nodes")
 
 EPOCH_TIME = "[12][0-9]{9}"
@@ -229,7 +230,9 @@ def separator_of(line: str) -> str:
 def _parts_names(separator: str, header: str) -> bool:
     names = {name.strip().lower() for name in header.removesuffix(separator).split(separator)}
     has_id_and_time = bool(names & {"jobid", "jobidraw"} and names & {"start", "end"})
-    return has_id_and_time and (separator == "|" or all(map(str.isalpha, names)))
+    # A sentence may hold a few of these words too.
+    is_plain = all(map(str.isalpha, names)) and len(names & NAMES_READ) >= 5
+    return has_id_and_time and (separator == "|" or is_plain)
 
 
 def headers_in(data: bytes | memoryview) -> Iterator[tuple[int, bytes]]:

@@ -54,7 +54,7 @@ LOOKALIKES = {
     r"={20,}\n\w+ ": "the output of qacct -j or qstat -j",
     r"(?:Total System Usage\n)?.*WALLCLOCK +UTIME": "a summary that qacct printed",
     # Its acct lines are accounting records behind two more columns.
-    r"(?:#.*\n)*+\d{10,}:(?:acct|new_job|job_log|job_done|host|queue|sharelog)\w*:": (
+    r"(?>#.*\n)*+\d{10,}:(?:acct|new_job|job_log|job_done|host|queue|sharelog)\w*:": (
         "Grid Engine's reporting file"
     ),
 }

@@ -22,7 +22,7 @@ from accounting.domain.entries import (
 )
 from accounting.domain.zones import times_in
 from accounting.sources.readers import sacct
-from accounting.sources.readers.base import Line, Reader, duration, memory, rounded, size
+from accounting.sources.readers.base import Line, Reader, decoded, duration, memory, rounded, size
 from accounting.sources.readers.fields import Fields
 from accounting.sources.readers.sacct import NO_NODES, NO_TIME, Texts
 from accounting.sources.readers.sacct_columns import JOB_ID, STEP_SUFFIX
@@ -32,6 +32,7 @@ from portal.core.errors import Refusal
 RECORD_ID = re.compile(JOB_ID + STEP_SUFFIX, re.ASCII)
 GPUS = re.compile(r"(?:^|,)gres/gpu(:[^=,]{1,99}+)?=([0-9]{1,9})(?![^,])")
 HOST_RANGES = re.compile(r"\[([0-9]*+)[^\]]*+\]?")
+LONGEST_BROKEN_LINE = 10_000
 BROKEN_TEXT = "A line stops within free text, so the next one may be no job."
 LOOKALIKES = {
     r'\{\s*"(?:jobs|meta)" ?:': "JSON, as sacct --json prints it",
@@ -241,9 +242,7 @@ class SlurmReader(Reader):
     def _continues(self, parts: Sequence[str], separators: int, line: str) -> bool:
         """Whether a line belongs to the record whose lines so far hold this many separators."""
         layout = self._layout
-        if sacct.separator_of(line):
-            return False
-        if layout.record_start.match(line):
+        if layout.record_start.match(line) or sacct.separator_of(line):
             return separators < layout.last_place and bool(layout.broken_line.match(parts[-1]))
         if separators < layout.last_place:
             return True
@@ -279,7 +278,11 @@ class SlurmReader(Reader):
     def sections(self, data: bytes | memoryview) -> list[tuple[int, Self]]:
         sections = [(0, self)]
         for start, header in sacct.headers_in(data):
-            if header != sections[-1][1].context:
+            reader = sections[-1][1]
+            if (
+                header != reader.context
+                and _before_broken_line(reader._layout, data, start) == start
+            ):
                 sections.append((start, replace(self, context=header)))
         return sections
 
@@ -290,11 +293,11 @@ class SlurmReader(Reader):
         return f"{self.context.decode()}\n{record}" if self.context else record
 
 
-def _before_broken_line(layout: sacct.Layout, data: bytes, start: int) -> int:
+def _before_broken_line(layout: sacct.Layout, data: bytes | memoryview, start: int) -> int:
     """Give the start of a line or, if it may continue the line before, the start of that one."""
-    earlier = data.rfind(b"\n", 0, max(start - 1, 0)) + 1
-    line = data[earlier:start].decode(errors="replace")
-    return earlier if layout.broken_line.match(line) else start
+    before = bytes(data[max(start - LONGEST_BROKEN_LINE, 0) : start])
+    line = before[before.rfind(b"\n", 0, -1) + 1 :]
+    return start - len(line) if layout.broken_line.match(decoded(line)) else start
 
 
 def _first_node(hosts: str) -> str:

@@ -64,7 +64,7 @@ def test_no_number_in_any_place_gives_a_job_beyond_the_limits(name):
     edits = [
         record[: found.start()] + figure + record[found.end() :]
         for found in re.finditer(r"[0-9]+", record)
-        for figure in ("999999999", "999999999999", "9" * 19, "-5", "1e99", "NaN")
+        for figure in ("999999999", "999999999999", "9" * 19, "-5", "1e99", "1e308", "NaN")
     ]
     jobs = jobs_of(parse(name, log.header + "".join(edits)))
     assert jobs

@@ -5,9 +5,11 @@ from unittest import mock
 
 import pytest
 
+from accounting.models import Job
 from accounting.sources.files import stream
 from accounting.sources.readers import sge_records, sge_tasks
 from accounting.sources.readers.chunks import Chunk, parse_chunk
+from tests.accounting.ingest.helpers import ingest
 from tests.accounting.readers.samples import (
     CASES,
     LINES,
@@ -113,6 +115,18 @@ def test_no_cpu_time_depends_on_where_the_log_is_cut(monkeypatch, seed, jobs_kep
     assert (at_once == true_cpu) == (jobs_kept == 1000)
     for count in (1, 10, 60):
         assert stored_cpu(lines, sorted(rng.sample(range(len(lines)), count))) == at_once
+
+
+def test_a_log_that_is_read_as_it_grows_stores_every_tasks_cpu_time(db, tmp_path):
+    rng, log = Random(1), tmp_path / "accounting"
+    lines, true_cpu = drawn_log(rng, lateness=12)
+    content = "".join(lines)
+    for end in [*sorted(rng.sample(range(len(content)), 8)), len(content)]:
+        log.write_text(content[:end])
+        assert ingest("--format", "sge", "--benchmark", "HEPSPEC=10", log)["rejected"] == 0
+
+    jobs = Job.objects.exclude(job_id="8100")
+    assert {(job.job_id, job.end_time): job.cpu_duration for job in jobs} == true_cpu
 
 
 def test_a_site_that_logs_no_tasks_has_a_small_context_and_parses_nothing_for_it():

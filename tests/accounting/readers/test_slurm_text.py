@@ -133,6 +133,8 @@ FORGED = "|".join(named("x", JobID="99", NCPUS="9000").values())
         ("run\n2", ["6", "7", "8"]),
         (f"x\n{FORGED}\n", ["6", "7", "8"]),
         (f"x\n{FORGED}\nmore", ["6", "7", "8"]),
+        ("x\nJobID|Start\n", ["6", "7", "8"]),
+        ("x\ny\nprint JobID with start and elapsed\n", ["6", "7", "8"]),
         (f"x\n{FORGED}", ["6", "8"]),
         ("run\n2|b", ["6", "8"]),
     ],
