@@ -147,6 +147,6 @@ class AccountAdmin(ReadOnlyAdmin):
 @admin.register(Identity)
 class IdentityAdmin(ReadOnlyAdmin):
     personal_fields = ["dn", "local_user"]
-    list_display = ["id", "ce_id", "fqan", "token_group", "dn", "local_user", "site"]
+    list_display = ["id", "ce_id", "fqan", "dn", "local_user", "token_group", "site"]
     list_filter = ["site", "ce_id"]
     search_fields = ["ce_id", "fqan", "token_group", "dn"]

@@ -30,6 +30,7 @@ class NewBenchmarkForm(forms.ModelForm[Benchmark]):
 
     scale_by_htcondor_factor = forms.NullBooleanField(
         label="Scale by HTCondor's factor",
+        required=False,
         help_text="The same, for HTCondor's jobs only, as APEL's own client does.",
         widget=UnfoldAdminSelectWidget(
             choices=[("", "Yes, unless it names nodes"), ("true", "Yes"), ("false", "No")]

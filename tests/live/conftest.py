@@ -147,12 +147,12 @@ class Pool:
         self.run("condor_submit", "-", stdin=common + cleandoc(description))
 
 
-@pytest.fixture(scope="session")
-def pool():
+@contextmanager
+def started_pool(settings=""):
     root = Path(variable("LIVE_CONDOR_ROOT"))
     with TemporaryDirectory(dir=root / "tmp") as name:
         folder = Path(name)
-        shutil.copy(HERE / "condor_config", folder)
+        (folder / "condor_config").write_text((HERE / "condor_config").read_text() + settings)
         if os.getuid() == 0:
             shutil.chown(folder, "daemon")
         pool = Pool(root, folder)
@@ -163,3 +163,9 @@ def pool():
             pool.token = pool.run("condor_token_create", "-identity", "portal@example.org")
             yield pool
             pool.run("condor_off", "-fast", "-master")
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with started_pool() as pool:
+        yield pool

@@ -24,28 +24,26 @@ GROUP_MAP = r"""# Pilots first
 * /test/ dteam
 """
 ISSUER = "https://iam.example.org/"
+JOBS = [
+    ("ada", ISSUER, "7dee-38a3", "/astro/Role=pilot/Capability=NULL"),
+    ("ada", ISSUER, "7dee-38a3-0", "/astro"),
+    ("ada", "https://iamXexample.org/", "7dee-38a3", ""),
+    ("ada", "https://other.example.org/geo", "robot@example.org", "/geo"),
+    ("ada", "https://other.example.org/geo", "7dee-38a3", ""),
+    ("probe", ISSUER, "7dee-38a3", "/ops"),
+    ("probe2", "", "", ""),
+    ("MED042", "", "", "/biomed"),
+    ("bio42", "", "", ""),
+    ("a-test-1", "", "", "/dteam"),
+    ("ada", "https://test.example.org/", "9", "/dteam"),
+]
 
 
 def read(text):
     return read_group_map("a.map", BytesIO(text.encode()))
 
 
-@pytest.mark.parametrize(
-    ("owner", "issuer", "subject", "fqan"),
-    [
-        ("ada", ISSUER, "7dee-38a3", "/astro/Role=pilot/Capability=NULL"),
-        ("ada", ISSUER, "7dee-38a3-0", "/astro"),
-        ("ada", "https://iamXexample.org/", "7dee-38a3", ""),
-        ("ada", "https://other.example.org/geo", "robot@example.org", "/geo"),
-        ("ada", "https://other.example.org/geo", "7dee-38a3", ""),
-        ("probe", ISSUER, "7dee-38a3", "/ops"),
-        ("probe2", "", "", ""),
-        ("MED042", "", "", "/biomed"),
-        ("bio42", "", "", ""),
-        ("a-test-1", "", "", "/dteam"),
-        ("ada", "https://test.example.org/", "9", "/dteam"),
-    ],
-)
+@pytest.mark.parametrize(("owner", "issuer", "subject", "fqan"), JOBS)
 def test_the_rules_give_the_fqan_that_the_ce_would(owner, issuer, subject, fqan):
     identity = OwnIdentity("ce.example.org", subject, "", issuer)
     assert owner_of(batch_account(owner, ""), identity, read(GROUP_MAP).rules).fqan == fqan

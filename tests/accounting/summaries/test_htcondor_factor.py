@@ -17,8 +17,9 @@ def add(request, site):
     def through_form(fields):
         client = request.getfixturevalue("admin_client")
         page = "/admin/accounting/benchmark/add/"
-        untouched = client.get(page).context["adminform"].form[SCALES].value()
-        choice = {None: "", True: "true", False: "false"}[fields.get(SCALES, untouched)]
+        shown = client.get(page).context["adminform"].form[SCALES]
+        assert not shown.field.required
+        choice = {None: "", True: "true", False: "false"}[fields.get(SCALES, shown.value())]
         client.post(page, fields | {"site": site.pk, SCALES: choice})
 
     def through_api(fields):
