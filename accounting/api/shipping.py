@@ -77,6 +77,13 @@ class LogPieceSerializer(_ExactQuery):
     )
     is_last = serializers.BooleanField(help_text="The piece reaches the log's present end.")
     stamp = serializers.CharField(max_length=100, allow_blank=True, default="")
+    file = serializers.IntegerField(
+        min_value=1, max_value=2**50, required=False, help_text="The log's id, if it is known."
+    )
+    has_stopped = serializers.BooleanField(default=False, help_text="It is not expected to grow.")
+    is_cut_short = serializers.BooleanField(
+        default=False, help_text="It is from an archive that stops early."
+    )
 
 
 class RecordsPieceSerializer(_ExactQuery):
@@ -88,6 +95,10 @@ class RecordsPieceSerializer(_ExactQuery):
 
 class PieceReceiptSerializer(serializers.Serializer[Any]):
     offset = serializers.IntegerField(allow_null=True, help_text="Up to which a log is committed.")
+    next_offset = serializers.IntegerField(
+        allow_null=True, help_text="From where to send it next, unless all of it has been seen."
+    )
+    log = serializers.DictField(allow_null=True, help_text="What the log is now known by.")
     added = serializers.IntegerField(source="counts.added")
     ce_records = serializers.IntegerField(source="counts.ce_records")
     rejected = serializers.IntegerField(source="counts.rejected")
@@ -97,6 +108,9 @@ class PositionsSerializer(serializers.Serializer[Any]):
     format = serializers.CharField()
     look_back = serializers.IntegerField(help_text="How much a piece repeats before its offset.")
     logs = serializers.ListField(child=serializers.DictField())
+    corrected = serializers.ListField(
+        child=serializers.CharField(), help_text="The logs that are to replace stored jobs."
+    )
     bookmarks = serializers.DictField()
 
 

@@ -12,7 +12,7 @@ from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.domain.periods import start_of
 from accounting.models import Account, CeRecord, Identity, Job, LogFile, RejectedRecord, Tally
 from accounting.models.corrections import Forgetting
-from accounting.sources.files.stream import stamp_of
+from accounting.sources.shipper.script import UNSETTLED, stamp_of
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
 from accounting.sql.lookup import columns_where
@@ -73,7 +73,7 @@ def _remove_log_files(site: Site, first_kept: date) -> None:
     )
     last_grew_before = Q(latest_time=None, read_at__lt=datetime.fromtimestamp(before, UTC))
     old = LogFile.objects.filter(Q(latest_time__lt=before) | last_grew_before)
-    for file in old.filter(source__site=site, kind__in=LogFile.FOLLOWED, rejected_records=None):
+    for file in old.filter(source__site=site, kind__in=LogFile.LOCAL_LOGS, rejected_records=None):
         if file.kind == LogFile.Kind.UPLOAD or not _is_on_disk(file):
             file.delete()
 
@@ -86,7 +86,7 @@ def _is_on_disk(file: LogFile) -> bool:
         return False
     except OSError:
         return True
-    return stamp in file.stamps or not file.stamps
+    return stamp in file.stamps or stamp + UNSETTLED in file.stamps or not file.stamps
 
 
 def _trim_copy(forgetting: Forgetting, before: int) -> None:

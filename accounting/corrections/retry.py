@@ -10,8 +10,9 @@ from accounting.ingest.storing import Store
 from accounting.models import LogFile, RejectedRecord
 from accounting.sources.feeds import parse_records
 from accounting.sources.files import uploads
-from accounting.sources.files.following import added_to_counts
+from accounting.sources.files.checkpoints import added_to_counts
 from accounting.sources.files.rewinding import rewind
+from accounting.sources.readers.chunks import NOT_TO_BE_RETRIED
 from accounting.sql.locks import site_transaction
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Site
@@ -24,6 +25,7 @@ def retry_rejected(records: QuerySet[RejectedRecord], then: Callable[[Site], obj
     """
     stores: dict[int, Store] = {}
     passed, sites = 0, set()
+    records = records.exclude(reason__in=NOT_TO_BE_RETRIED)
     for pk in list(records.values_list("pk", flat=True)):  # one by one, as each may be 1 MB
         row = RejectedRecord.objects.filter(pk=pk)
         if not (record := row.select_related("file__source__site").first()):

@@ -18,13 +18,6 @@ class Malformed(ValueError):
     """A record that cannot be read. It costs only itself."""
 
 
-class Position(NamedTuple):
-    """How far a log has been read."""
-
-    offset: int = 0  # in the decompressed content
-    tail: str = ""  # a digest of the bytes just before it
-
-
 class Rejection(NamedTuple):
     line_index: int
     text: str

@@ -14,18 +14,14 @@ from accounting.models import LogFile
 from accounting.models.shippers import Shipper
 from accounting.sources.base import Feed
 from accounting.sources.bookmarks import bookmark_key
-from accounting.sources.shipper.pieces import (
-    LogFeed,
-    LogPiece,
-    RecordsFeed,
-    RecordsPiece,
-    look_back,
-)
+from accounting.sources.files.following import Cursor
+from accounting.sources.shipper.pieces import LogFeed, LogPiece, RecordsFeed, RecordsPiece
+from accounting.sources.shipper.script import TAIL_BYTES
 from portal.core.errors import Conflict, Refusal
 from portal.core.locks import exclusive
 from portal.core.text import storable
 
-# A shipper sends 4 MB at a time, and repeats up to 8 MB from before them.
+# A shipper sends 4 MB at a time.
 MAX_PIECE_BYTES = 16_000_000
 TOO_LARGE = f"A piece may have {MAX_PIECE_BYTES // 1_000_000} MB, before and after decompression."
 
@@ -33,19 +29,24 @@ TOO_LARGE = f"A piece may have {MAX_PIECE_BYTES // 1_000_000} MB, before and aft
 class Receipt(NamedTuple):
     counts: Counts
     offset: int | None = None  # up to which a log is committed
+    next_offset: int | None = None  # from where more of it is wanted
+    log: dict[str, Any] | None = None
 
 
 def positions(shipper: Shipper) -> dict[str, Any]:
     """Tell how far the portal has committed all that this shipper has sent."""
     _check_enabled(shipper)
-    logs, bookmarks = [], {}
+    logs, corrected, bookmarks = [], [], {}
     for file in shipper.files.all():
+        name = file.path.removeprefix(shipper.named(""))
         if file.kind == LogFile.Kind.SHIPPED_FILE:
-            logs.append(file.position._asdict() | {"head": file.head_digest, "stamps": file.stamps})
+            mark = Cursor(file, file.position).mark._asdict()
+            logs.append(mark | {"name": name, "stamps": file.finished_stamps})
+            corrected += [name] * file.awaits_replacing
         elif file.head_digest == bookmark_key(shipper.source, file.path):  # of the present format
-            bookmarks[file.path.removeprefix(shipper.named(""))] = file.bookmark
-    settings = {"format": shipper.source.format, "look_back": look_back(shipper.source)}
-    return settings | {"logs": logs, "bookmarks": bookmarks}
+            bookmarks[name] = file.bookmark
+    settings = {"format": shipper.source.format, "look_back": TAIL_BYTES}
+    return settings | {"logs": logs, "corrected": corrected, "bookmarks": bookmarks}
 
 
 def decompressed(body: bytes) -> bytes:
@@ -61,7 +62,12 @@ def decompressed(body: bytes) -> bytes:
 
 def receive_log(shipper: Shipper, piece: LogPiece) -> Receipt:
     feed = LogFeed(shipper, piece)
-    return Receipt(_store(shipper, feed), feed.offset)
+    counts = _store(shipper, feed)
+    if not feed.cursor:
+        return Receipt(counts, piece.offset)
+    position = feed.cursor.position
+    next_offset = position.next_offset if feed.wants_more else None
+    return Receipt(counts, position.offset, next_offset, feed.cursor.mark._asdict())
 
 
 def receive_records(shipper: Shipper, piece: RecordsPiece) -> Receipt:

@@ -5,13 +5,25 @@ from pathlib import Path
 from django.db import models
 from django.db.models import F, Q
 
-from accounting.domain.entries import Position
+from accounting.domain.positions import Position
 from accounting.models.sources import LogSource
 from portal.core.models import PortalModel
 
 COUNT_FIELDS = ("read", "stored", "duplicates", "skipped", "rejected", "frozen")
-POSITION_FIELDS = ("lines", "bytes_read", "bytes_waiting", "tail_digest", "stamps", "bookmark")
-PROGRESS_FIELDS = (*COUNT_FIELDS, *POSITION_FIELDS, "opening_digest", "rewound")
+POSITION_FIELDS = (
+    "bytes_read",
+    "bytes_cut",
+    "tail_digest",
+    "checksum",
+    "context",
+    "context_offset",
+)
+PROGRESS_FIELDS = (
+    *COUNT_FIELDS,
+    *POSITION_FIELDS,
+    *("lines", "bytes_waiting", "stamps", "bookmark", "rewound"),
+)
+STAMPS_KEPT = 4  # a log may be on disk as several copies
 
 
 class LogFile(PortalModel):
@@ -25,8 +37,9 @@ class LogFile(PortalModel):
         SHIPPED_FILE = "shipped_file"
         SHIPPED_RECORDS = "shipped_records"  # from a database, a folder or sacct on another host
 
-    # The kinds that the portal opens itself, and reads byte by byte.
-    FOLLOWED = (Kind.FILE, Kind.UPLOAD)
+    # The kinds that are read byte by byte, and those of them that the portal opens itself.
+    LOCAL_LOGS = (Kind.FILE, Kind.UPLOAD)
+    LOGS = (*LOCAL_LOGS, Kind.SHIPPED_FILE)
 
     owner_path = "source__site"
 
@@ -53,9 +66,16 @@ class LogFile(PortalModel):
     read_at = models.DateTimeField("last grew", null=True)
     head_digest = models.CharField(max_length=32, editable=False)
     tail_digest = models.CharField(max_length=32, editable=False)
-    # Of the files on disk that were read to their end. They are not opened again until they change.
+    # With those above, these four are the `position`.
+    bytes_cut = models.PositiveBigIntegerField(default=0, editable=False)
+    checksum = models.PositiveBigIntegerField(null=True, editable=False)
+    context = models.BinaryField(default=b"")
+    context_offset = models.PositiveBigIntegerField(default=0, editable=False)
+    # When its first record ended, in a format whose jobs may lie in several logs, or else 0.
+    first_end = models.PositiveBigIntegerField(default=0, editable=False)
+    # Of the files on disk that were read to their end.
     stamps = models.JSONField(default=list, editable=False)
-    # Of its first kilobyte, once that is read. It tells apart the logs that share a first line.
+    # Of its first kilobyte, once it has one. That tells apart the logs that share a first line.
     opening_digest = models.CharField(max_length=32, default="", editable=False)
     # Where reading resumes in what is not read byte by byte, such as a database or a folder.
     bookmark = models.JSONField(default=dict, editable=False)
@@ -83,7 +103,32 @@ class LogFile(PortalModel):
 
     @property
     def position(self) -> Position:
-        return Position(self.bytes_read, self.tail_digest)
+        offset = self.bytes_read
+        checksum, lag = self.checksum if offset else 0, offset - self.context_offset
+        return Position(
+            offset, self.bytes_cut, self.tail_digest, checksum, bytes(self.context), lag
+        )
+
+    @property
+    def host(self) -> str:
+        """The host whose shipper sent it, or nothing if it was read on the portal's."""
+        is_shipped = self.kind in (self.Kind.SHIPPED_FILE, self.Kind.SHIPPED_RECORDS)
+        return self.path.partition(":")[0] if is_shipped else ""
+
+    @property
+    def finished_stamps(self) -> list[str]:
+        """Those of the files that need not be opened again until they change."""
+        return [] if self.rewound or self.bytes_waiting else self.stamps
+
+    @property
+    def awaits_replacing(self) -> bool:
+        return self.replaces and (self.rewound or not self.bytes_read)
+
+    def add_stamp(self, stamp: str) -> None:
+        """Keep the latest stamp of each file, which its first part tells."""
+        if inode := stamp.partition(":")[0]:
+            others = [each for each in self.stamps if each.partition(":")[0] != inode]
+            self.stamps = [*others, stamp][-STAMPS_KEPT:]
 
     def start_over(self) -> None:
         """Drop the position, the counts and the rejected records. Call it in a transaction."""

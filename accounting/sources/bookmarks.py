@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounting.domain.counts import Counts
 from accounting.models import LogFile, LogSource, RejectedRecord
 from accounting.sources.base import Delivery
-from accounting.sources.files.following import added_to_counts
+from accounting.sources.files.checkpoints import added_to_counts
 from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Parsed
 from accounting.sources.shipper.script import Batch, digest
 from portal.core.errors import Conflict

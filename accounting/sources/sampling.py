@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from accounting.domain.columns import only
-from accounting.domain.entries import Position
+from accounting.domain.positions import Position
 from accounting.models import LogSource
 from accounting.sources.arc.feed import ArcFeed
 from accounting.sources.arc.rows import parse_rows
@@ -15,7 +15,7 @@ from accounting.sources.base import noting_errors, reader_for
 from accounting.sources.feeds import parse_records
 from accounting.sources.files.following import Log
 from accounting.sources.files.stream import open_log
-from accounting.sources.listing import Listing
+from accounting.sources.listing import SourceListing
 from accounting.sources.readers.chunks import Parsed, parse_chunk
 from accounting.sources.shipper.script import arc_batches, arc_rows, job_file_batches
 
@@ -57,22 +57,22 @@ class Sample:
         self.errors += feed.errors
 
     def _add_logs(self) -> None:
-        listing = Listing(self._source)
+        listing = SourceListing(self._source)
         self.errors += listing.errors
         batch_logs, ce_logs = [], []
         for log in listing.logs:
             with noting_errors(self.errors, log.name), open_log(log.path) as stream:
                 stream.check_format(reader_for(self._source))
                 if stream.is_ce_log:
-                    ce_logs.append((stream.status.st_mtime, log))
-                elif not stream.is_empty:
+                    ce_logs.append((log.path.stat().st_mtime, log))
+                elif stream.content.sample:
                     batch_logs.append(log)
         for log in batch_logs[:BATCH_LOGS_TRIED]:
             for records in () if self.jobs else self._start_of(log):
                 self._add(records)
         for folder, names in () if self.jobs else listing.job_files.items():
             with noting_errors(self.errors, folder):
-                for batch in job_file_batches(Path(folder), sorted(names)[:RECORDS_TRIED], {}):
+                for batch in job_file_batches(Path(folder), sorted(names)[:RECORDS_TRIED], 0, {}):
                     self._add(parse_records(self._source, batch.records))
         first_submitted = min((submitted for _, submitted, _ in self.jobs), default=0)
         recent_enough = [log for written, log in sorted(ce_logs) if written >= first_submitted]

@@ -12,7 +12,7 @@ from accounting.sources.base import Delivery, Feed, noting_errors
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files.following import Log
 from accounting.sources.files.parallel import parse_all
-from accounting.sources.listing import Listing
+from accounting.sources.listing import SourceListing
 from accounting.sources.readers.chunks import Chunk, Parsed
 from accounting.sources.shipper.script import (
     NO_ARC_DATABASE,
@@ -39,7 +39,7 @@ class ArcFeed(Feed):
                 yield from deliveries_of(file, parsed)
 
     def databases(self) -> list[Log]:
-        listing = Listing(self.source, self.paths)
+        listing = SourceListing(self.source, self.paths)
         self.errors += listing.errors
         logs = {log.name: log for log in listing.logs}
         named = [storable(Path(path).absolute()) for path in self.paths or self.source.patterns]

@@ -1,28 +1,19 @@
-"""Following a source's files: which have something new, and how far each has been read."""
+"""Following logs, local and shipped alike: which one each is, and how far it has been read."""
 
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
-
 from accounting.domain.counts import Counts
-from accounting.domain.entries import Position
-from accounting.models import LogFile, LogSource, RejectedRecord
-from accounting.models.files import COUNT_FIELDS
-from accounting.sources.base import noting_errors, reader_for
-from accounting.sources.files.cursors import Cursor, Cursors, opening_of
-from accounting.sources.files.stream import LogStream, open_log, stamp_of
-from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Chunk, Parsed
-from accounting.sources.shipper.script import SETTLING_SECONDS
-from portal.core.errors import Conflict
-
-STAMPS_KEPT = 4  # a log may be on disk as several copies
+from accounting.domain.positions import Position
+from accounting.models import LogFile, LogSource
+from accounting.sources.base import Delivery, reader_for
+from accounting.sources.files import checkpoints
+from accounting.sources.files.stream import LogStream
+from accounting.sources.readers.chunks import Chunk, Parsed
+from accounting.sources.shipper.script import Content, Mark, Marks
 
 
 class Log(NamedTuple):
@@ -36,17 +27,30 @@ class Stretch(NamedTuple):
     """The part of a file that one chunk is."""
 
     file: LogFile
-    start: Position
-    end: Position
-    bytes_done: int  # of the whole run, as on disk
+    end: int
+    replace: bool
+    checkpoint: Callable[[Parsed, Counts], None]
+
+    def delivery(self, records: Parsed, done: int, total: int) -> Delivery:
+        repeats = self.end <= max(self.file.reread_bytes, self.file.bytes_read)
+        checkpoint = partial(self.checkpoint, records)
+        return Delivery(records, checkpoint, done, total, self.replace, repeats)
+
+
+@dataclass(eq=False)
+class Cursor:
+    """How far a file has been handed out for parsing, which is ahead of what is stored."""
+
+    file: LogFile
+    position: Position
     replace: bool = False
-    opening: str = ""  # the file's `opening_digest` after it
-    starts_over: bool = False  # the file's counts are dropped first
+    is_rewound: bool = False  # in this run, which a second copy of the log must not repeat
 
     @property
-    def is_repeated(self) -> bool:
-        file = self.file
-        return self.end.offset <= max(file.reread_bytes, file.bytes_read)
+    def mark(self) -> Mark:
+        file, at = self.file, self.position
+        known_by = file.pk, file.head_digest, file.opening_digest
+        return Mark(*known_by, at.offset, at.cut, at.tail, at.checksum, file.stamps)
 
 
 class Visit(NamedTuple):
@@ -55,136 +59,99 @@ class Visit(NamedTuple):
     file: LogFile
     log: Log  # as which it was found
     bytes_waiting: int
-    stamp: str = ""  # if it is new, and can be relied on
+    stamp: str = ""
     has_news: bool = False
 
 
 class Follower:
-    def __init__(self, source: LogSource, logs: Iterable[Log], errors: list[str]) -> None:
-        self._source, self._errors = source, errors
-        self._cursors = Cursors()
-        self._by_stamp: dict[str, LogFile] = {}
+    """Makes no query until `finish`, since another thread may be the one to ask for a chunk."""
+
+    def __init__(self, source: LogSource, files: Iterable[LogFile]) -> None:
+        self._source, self._reader = source, reader_for(source)
+        self._cursors = [Cursor(file, file.position, file.replaces) for file in files]
+        self._marks: Marks[Cursor] = Marks()
+        self._by_stamp: dict[str, Cursor] = {}
+        for cursor in self._cursors:
+            self._marks[cursor] = cursor.mark
+            self._by_stamp |= dict.fromkeys(cursor.file.finished_stamps, cursor)
+        # By name, since a log that was corrected in place is no longer known by its content.
+        self._corrected = {each.file.path for each in self._cursors if each.file.awaits_replacing}
         self.visits: list[Visit] = []
-        files = source.files.filter(kind__in=LogFile.FOLLOWED)
-        for file in files:
-            self._cursors.add(Cursor(file, file.position), file.opening_digest)
-            self._by_stamp |= dict.fromkeys(() if file.rewound else file.stamps, file)
-        # By name too, since a log that was corrected in place is no longer known by its content.
-        self._replacing = {file.pk: file.path for file in files if file.replaces}
-        self._queue: list[tuple[bool, Log, int]] = []
-        names = set(self._replacing.values())
-        for log in logs:
-            # One that was rotated since it was listed is found by the next run, under its new name.
-            with noting_errors(self._errors, log.name), suppress(FileNotFoundError):
-                self._enqueue(log._replace(replace=log.replace or log.name in names))
-        self.bytes_in_all = sum(size for *_, size in self._queue)
 
-    def _enqueue(self, log: Log) -> None:
-        stamp = stamp_of(log.path.stat())
-        if not log.replace and (file := self._by_stamp.get(stamp)):
-            if stamp == file.stamps[-1] and file.path != log.name:
-                self.visits.append(Visit(file, log, file.bytes_waiting))
-            return
-        with open_log(log.path) as stream:
-            stream.check_format(reader_for(self._source))
-            if not stream.is_empty:
-                # CE logs go first, so that a job is written once, with its identity.
-                self._queue.append((not stream.is_ce_log, log, stream.status.st_size))
+    def is_corrected(self, log: Log) -> bool:
+        return log.replace or log.name in self._corrected
 
-    def chunks(self) -> Iterator[tuple[Stretch, Chunk]]:
-        """Give all that is new, with no query. A file that cannot be read holds up no other."""
-        bytes_before = 0
-        for _, log, size in sorted(self._queue):
-            with (
-                noting_errors(self._errors, log.name),
-                suppress(FileNotFoundError),
-                open_log(log.path) as stream,
-            ):
-                is_settled = stream.status.st_mtime < time.time() - SETTLING_SECONDS
-                cursor = self._cursor_for(log, stream)
-                file, began = cursor.file, cursor.position
-                for chunk, end in stream.chunks(reader_for(self._source), cursor.position):
-                    start, cursor.position = cursor.position, end
-                    done, opening = bytes_before + stream.bytes_done, opening_of(stream, end)
-                    self._cursors.add(cursor, opening)
-                    starts_over = cursor.is_rewound and not start.offset
-                    yield (
-                        Stretch(file, start, end, done, cursor.replace, opening, starts_over),
-                        chunk,
-                    )
-                if cursor.position == Position():
-                    self._cursors.add(cursor, "")
-                stamp = stamp_of(stream.status) if is_settled else ""
-                has_news = cursor.position != began
-                self.visits.append(Visit(file, log, stream.waiting_bytes, stamp, has_news))
-            bytes_before += size
+    def unchanged(self, log: Log, stamp: str) -> Cursor | None:
+        """Give the cursor of a file that need not be opened, and note any new name."""
+        cursor = None if self.is_corrected(log) else self._by_stamp.get(stamp)
+        if cursor and stamp == cursor.file.stamps[-1] and cursor.file.path != log.name:
+            self.visits.append(Visit(cursor.file, log, 0))
+        return cursor
 
-    @transaction.atomic
+    def find(self, log: Log, stream: LogStream) -> Cursor:
+        """Give the cursor that has come furthest along this log, or else a new one."""
+        stream.content.checked_size()
+        if not (cursor := self._marks.find(stream.content)):
+            file = LogFile(source=self._source, kind=log.kind, path=log.name)
+            file.head_digest, file.is_ce_log = stream.content.head, stream.is_ce_log
+            self._cursors.append(cursor := Cursor(file, Position()))
+        return cursor
+
+    def follow(
+        self, cursor: Cursor, log: Log, stream: LogStream
+    ) -> Iterator[tuple[Stretch, Chunk]]:
+        file, content = cursor.file, stream.content
+        file.opening_digest = content.opening
+        if not self._reader.needs_context:
+            cursor.position = cursor.position._replace(context_lag=0)
+        yield from self._rewinding(cursor, log)
+        self._carry_context_over(cursor, content)
+        began = cursor.position
+        self._marks[cursor] = cursor.mark
+        for chunk, end in stream.chunks(self._reader, began):
+            start, cursor.position = cursor.position, end
+            self._marks[cursor] = cursor.mark
+            checkpoint = partial(checkpoints.advance, file, start, end)
+            yield Stretch(file, end.offset, cursor.replace, checkpoint), chunk
+        if stream.waiting_bytes is not None:
+            stamp = "" if content.is_cut_short else content.stamp
+            has_news = cursor.position.tail != began.tail
+            self.visits.append(Visit(file, log, stream.waiting_bytes, stamp, has_news))
+
     def finish(self) -> None:
         """Mark the files as read. Call it only once every chunk is stored."""
         for file, log, bytes_waiting, stamp, _ in self.visits:
-            _begin(file)
             file.kind, file.path, file.bytes_waiting = log.kind, log.name, bytes_waiting
-            if stamp:
-                file.stamps = [*file.stamps, stamp][-STAMPS_KEPT:]
-        LogFile.objects.bulk_update(
-            {visit.file for visit in self.visits},
-            ["kind", "path", "bytes_waiting", "stamps"],
-            batch_size=100,
-        )
-        seen = {part for visit in self.visits for part in (visit.file.pk, visit.log.name)}
-        replaced = [pk for pk, name in self._replacing.items() if pk in seen or name in seen]
-        LogFile.objects.filter(pk__in=replaced).update(replaces=False)
+            file.add_stamp(stamp)
+        checkpoints.finish(list({id(visit.file): visit.file for visit in self.visits}.values()))
 
-    def _cursor_for(self, log: Log, stream: LogStream) -> Cursor:
-        if not (cursor := self._cursors.find(stream)):
-            new = LogFile(
-                source=self._source,
-                kind=log.kind,
-                path=log.name,
-                is_ce_log=stream.is_ce_log,
-                head_digest=stream.head,
-            )
-            cursor = Cursor(new, Position())
-        file = cursor.file
-        cursor.replace |= log.replace or file.replaces
-        if (log.replace or file.rewound) and not cursor.is_rewound:
+    def _rewinding(self, cursor: Cursor, log: Log) -> Iterator[tuple[Stretch, Chunk]]:
+        if self.is_corrected(log):
+            cursor.replace = True
+            for other in self._cursors if log.name in self._corrected else ():
+                # Or an uncorrected copy would put the old jobs back.
+                other.replace &= other is cursor or other.file.path != log.name
+        elif not cursor.file.rewound:
+            return
+        if not cursor.is_rewound:
             cursor.position, cursor.is_rewound = Position(), True
-        return cursor
+            checkpoint = partial(checkpoints.start_over, cursor.file, log.name, cursor.replace)
+            yield Stretch(cursor.file, 0, False, lambda *_: checkpoint()), Chunk(b"")
+
+    def _carry_context_over(self, cursor: Cursor, content: Content) -> None:
+        """Begin a log with the tasks that were waiting when the one before it was rotated."""
+        file, first_end = cursor.file, content.first_end(self._source.format)
+        if first_end and not (file.first_end and cursor.position.offset):
+            earlier = [
+                each
+                for each in self._cursors
+                # A corrected log's first record ends when that of its old self does.
+                if each is not cursor and 0 < each.file.first_end <= first_end - cursor.replace
+            ]
+            if before := max(earlier, key=_lateness, default=None):
+                cursor.position = cursor.position._replace(context=before.position.context)
+        file.first_end = first_end
 
 
-def advance(stretch: Stretch, batch: Parsed, counts: Counts) -> None:
-    """Move a file's position past a batch, in the transaction that stores the batch."""
-    file = stretch.file
-    _begin(file, starts_over=stretch.starts_over)
-    times = (batch.jobs["end_time"], batch.submissions["timestamp"], [file.latest_time or 0])
-    file.latest_time = int(np.concatenate(times).max()) or None
-    if not LogFile.objects.filter(pk=file.pk, bytes_read=stretch.start.offset).update(
-        bytes_read=stretch.end.offset,
-        tail_digest=stretch.end.tail,
-        lines=F("lines") + batch.line_feeds,
-        read_at=timezone.now(),
-        opening_digest=stretch.opening,
-        latest_time=file.latest_time,
-        **added_to_counts(counts),
-    ):
-        raise Conflict(f"{file.path} was reset or deleted while it was being read.")
-    room = max(MAX_REJECTIONS_KEPT - file.rejected, 0)
-    RejectedRecord.objects.bulk_create(
-        RejectedRecord(file=file, line=file.lines + index + 1, text=text, reason=reason)
-        for index, text, reason in batch.rejections[:room]
-    )
-    file.lines += batch.line_feeds
-    file.rejected += batch.rejected
-
-
-def _begin(file: LogFile, *, starts_over: bool = False) -> None:
-    if file.pk is None:
-        file.save()
-    elif starts_over:
-        file.start_over()
-
-
-def added_to_counts(counts: Counts) -> dict[str, object]:
-    changes = vars(counts) | {"stored": counts.added + counts.ce_records + counts.replaced}
-    return {name: F(name) + changes[name] for name in COUNT_FIELDS}
+def _lateness(cursor: Cursor) -> tuple[int, int]:
+    return cursor.file.first_end, cursor.position.offset

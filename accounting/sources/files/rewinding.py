@@ -10,10 +10,10 @@ from accounting.models import LogFile
 def rewind(files: QuerySet[LogFile], *, replace: bool = False) -> None:
     """Have the next run read these from their start.
 
-    A followed file keeps its counts and rejected records until a run finds it again.
+    A log keeps its counts and rejected records until a run finds it again.
     """
     if replace:
         files.update(replaces=True)
-    files.filter(kind__in=LogFile.FOLLOWED).update(rewound=True)
-    for file in files.exclude(kind__in=LogFile.FOLLOWED):
+    files.filter(kind__in=LogFile.LOGS).update(rewound=True)
+    for file in files.exclude(kind__in=LogFile.LOGS):
         file.start_over()

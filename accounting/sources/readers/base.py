@@ -100,6 +100,10 @@ class Reader(ABC):
         """Whether a file of this name is written all at once, so that its end ends a record."""
         return False
 
+    def is_ended_by_file(self, record: bytes, sample: bytes) -> bool:
+        """Whether the last record of a finished log lacks only what would part it from another."""
+        return False
+
     def sections(self, data: bytes | memoryview) -> Sequence[tuple[int, "Reader"]]:
         """Give each place in a chunk from which another reader applies, starting with 0."""
         return [(0, self)]

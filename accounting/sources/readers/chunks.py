@@ -24,13 +24,18 @@ BLOCK_BYTES = 512 << 10
 SHORTEST_USUAL_LINE = 16  # on average; a block of shorter ones would take much memory to match
 LINE_FEED = re.compile(b"\n")
 
+CUT_BY_END = "The file ends within this record."
+TOO_MANY_SECTIONS = f"The columns change more than {MAX_SECTIONS} times in this part of the file."
+# The text that is kept does not show these faults, so by itself it would pass with wrong figures.
+NOT_TO_BE_RETRIED = (CUT_BY_END, TOO_MANY_SECTIONS)
+
 
 class Chunk(NamedTuple):
     """Consecutive records of one log."""
 
     data: bytes | memoryview
     starts_mid_line: bool = False  # what precedes the first line feed was dealt with before
-    is_cut: bool = False  # a last record that is unfinished, and always will be
+    is_cut: bool = False  # it is one last record, which is unfinished and not expected to grow
     context: bytes = b""  # the reader's, as the log before the chunk leaves it
     line_begun: bytes = b""  # if it starts within a line, what it lacks of that line
 
@@ -90,12 +95,14 @@ def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Parsed:
     data, reader = memoryview(chunk.data), replace(reader, context=chunk.context)
     start = _resumption(reader, chunk.line_begun, data) if chunk.starts_mid_line else 0
     line_feeds, data = _count_line_feeds(data[:start]), data[start:]
+    if chunk.is_cut:
+        text = as_text(bytes(data))
+        cut = [Rejection(line_feeds, reader.with_context(text), CUT_BY_END)] if text.strip() else []
+        return replace(parse_chunk(reader, now, Chunk(b"")), rejections=cut, rejected=len(cut))
     sections = reader.sections(data)[: MAX_SECTIONS + 1]
     parts: list[Parsed] = []
     for (start, its_reader), (end, _) in pairwise([*sections, (len(data), reader)]):
-        fault = "The file ends within this record." if chunk.is_cut else ""
-        if len(parts) == MAX_SECTIONS:
-            fault = f"The columns change more than {MAX_SECTIONS} times in this part of the file."
+        fault = TOO_MANY_SECTIONS if len(parts) == MAX_SECTIONS else ""
         parts.append(_Parsing(its_reader, now, fault, line_feeds).parsed(data[start:end]))
         line_feeds = parts[-1].line_feeds
     return Parsed(

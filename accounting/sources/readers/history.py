@@ -49,6 +49,10 @@ BETWEEN_ADS = re.compile(r"\n(?:\*\*\*.*+)?\n++")
 JOB_ID_LINE = re.compile("^GlobalJobId *=", re.MULTILINE | re.IGNORECASE | re.ASCII)
 PER_JOB_FILE = re.compile(r"history\..*[0-9]\.[0-9]")
 SAMPLE_BYTES = 16 << 10
+IN_EVERY_AD = {
+    b"globaljobid", b"enteredcurrentstatus", b"remotewallclocktime", b"remoteusercpu",
+    b"remotesyscpu", b"requestcpus",
+}  # fmt: skip
 
 
 def _usual_ad() -> str:
@@ -176,6 +180,12 @@ class HistoryReader(Reader):
 
     def is_whole_file(self, name: str) -> bool:
         return PER_JOB_FILE.search(name) is not None
+
+    def is_ended_by_file(self, record: bytes, sample: bytes) -> bool:
+        """In a log with lines of stars, an ad that has none is cut short."""
+        names = {line.partition(b"=")[0].strip().lower() for line in record.split(b"\n")}
+        has_banners = f"\n{BANNER}".encode() in sample
+        return record.endswith(b"\n") and not has_banners and names >= IN_EVERY_AD
 
 
 def is_history(data: bytes | memoryview) -> bool:

@@ -150,6 +150,9 @@ class HTCondorReader(Reader):
     def is_whole_file(self, name: str) -> bool:
         return self._history.is_whole_file(name)
 
+    def is_ended_by_file(self, record: bytes, sample: bytes) -> bool:
+        return self._history.is_ended_by_file(record, sample)
+
     def sections(self, data: bytes | memoryview) -> Sequence[tuple[int, Reader]]:
         return [(0, self._history if is_history(data) else self)]
 

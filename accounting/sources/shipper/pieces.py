@@ -1,41 +1,48 @@
 """What a shipper sends in one request, as a feed."""
 
 import time
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from dataclasses import dataclass
-from functools import partial
-from tempfile import TemporaryFile
-from typing import Any
+from pathlib import Path
 
-from accounting.models import LogFile, LogSource
+from django.db.models import Q, QuerySet
+
+from accounting.models import LogFile
 from accounting.models.shippers import Shipper
 from accounting.sources.base import Delivery, Feed, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.feeds import parse_records
-from accounting.sources.files.following import STAMPS_KEPT, Stretch, advance
+from accounting.sources.files.following import Cursor, Follower, Log
 from accounting.sources.files.stream import LogStream
-from accounting.sources.readers.chunks import MAX_RECORD_LENGTH, parse_chunk
-from accounting.sources.shipper.script import TAIL_BYTES, Batch, Bookmark
+from accounting.sources.readers.chunks import parse_chunk
+from accounting.sources.shipper.script import (
+    SAMPLE_BYTES,
+    TAIL_BYTES,
+    Batch,
+    Bookmark,
+    Content,
+    Mark,
+)
 from portal.core.errors import Conflict, Refusal
-from portal.core.files import data_folder
 
 ASK_AGAIN = "The next run asks the portal again."
-
-
-def look_back(source: LogSource) -> int:
-    """How many bytes before its offset a piece repeats. Grid Engine logs a job's tasks there."""
-    return 8 << 20 if source.format == "sge" else TAIL_BYTES
+TOO_OLD = (
+    "This shipper is too old to carry on with this log. Open the host under Logs > Shippers, "
+    "and choose Install again. Nothing is lost or sent twice."
+)
 
 
 @dataclass(frozen=True)
 class LogPiece:
     name: str
-    data: bytes  # the log's first `sample` bytes, what precedes `offset`, and what follows it
+    data: bytes  # the log's first `sample` bytes, the tail before `offset`, and what follows it
     sample: int
     offset: int
     is_last: bool
-    stamp: str  # of the file, if it has settled
+    stamp: str
+    file: int | None = None  # which the shipper has found the log to be
+    has_stopped: bool = False
+    is_cut_short: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,76 +68,75 @@ class RecordsFeed(Feed):
         yield from deliveries_of(file, [(batch, parse_records(self.source, piece.data))])
 
 
+class PieceContent(Content):
+    """As much of a log as a piece holds."""
+
+    def __init__(self, piece: LogPiece) -> None:
+        self._piece, self._start = piece, max(piece.offset - TAIL_BYTES, 0)
+        self._data = piece.data[piece.sample :]
+        self.sample = piece.data[: piece.sample] if piece.sample else self.read(0, SAMPLE_BYTES)
+        self.stamp, self.has_stopped = piece.stamp, piece.has_stopped
+        self.is_cut_short = piece.is_cut_short
+
+    def read(self, offset: int, size: int) -> bytes:
+        start = offset - self._start
+        return self._data[start : start + size] if start >= 0 else b""
+
+    def checked_size(self) -> int | None:
+        return self._start + len(self._data) if self._piece.is_last else None
+
+    def has(self, offset: int) -> bool:
+        return self._start <= max(offset - TAIL_BYTES, 0) and offset <= self._start + len(
+            self._data
+        )
+
+    def passes(self, mark: Mark) -> bool:
+        """Check as much as the piece allows. For the rest, the shipper has seen the whole log."""
+        if self._piece.file is not None:
+            return mark.id == self._piece.file and (not self.has(mark.end) or super().passes(mark))
+        return super().passes(mark) and (bool(self._start) or self.is_unedited(mark))
+
+
 class LogFeed(Feed):
-    """Puts a piece in its place in a sparse file, and reads that as it would the log itself."""
+    """Follows a log as a local one is followed, as far as the piece goes."""
 
     def __init__(self, shipper: Shipper, piece: LogPiece) -> None:
         super().__init__(shipper.source)
-        self._name, self._piece, self._files = shipper.named(piece.name), piece, shipper.files
-        self.offset = piece.offset  # up to which the log is committed
+        self._shipper, self._piece = shipper, piece
+        self._log = Log(Path(piece.name), shipper.named(piece.name), kind=LogFile.Kind.SHIPPED_FILE)
+        self.cursor: Cursor | None = None
+        self.wants_more = False
 
     def deliveries(self) -> Generator[Delivery, None, None]:
         if self.source.is_arc:
             raise Refusal("This source reads ARC's database, and no log.")
-        reader = reader_for(self.source)
-        with self._stream() as stream:
-            stream.check_format(reader)
-            file = self._file_of(stream)
-            position = file.position
-            for chunk, end in stream.chunks(reader, position):
-                stretch, position = Stretch(file, position, end, 0), end
-                records = parse_chunk(reader, int(time.time()), chunk)
-                checkpoint = partial(advance, stretch, records)
-                yield Delivery(records, checkpoint, 1, 1, file.replaces, stretch.is_repeated)
-        self.offset = position.offset
-        if self._piece.is_last:
-            self._note_end(file, stream.waiting_bytes)
+        content = PieceContent(self._piece)
+        follower = Follower(self.source, self._files_like(content))
+        self.cursor = follower.unchanged(self._log, content.stamp)
+        if not self.cursor and (content.sample or self._piece.offset):
+            yield from self._follow(follower, LogStream(content, self._log.path.name))
+        follower.finish()
 
-    @contextmanager
-    def _stream(self) -> Iterator[LogStream]:
+    def _follow(self, follower: Follower, stream: LogStream) -> Generator[Delivery, None, None]:
+        piece, reader = self._piece, reader_for(self.source)
+        stream.check_format(reader)
+        self.cursor = cursor = follower.find(self._log, stream)
+        if piece.offset and cursor.file.pk is None:
+            raise Conflict(f"The portal is not at byte {piece.offset:,} of this log. {ASK_AGAIN}")
+        for stretch, chunk in follower.follow(cursor, self._log, stream):
+            yield stretch.delivery(parse_chunk(reader, int(time.time()), chunk), 1, 1)
+        self.wants_more = stream.waiting_bytes is None
+        if self.wants_more and cursor.position.context_lag and piece.file is None:
+            raise Refusal(TOO_OLD)
+
+    def _files_like(self, content: Content) -> QuerySet[LogFile]:
+        """Give the few that the piece may bear on, of the thousands that a host may have."""
         piece = self._piece
-        if piece.offset and not self._files.filter(bytes_read=piece.offset).exists():
-            raise self._wrong_offset()
-        tail_length = min(piece.offset, look_back(self.source))
-        sparse: Any
-        with TemporaryFile(dir=data_folder("uploads"), prefix=".") as sparse:
-            sparse.write(piece.data[: piece.sample])
-            sparse.seek(piece.offset - tail_length)
-            sparse.write(piece.data[piece.sample : piece.sample + tail_length])
-            sparse.write(self._whole_jobs(piece.data[piece.sample + tail_length :]))
-            sparse.truncate()
-            sparse.seek(0)
-            if (stream := LogStream(sparse)).compressed:
-                raise Refusal("The log is compressed twice.")
-            yield stream
-
-    def _whole_jobs(self, new: bytes) -> bytes:
-        """Leave a job that the next piece continues to that piece, unless it is past all limits."""
-        piece = self._piece
-        reader = reader_for(self.source).after(piece.data[: piece.sample])
-        end = len(new) if piece.is_last else reader.chunk_end(new)
-        return new[:end] if len(new) - end <= MAX_RECORD_LENGTH else new
-
-    def _file_of(self, stream: LogStream) -> LogFile:
-        files = {file.position: file for file in self._files.filter(head_digest=stream.head)}
-        position = stream.furthest(files)
-        if position.offset < self._piece.offset:
-            raise self._wrong_offset()
-        return files.get(position) or LogFile(
-            source=self.source,
-            kind=LogFile.Kind.SHIPPED_FILE,
-            path=self._name,
-            is_ce_log=stream.is_ce_log,
-            head_digest=stream.head,
-        )
-
-    def _note_end(self, file: LogFile, bytes_waiting: int) -> None:
-        file.path, file.bytes_waiting, file.replaces = self._name, bytes_waiting, False
-        if self._piece.stamp:
-            file.stamps = [*file.stamps, self._piece.stamp][-STAMPS_KEPT:]
-        noted = ["path", "bytes_waiting", "replaces", "stamps"]
-        file.save(update_fields=noted if file.pk else None)
-
-    def _wrong_offset(self) -> Conflict:
-        offset = self._piece.offset
-        return Conflict(f"The portal is not at byte {offset:,} of this log. {ASK_AGAIN}")
+        if piece.file is None:
+            wanted = Q(head_digest=content.head, opening_digest__in=("", content.opening))
+        else:
+            wanted = Q(pk=piece.file)
+        wanted |= Q(path=self._log.name, replaces=True)
+        if piece.offset <= SAMPLE_BYTES:  # it may carry on from another log
+            wanted |= Q(first_end__gt=0)
+        return self._shipper.files.filter(wanted, kind=LogFile.Kind.SHIPPED_FILE)

@@ -6,18 +6,17 @@
 It changes nothing on this host and remembers nothing. Each run asks the portal how far it has
 committed and carries on from there, so it can be killed at any moment.
 
-This one file needs only the standard library of Python 3.9. The portal reads ARC's databases and
-HTCondor's per-job files on its own host with the same functions.
+This one file needs only the standard library of Python 3.9. The portal lists, opens and knows the
+logs on its own host with the same code. What their bytes mean is for the portal alone to say.
 """
 
-# ruff: noqa: B905, PTH123, PTH207
-# Python 3.9 has no strict zip, and its pathlib takes no flags and no full pattern.
+# ruff: noqa: B905, PTH123
+# Python 3.9 has no strict zip, and its pathlib takes no flags.
 
 from __future__ import annotations
 
 import argparse
 import bz2
-import glob
 import gzip
 import json
 import os
@@ -40,8 +39,10 @@ from functools import cache
 from hashlib import blake2b, sha256
 from http.client import HTTPException
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from stat import S_ISREG
+from typing import Any, Generic, NamedTuple, TypeVar
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -70,6 +71,303 @@ class Batch(NamedTuple):
 
 def digest(data: bytes) -> str:
     return blake2b(data, digest_size=16).hexdigest()
+
+
+# Listing
+
+WILDCARD = re.compile(r"[*?[]")
+# It is named by ClusterId and ProcId, or by GlobalJobId. A rotated history is named by a time.
+JOB_FILE = re.compile(r"history\.(\d+\.\d+|.+#\d+\.\d+#\d+)")
+# In HTCondor's SPOOL:
+SPOOL_MARKS = ("spool_version", "job_queue.log")
+SANDBOXES = re.compile(r"\d+|local_univ_execute|checkpoint-cleanup")
+
+
+class Listing:
+    """The files that some paths name at this moment."""
+
+    def __init__(self, log_format: str) -> None:
+        # A file that changes after this time may be missing from the listing.
+        self.complete_until = time.time_ns() - SETTLING_SECONDS * 10**9
+        self.files: dict[str, Path] = {}  # under each name, the file that it leads to
+        # The names of HTCondor's per-job files in each folder, which may have none.
+        self.job_files: dict[str, set[str]] = {}
+        self._has_job_files = log_format == "htcondor"
+
+    def add_pattern(self, pattern: str) -> None:
+        if not (found := _matches(Path(pattern).absolute())):
+            raise Unreadable("There is no such file or folder, or it cannot be listed.")
+        for path in [path for path in found if not self._sets_aside(str(path.parent), path.name)]:
+            if WILDCARD.search(Path(pattern).name):  # which may have matched per-job files before
+                self._job_files_in(str(path.parent))
+            self.add(path)
+
+    def add(self, path: Path) -> None:
+        """Add a file, or all in a folder and its subfolders. No link to a subfolder is followed."""
+        if not self.may_read(real := Path(os.path.realpath(path))):
+            return
+        if not real.is_dir():
+            self.files[str(path)] = real
+            return
+        entries = os.scandir(folder := str(path))
+        self._job_files_in(folder)
+        others = [entry for entry in entries if not self._sets_aside(folder, entry.name)]
+        for entry in sorted(others, key=attrgetter("name")):
+            is_wanted = entry.is_dir(follow_symlinks=False) or Path(entry).is_file()
+            if is_wanted and not _is_left_out(Path(entry)):
+                self.add(Path(entry))
+
+    def may_read(self, path: Path) -> bool:
+        return True
+
+    def _sets_aside(self, folder: str, name: str) -> bool:
+        """Note a per-job file, at a tenth of the cost of adding it as a log."""
+        if is_job_file := self._has_job_files and JOB_FILE.fullmatch(name) is not None:
+            self._job_files_in(folder).add(name)
+        return is_job_file
+
+    def _job_files_in(self, folder: str) -> set[str]:
+        if self._has_job_files and folder not in self.job_files and self.may_read(Path(folder)):
+            self.job_files[folder] = set()
+        return self.job_files.get(folder, set())
+
+
+def _matches(pattern: Path) -> list[Path]:
+    if not WILDCARD.search(str(pattern)):
+        return [pattern] if pattern.exists() else []
+    # Like a shell, take ** that is not a whole piece for a single star.
+    parts = (part if part == "**" else re.sub(r"\*+", "*", part) for part in pattern.parts[1:])
+    return sorted(path for path in Path("/").glob("/".join(parts)) if not _is_left_out(path))
+
+
+def _is_left_out(path: Path) -> bool:
+    """rsync writes into hidden files."""
+    return path.name.startswith(".") or is_spool_state(path)
+
+
+def is_spool_state(path: Path) -> bool:
+    """Whether this is a daemon's state, or a folder of users' files, beside a schedd's history."""
+    if "history" in path.name and not path.name.startswith("schedd_daemon_history"):
+        return False
+    if not any(os.path.lexists(path.parent / mark) for mark in SPOOL_MARKS):
+        return False
+    return not path.is_dir() or SANDBOXES.fullmatch(path.name) is not None
+
+
+# A log's bytes
+
+SAMPLE_BYTES = 16 << 10
+HEAD_BYTES = 256
+OPENING_BYTES = 1024
+TAIL_BYTES = 64 << 10
+UNSETTLED = "?"  # ends the stamp of a file that may still change without a new time
+# No writer pauses for so long within a record.
+STOPPED_SECONDS = HOUR
+ARCHIVES: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open}
+# Real logs shrink 10 to 50 times.
+MAX_EXPANSION = 250
+FREE_EXPANSION_BYTES = 64 << 20
+# In a Grid Engine record, the seconds of its end, whatever fractions follow them.
+GRID_ENGINE_END = re.compile(rb'(?:(?::\d{10,13}){2}:|"end_time" ?: ?)(\d{10})')
+
+
+class Content:
+    """A log's bytes, once they are decompressed."""
+
+    sample: bytes  # its start
+    # A text that changes when the file is written to, but not when it is renamed.
+    stamp: str
+    is_archive = False
+    is_cut_short = False  # as an archive is while it is being written
+    has_stopped = False  # it is not expected to grow
+
+    def read(self, offset: int, size: int) -> bytes:
+        raise NotImplementedError
+
+    def checked_size(self) -> int | None:
+        """Give the size, if the log's end is at hand."""
+        raise NotImplementedError
+
+    def has(self, offset: int) -> bool:
+        """Tell whether what follows this offset is at hand, with the tail before it."""
+        return True
+
+    @property
+    def head(self) -> str:
+        return digest(self.sample[:HEAD_BYTES].partition(b"\n")[0])
+
+    @property
+    def opening(self) -> str:
+        return digest(self.sample[:OPENING_BYTES]) if len(self.sample) >= OPENING_BYTES else ""
+
+    def first_end(self, log_format: str) -> int:
+        """Give when the first record ended, if a job's records may lie in several logs, or 0."""
+        found = GRID_ENGINE_END.search(self.sample) if log_format == "sge" else None
+        return int(found[1]) if found else 0
+
+    def tail(self, offset: int) -> bytes:
+        start = max(offset - TAIL_BYTES, 0)
+        return self.read(start, offset - start)
+
+    def passes(self, mark: Mark) -> bool:
+        """Tell whether this is the log that was read up to the mark."""
+        return not mark.end or digest(self.tail(mark.end)) == mark.tail
+
+    def is_unedited(self, mark: Mark) -> bool:
+        """Compare all that was read, which costs as much as reading it."""
+        if mark.checksum is None:
+            return True
+        checksum = 0
+        for start in range(0, mark.offset, PIECE_BYTES):
+            checksum = zlib.crc32(self.read(start, min(PIECE_BYTES, mark.offset - start)), checksum)
+        return checksum == mark.checksum
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+@contextmanager
+def open_content(path: Path) -> Iterator[FileContent]:
+    """`path` has been resolved and checked, so a link that has taken its place is not followed."""
+    with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        yield FileContent(file)
+
+
+class FileContent(Content):
+    """That of a plain, gzip or bzip2 file."""
+
+    def __init__(self, file: Any) -> None:
+        self.status = status = os.fstat(file.fileno())
+        if not S_ISREG(status.st_mode):
+            raise Unreadable("This is not an ordinary file.")
+        self._file = self._stream = file
+        for magic, opener in ARCHIVES.items():
+            if re.match(magic, file.peek()):
+                self._stream, self.is_archive = opener(file), True
+        self._latest, self._latest_start = b"", 0
+        self._size = None if self.is_archive else status.st_size
+        age = time.time() - status.st_mtime
+        self.stamp = stamp_of(status) + UNSETTLED * (age <= SETTLING_SECONDS)
+        self.has_stopped = self.is_archive or age > STOPPED_SECONDS
+        self.sample = self.read(0, SAMPLE_BYTES)
+
+    def read(self, offset: int, size: int) -> bytes:
+        try:
+            if self.is_archive:
+                return self._decompress(offset, size)
+            self._file.seek(offset)
+            return self._file.read(size)
+        except (OSError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise Unreadable(f"The file cannot be read: {cause}.") from error
+
+    def _decompress(self, offset: int, size: int) -> bytes:
+        """Keep what was read last, since an archive can go back only by starting again."""
+        skipped = offset - self._latest_start
+        blocks = [self._latest[skipped:] if skipped >= 0 else b""]
+        missing = size - len(blocks[0])
+        try:
+            self._stream.seek(offset + len(blocks[0]))
+            # read() would lose what it had gathered on meeting the end of a file that is cut short.
+            while missing > 0 and (block := self._stream.read1(missing)):
+                blocks.append(block)
+                missing -= len(block)
+        except EOFError:
+            self.is_cut_short, self.has_stopped = True, False
+        self._latest, self._latest_start = b"".join(blocks), offset
+        return self._latest[:size]
+
+    def checked_size(self) -> int:
+        """Decompress all of an archive first, as only the checksum at its end can show damage."""
+        if self._size is None:
+            limit, size = max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.status.st_size), 0
+            while size <= limit and (block := self.read(size, 1 << 20)):
+                size += len(block)
+            if size > limit:
+                raise Unreadable(
+                    f"The file expands to more than {MAX_EXPANSION} times its size, as no log does."
+                )
+            self._size = size
+        return self._size
+
+    def refuse_if_cut_short(self) -> None:
+        if self.is_cut_short:
+            raise Unreadable("The compressed data stops early. What it holds was read.")
+
+    def passes(self, mark: Mark) -> bool:
+        """A live log is not compared in full at every run. It is once it does more than grow."""
+        earlier = (stamp.split(":") for stamp in mark.seen_as)
+        has_grown = not self.is_archive and any(
+            inode == str(self.status.st_ino) and int(size) < self.status.st_size
+            for inode, size, _ in earlier
+        )
+        return super().passes(mark) and (has_grown or self.is_unedited(mark))
+
+
+# How far a log has been read
+
+Key = TypeVar("Key")
+
+
+class Mark(NamedTuple):
+    """What a log is known by, so that it is carried on with whatever has become of its name."""
+
+    id: int | None
+    head: str  # a digest of its first line
+    opening: str  # and of its first kilobyte, if that is known
+    offset: int  # up to which it has been read
+    cut: int  # the bytes after that, of a last record that was rejected as cut short
+    tail: str  # a digest of the bytes just before the end of those
+    checksum: int | None  # the CRC-32 of all before the offset, if that is known
+    seen_as: Sequence[str]  # the stamps of the files that held it
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.cut
+
+
+class Marks(Generic[Key]):
+    """Files marks by their logs' starts, since thousands of logs may share a first line."""
+
+    def __init__(self) -> None:
+        self._marks: dict[Key, Mark] = {}
+        self._by_start: dict[str, dict[Key, None]] = defaultdict(dict)  # ordered sets
+        # By first line, the lengths of the starts that are shorter than an opening.
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+
+    def __getitem__(self, key: Key) -> Mark:
+        return self._marks[key]
+
+    def __setitem__(self, key: Key, mark: Mark) -> None:
+        if key in self._marks:
+            del self._by_start[self._start_of(self._marks[key])][key]
+        self._marks[key] = mark
+        self._by_start[self._start_of(mark)][key] = None
+        if mark.end < OPENING_BYTES:
+            self._lengths[mark.head].add(mark.end)
+
+    def find(self, content: Content) -> Key | None:
+        """Give the key of the mark that is furthest along this log."""
+        lengths = (OPENING_BYTES, *self._lengths[head := content.head])
+        starts = {head, *(head + digest(content.sample[:length]) for length in lengths)}
+        keys = [key for start in sorted(starts) for key in self._by_start.get(start, ())]
+        keys.sort(key=lambda key: self._marks[key].end, reverse=True)
+        return next((key for key in keys if content.passes(self._marks[key])), None)
+
+    @staticmethod
+    def _start_of(mark: Mark) -> str:
+        is_all_in_tail = 0 < mark.end < OPENING_BYTES
+        return mark.head + (mark.tail if is_all_in_tail else mark.opening)
+
+
+def turn_of(name: str, first_end: int, is_corrected: bool) -> tuple[bool, int, str]:
+    """Give what logs are sorted by, to be read.
+
+    One that is to replace jobs goes before any uncorrected copy. Then a log follows the one that it
+    carries on from, and a rotated log's name is the live one's with more added.
+    """
+    return not is_corrected, first_end, name + "~" * bool(first_end)
 
 
 # ARC's accounting database
@@ -226,54 +524,74 @@ def _value(database: sqlite3.Connection, query: str, *parameters: object) -> Any
     return (database.execute(query, parameters).fetchone() or [None])[0]
 
 
-# HTCondor's SPOOL
-
-SPOOL_MARKS = ("spool_version", "job_queue.log")
-SANDBOXES = re.compile(r"\d+|local_univ_execute|checkpoint-cleanup")
-
-
-def is_spool_state(path: Path) -> bool:
-    """Whether this is a daemon's state, or a folder of users' files, beside a schedd's history."""
-    if "history" in path.name and not path.name.startswith("schedd_daemon_history"):
-        return False
-    if not any(os.path.lexists(path.parent / mark) for mark in SPOOL_MARKS):
-        return False
-    return not path.is_dir() or SANDBOXES.fullmatch(path.name) is not None
-
-
 # HTCondor's PER_JOB_HISTORY_DIR
 
-# It is named by ClusterId and ProcId, or by GlobalJobId. A rotated history is named by a time.
-JOB_FILE = re.compile(r"history\.(\d+\.\d+|.+#\d+\.\d+#\d+)")
 MAX_AD_BYTES = 2 << 20  # past the limit of a record, so that a longer ad is rejected
+# A file must stay for this long, or an outage of the portal would lose it.
+JOB_FILES_STAY = 7 * DAY
+EMPTIED = (
+    "Something else empties this folder, so the jobs of files that go between two runs are lost. "
+    "HTCondor-CE's APEL script does that every hour. Give the schedd's history instead."
+)
 
 
-def job_file_batches(folder: Path, names: Iterable[str], bookmark: Bookmark) -> Iterator[Batch]:
+def job_file_batches(
+    folder: Path, names: Iterable[str], complete_until: int, bookmark: Bookmark
+) -> Iterator[Batch]:
     """Give the ads of the files that came after the bookmark, joined as in a schedd's history.
 
     A file is dated by its last change of status, which no copy or move can set back.
+    `complete_until` is that of the listing which gave the names.
     """
-    settled = time.time_ns() - SETTLING_SECONDS * 10**9
     files = sorted(_dated(folder, names))
     since = bookmark.get("since", 0)
-    start = bisect_left(files, (since,))
-    if start > bookmark.get("earlier", 0):  # a clock was set back, or more files are wanted
-        start = 0
+    # Then a clock is wrong, or more files are wanted. Deleting old files hides no recent one.
+    has_gap = any(
+        count > bookmark.get(name, count) for name, count in _counts_before(files, since).items()
+    )
+    start = 0 if has_gap else bisect_left(files, (since,))
+    watch = _watch(files, bookmark)
     ads = bytearray()
-    for done, (changed, name) in enumerate(files[start:], start + 1):
+    for done, (changed, name, _) in enumerate(files[start:], start + 1):
         ads += _ad(folder / name)
         if len(ads) >= PIECE_BYTES or done == len(files):
             # The next file may have the same date.
-            since = min(changed + (done == len(files)), settled)
-            after = {"since": since, "earlier": bisect_left(files, (since,))}
+            since = min(changed + (done == len(files)), complete_until)
+            after = {"since": since, **_counts_before(files, since), **watch}
             yield Batch(bytes(ads), after, done - start, len(files) - start)
             ads.clear()
+    after = {"since": since, **_counts_before(files, since), **watch}
+    if bookmark and start == len(files) and after != bookmark:
+        yield Batch(b"", after, 0, 0)
 
 
-def _dated(folder: Path, names: Iterable[str]) -> Iterator[tuple[int, str]]:
+def is_emptied(bookmark: Bookmark) -> bool:
+    """Say so for a day, or it would show only in the one run after each emptying."""
+    return time.time() < bookmark.get("emptied", 0) + DAY
+
+
+def _counts_before(files: list[tuple[int, str, int]], since: int) -> dict[str, int]:
+    earlier = bisect_left(files, (since,))
+    return {"earlier": earlier, "recent": earlier - bisect_left(files, (since - DAY * 10**9,))}
+
+
+def _watch(files: list[tuple[int, str, int]], bookmark: Bookmark) -> Bookmark:
+    """Note the newest file, and the time if the one that was noted before has gone too young."""
+    now, watch = int(time.time()), {"emptied": bookmark.get("emptied", 0)}
+    names = (digest(os.fsencode(name)) for _, name, _ in reversed(files))
+    if bookmark.get("written", 0) > now - JOB_FILES_STAY and bookmark["newest"] not in names:
+        watch["emptied"] = now
+    for _, name, written in files[-1:]:
+        watch |= {"newest": digest(os.fsencode(name)), "written": max(written, 0)}
+    return watch
+
+
+def _dated(folder: Path, names: Iterable[str]) -> Iterator[tuple[int, str, int]]:
+    """Give each file's date, its name, and the second in which it was written."""
     for name in names:
         with suppress(FileNotFoundError):  # it was cleared away since it was listed
-            yield os.lstat(f"{folder}/{name}").st_ctime_ns, name
+            status = os.lstat(f"{folder}/{name}")
+            yield status.st_ctime_ns, name, int(status.st_mtime)
 
 
 def _ad(path: Path) -> bytes:
@@ -293,6 +611,7 @@ SACCT = [
     "sacct",
     "--allusers",
     "--duplicates",
+    "--local",  # in a federation, the other clusters' jobs are other sites'
     "--parsable2",
     "--state=BF,CA,CD,DL,F,NF,OOM,PR,RQ,RS,RV,TO",  # so a job is in the window of its end alone
     "--format=JobID,User,Submit,Start,End,Elapsed,TotalCPU,Partition,NCPUS,NNodes,NodeList,"
@@ -302,6 +621,8 @@ SACCT = [
 SACCT_ENVIRONMENT = {"TZ": "UTC", "SLURM_TIME_FORMAT": "%s"}
 SACCT_WINDOW = 6 * HOUR
 SACCT_OVERLAP = HOUR
+# Slurm lists a killed job as ended before its steps have reported their CPU time.
+SACCT_DELAY = 180
 SACCT_SECONDS = 600
 SACCT_JOB = re.compile(rb"^[\d_+]+\|", re.MULTILINE)
 
@@ -311,7 +632,7 @@ def sacct_batches(bookmark: Bookmark, first_days: int) -> Iterator[Batch]:
 
     slurmctld holds records back while slurmdbd is away, so once a day the run starts a day earlier.
     """
-    now = int(time.time())
+    now = int(time.time()) - SACCT_DELAY
     swept = min(bookmark.get("swept", now - (first_days - 1) * DAY), now)
     is_sweep = not bookmark or now - swept >= DAY
     first = swept - DAY if is_sweep else min(bookmark["until"], now) - SACCT_OVERLAP
@@ -396,93 +717,102 @@ def _detail(error: urllib.error.HTTPError) -> str:
 
 # A run
 
-# As the portal does, know a log by its first line and by the bytes before the position reached.
-HEAD_BYTES = 256
-SAMPLE_BYTES = 16 << 10
-TAIL_BYTES = 64 << 10
 ARC_ROWS_A_PIECE = 4000
-OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open}
 
 
 class Run:
     def __init__(self, portal: Portal) -> None:
         self._portal = portal
         self._state = portal.ask("positions/")
-        self._stamps = {stamp for log in self._state["logs"] for stamp in log["stamps"]}
+        self._format = self._state["format"]
+        self._marks: Marks[int] = Marks()
+        self._unchanged = {stamp: log for log in self._state["logs"] for stamp in log["stamps"]}
+        for log in self._state["logs"]:
+            self._note(log)
         self.errors: list[str] = []
         self.counts = dict.fromkeys(("added", "ce_records", "rejected"), 0)
 
     def ship(self, patterns: Iterable[str], first_days: int) -> None:
-        logs: list[str] = []
+        listing = Listing(self._format)
         for pattern in patterns:
             with self._noting_errors(pattern):
                 if pattern == "sacct":
                     self._send_batches(pattern, sacct_batches(self._bookmark(pattern), first_days))
-                elif self._state["format"].startswith("arc"):
-                    self._ship_databases(arc_databases(_matches(pattern), [pattern]))
+                elif self._format.startswith("arc"):
+                    self._ship_databases(pattern)
                 else:
-                    logs += _matches(pattern)
-        self._ship_files(dict.fromkeys(logs))
+                    listing.add_pattern(pattern)
+        self._ship_logs(listing.files)
+        for folder, names in listing.job_files.items():
+            with self._noting_errors(folder):
+                bookmark = self._bookmark(folder)
+                batches = job_file_batches(Path(folder), names, listing.complete_until, bookmark)
+                self._send_batches(folder, batches)
+                if is_emptied(self._bookmark(folder)):
+                    raise Unreadable(EMPTIED)
 
-    def _ship_databases(self, paths: list[str]) -> None:
-        if not paths:
+    def _ship_databases(self, pattern: str) -> None:
+        listing = Listing(self._format)
+        listing.add_pattern(pattern)
+        if not (paths := arc_databases(listing.files, [pattern])):
             raise Unreadable(NO_ARC_DATABASE)
         for path in paths:
             with self._noting_errors(path):
                 batches = arc_batches(Path(path), self._bookmark(path), ARC_ROWS_A_PIECE)
                 self._send_batches(path, (_as_lines(Path(path), batch) for batch in batches))
 
-    def _ship_files(self, paths: Iterable[str]) -> None:
-        job_files = defaultdict(list)
-        for path in paths:
-            folder, _, name = path.rpartition("/")
-            if self._state["format"] == "htcondor" and JOB_FILE.fullmatch(name):
-                job_files[folder].append(name)
-                continue
-            with self._noting_errors(path), suppress(FileNotFoundError):  # rotated meanwhile
-                self._ship_log(path)
-        for folder, names in job_files.items():
-            with self._noting_errors(folder):
-                batches = job_file_batches(Path(folder), names, self._bookmark(folder))
-                self._send_batches(folder, batches)
+    def _ship_logs(self, files: dict[str, Path]) -> None:
+        turns = {}
+        for name, path in files.items():
+            # One that was rotated since it was listed is found by the next run, under its new name.
+            with self._noting_errors(name), suppress(FileNotFoundError):
+                is_corrected = name in self._state["corrected"]
+                if is_corrected or not self._is_unchanged(name, stamp_of(path.stat())):
+                    with open_content(path) as log:
+                        if log.sample:
+                            turns[name] = turn_of(name, log.first_end(self._format), is_corrected)
+        for name in sorted(turns, key=turns.__getitem__):
+            with self._noting_errors(name), suppress(FileNotFoundError):
+                self._send_log(name, files[name])
 
-    def _ship_log(self, path: str) -> None:
-        with Path(path).open("rb") as file:
-            status = os.fstat(file.fileno())
-            stamp = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
-            if stamp in self._stamps or not status.st_size:
-                return
-            if status.st_mtime > time.time() - SETTLING_SECONDS:
-                stamp = ""
-            log = OPENERS[start](file) if (start := file.peek()[:2]) in OPENERS else file
-            while log is not file and log.read(PIECE_BYTES):
-                pass  # only the checksum at an archive's end can show damage
-            self._send_log(path, log, stamp)
+    def _is_unchanged(self, name: str, stamp: str) -> bool:
+        """A piece with no bytes tells the portal a log's new name."""
+        log = self._unchanged.get(stamp)
+        if log and stamp == log["stamps"][-1] and name != log["name"]:
+            query = {"file": log["id"], "sample": 0, "offset": 0, "is_last": True, "stamp": stamp}
+            self._send("logs/", b"", name=name, **query)
+        return log is not None
 
-    def _send_log(self, path: str, log: Any, stamp: str) -> None:
-        """A piece is the log's sample, then some of what precedes the offset, then what is new."""
-        log.seek(0)
-        sample = log.read(SAMPLE_BYTES)
-        offset = self._furthest(log, digest(sample[:HEAD_BYTES].partition(b"\n")[0]))
-        look_back = self._state["look_back"]
-        before, new = _before(log, offset, look_back), b""
-        while True:
-            new += log.read(PIECE_BYTES - len(new))
-            is_last = len(new) < PIECE_BYTES
-            query = {"sample": len(sample), "offset": offset, "is_last": is_last, "stamp": stamp}
-            reply = self._send("logs/", sample + before + new, name=path, **query)
-            taken, offset = reply["offset"] - offset, reply["offset"]
-            if is_last:
-                return
-            if not 0 < taken <= len(new):
-                raise Unreadable(f"The portal stays at byte {offset}.")
-            before, new = (before + new[:taken])[-look_back:], new[taken:]
+    def _send_log(self, name: str, path: Path) -> None:
+        """Send the log's sample, the tail before an offset, and a piece from there.
 
-    def _furthest(self, log: Any, head: str) -> int:
-        known = sorted(
-            (at["offset"], at["tail"]) for at in self._state["logs"] if at["head"] == head
-        )
-        return max((at for at, tail in known if digest(_before(log, at)) == tail), default=0)
+        The portal then names the next offset, until it wants no more.
+        """
+        with open_content(path) as log:
+            log.checked_size()
+            file = self._marks.find(log)
+            offset = 0 if file is None else self._marks[file].offset
+            while log.sample and offset is not None:
+                before = min(offset, TAIL_BYTES)
+                data = log.read(offset - before, before + PIECE_BYTES)
+                query = {
+                    **({} if file is None else {"file": file}),
+                    "sample": len(log.sample),
+                    "offset": offset,
+                    "is_last": len(data) < before + PIECE_BYTES,
+                    "has_stopped": log.has_stopped,
+                    "is_cut_short": log.is_cut_short,
+                    "stamp": log.stamp,
+                }
+                reply = self._send("logs/", log.sample + data, name=name, **query)
+                if reply["next_offset"] == offset:
+                    raise Unreadable(f"The portal stays at byte {offset}.")
+                file, offset = self._note(reply["log"]), reply["next_offset"]
+            log.refuse_if_cut_short()
+
+    def _note(self, log: dict[str, Any]) -> int:
+        self._marks[log["id"]] = Mark._make(log[field] for field in Mark._fields)
+        return log["id"]
 
     def _send_batches(self, name: str, batches: Iterable[Batch]) -> None:
         for batch in batches:
@@ -504,36 +834,9 @@ class Run:
     def _noting_errors(self, name: str) -> Iterator[None]:
         try:
             yield
-        except (Unreadable, OSError, EOFError, zlib.error) as error:
+        except (Unreadable, OSError) as error:
             fault = f"{name}: {getattr(error, 'strerror', None) or error}"
             self.errors.append(fault.encode(errors="backslashreplace").decode())
-
-
-def _matches(pattern: str) -> list[str]:
-    if not (found := sorted(glob.glob(pattern, recursive=True))):
-        raise Unreadable("There is no such file or folder, or it cannot be listed.")
-    wanted = (path for path in found if path == pattern or not is_spool_state(Path(path)))
-    return list(chain.from_iterable(map(_files_under, wanted)))
-
-
-def _files_under(path: str) -> Iterator[str]:
-    """Hidden files are left out, as they are still being written. Links to folders are too."""
-    if Path(path).is_file():
-        yield path
-        return
-    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
-        if entry.name.startswith(".") or is_spool_state(Path(entry)):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files_under(entry.path)
-        elif entry.is_file(follow_symlinks=False) or Path(entry).is_file():
-            yield entry.path
-
-
-def _before(log: Any, offset: int, length: int = TAIL_BYTES) -> bytes:
-    start = max(offset - length, 0)
-    log.seek(start)
-    return log.read(offset - start)
 
 
 def _as_lines(path: Path, batch: Batch) -> Batch:

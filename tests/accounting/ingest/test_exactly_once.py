@@ -16,8 +16,9 @@ from django.test.utils import CaptureQueriesContext
 
 from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, Month, Summary
-from accounting.sources.files import following, parallel, stream
+from accounting.sources.files import feed, parallel, stream
 from accounting.sources.readers.chunks import Parsed
+from accounting.sources.shipper import script
 from accounting.summaries.records import summary_records
 from portal.console.demo.sample_logs import ce_line, lsf_line
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
@@ -80,7 +81,7 @@ def test_any_split_order_and_repetition_gives_the_same_summaries(source, logs, s
 def test_a_live_log_is_followed_as_it_grows_rotates_and_is_compressed(
     source, logs, tmp_path, seed, monkeypatch
 ):
-    monkeypatch.setattr(following, "SETTLING_SECONDS", -1)
+    monkeypatch.setattr(script, "SETTLING_SECONDS", -1)
     rng, rotations, live = Random(seed), count(), logs / "lsb.acct"
     totals = write_logs(tmp_path, some_jobs(60, seed))
     read = 0
@@ -116,7 +117,7 @@ class Killed(BaseException):
 
 @pytest.mark.parametrize("seed", SEEDS[:4])
 def test_a_run_may_stop_at_any_write(source, logs, seed, small_chunks, monkeypatch):
-    monkeypatch.setattr(following, "SETTLING_SECONDS", -1)
+    monkeypatch.setattr(script, "SETTLING_SECONDS", -1)
     if seed > 1:  # files are then read well ahead of what is stored
         monkeypatch.setattr(parallel, "SMALL_CHUNK_BYTES", 0)
     rng = Random(seed)
@@ -233,7 +234,7 @@ def test_a_file_that_has_not_changed_is_not_opened_but_its_new_name_is_noted(
     os.utime(logs / "lsb.acct", (time.time() - 60,) * 2)
     read_source(source)
     (logs / "lsb.acct").rename(logs / "lsb.acct.1")
-    monkeypatch.setattr(following, "open_log", None)
+    monkeypatch.setattr(feed, "open_log", None)
 
     assert read_source(source).counts.read == 0
     assert str(LogFile.objects.get()) == "lsb.acct.1"

@@ -1,10 +1,12 @@
 """Every dump of sacct begins with the same header."""
 
+from collections import Counter
+
 import pytest
 
 from accounting.ingest.runs import read_source
 from accounting.models import LogFile
-from accounting.sources.files.stream import LogStream
+from accounting.sources.shipper.script import FileContent
 from tests.accounting.corrections.helpers import add_source, sacct
 
 HEADER = (
@@ -20,18 +22,18 @@ def dump(number, jobs):
 @pytest.mark.parametrize("jobs", [2, 20])
 def test_a_log_is_compared_only_with_those_that_open_as_it_does(site, monkeypatch, jobs):
     source, folder = add_source(site, "farm", format="slurm")
-    compared, furthest = [], LogStream.furthest
+    compared, passes = Counter(), FileContent.passes
 
-    def counting(log, places):
-        compared.append(len(places := list(places)))
-        return furthest(log, places)
+    def counting(log, mark):
+        compared[log] += 1
+        return passes(log, mark)
 
-    monkeypatch.setattr(LogStream, "furthest", counting)
+    monkeypatch.setattr(FileContent, "passes", counting)
     for grown in (0, 15):
         for number in range(1, 9):
             (folder / f"{number}-{grown}").write_text(dump(number, jobs + grown))
         assert read_source(source).counts.duplicates == 0
-    assert max(compared) == 1
+    assert max(compared.values()) == 1
     assert LogFile.objects.count() == 8
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounting.ingest.runs import read_source
 from accounting.models import Benchmark, Job, LogFile, LogSource, RejectedRecord, Summary
-from accounting.sources.files import following, uploads
+from accounting.sources.files import checkpoints, uploads
 from accounting.sources.readers import chunks
 from portal.console.demo.sample_logs import ce_line, lsf_line
 from portal.core.models import Site
@@ -123,7 +123,7 @@ def test_every_record_of_a_file_is_accounted_for_and_a_rejected_one_has_its_line
 
 
 def test_rejected_records_past_the_limit_are_counted_but_not_kept(source, logs, monkeypatch):
-    for module in (chunks, following):
+    for module in (chunks, checkpoints):
         monkeypatch.setattr(module, "MAX_REJECTIONS_KEPT", 3)
     for lines in (2, 9):
         (logs / "junk").write_text(JOB + "junk\n" * lines)

@@ -3,10 +3,12 @@
 from datetime import UTC
 from pathlib import Path
 
-from accounting.domain.entries import LoggedJob, Position
+from accounting.domain.entries import LoggedJob
+from accounting.domain.positions import Position
 from accounting.sources.files.stream import open_log
 from accounting.sources.readers import READERS
 from accounting.sources.readers.chunks import Chunk, parse_chunk
+from accounting.sources.shipper.script import Mark
 
 CASES = Path(__file__).parent.parent / "cases"
 STEP_CASES = Path(__file__).parent / "cases"
@@ -79,9 +81,13 @@ class Follower:
         self.path.write_bytes(content)
         with open_log(self.path) as log:
             log.check_format(self.reader)
-            for chunk, position in log.chunks(self.reader, log.furthest([self.position])):
+            is_known = log.content.passes(Mark(None, "", "", *self.position[:4], []))
+            for chunk, position in log.chunks(
+                self.reader, self.position if is_known else Position()
+            ):
                 batch = parse_chunk(self.reader, NOW, chunk)
                 self.position = position
                 self.entries += entries(batch)
                 self.reasons += [rejection.reason for rejection in batch.rejections]
+            log.content.refuse_if_cut_short()
         return self

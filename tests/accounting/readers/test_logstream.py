@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from accounting.domain.entries import Position
+from accounting.domain.positions import Position
 from accounting.sources.files import parallel, stream
 from accounting.sources.files.stream import open_log
 from accounting.sources.readers import READERS
@@ -19,6 +19,7 @@ from accounting.sources.readers.chunks import (
     last_record_start,
     parse_chunk,
 )
+from accounting.sources.shipper import script
 from portal.core.errors import Refusal
 from tests.accounting.readers.samples import (
     CASES,
@@ -105,7 +106,7 @@ def test_nothing_is_taken_from_an_archive_whose_checksum_is_wrong(log, monkeypat
 
 
 def test_an_archive_that_expands_without_end_is_refused(log, monkeypatch):
-    monkeypatch.setattr(stream, "FREE_EXPANSION_BYTES", 1 << 20)
+    monkeypatch.setattr(script, "FREE_EXPANSION_BYTES", 1 << 20)
     with pytest.raises(Refusal, match="more than 250 times its size"):
         log.read(gzip.compress(b"\n" * (8 << 20)))
 

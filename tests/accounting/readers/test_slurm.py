@@ -63,9 +63,7 @@ def test_appended_output_may_change_its_columns():
     assert [rejection.line_index for rejection in parsed.rejections] == [5]
 
 
-@pytest.mark.parametrize("look_back", [100, 1 << 20])
-def test_a_run_that_starts_in_the_middle_of_a_file_knows_its_header(log, monkeypatch, look_back):
-    monkeypatch.setattr(stream, "LOOK_BACK_BYTES", look_back)
+def test_a_run_that_starts_in_the_middle_of_a_file_knows_its_header(log, monkeypatch):
     monkeypatch.setattr(stream, "READ_BYTES", 1000)
     content = SACCT.read_bytes()
     log.read(content[: content.index(b"tier2|12|")]).read(content)

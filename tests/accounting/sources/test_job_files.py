@@ -53,11 +53,11 @@ def test_a_clock_that_was_set_back_hides_no_file(condor, logs):
 
 def test_a_run_that_stops_among_files_of_one_date_loses_none(tmp_path, monkeypatch):
     monkeypatch.setattr(script, "PIECE_BYTES", 1)
-    monkeypatch.setattr(os, "lstat", lambda path: SimpleNamespace(st_ctime_ns=5))
+    monkeypatch.setattr(os, "lstat", lambda path: SimpleNamespace(st_ctime_ns=5, st_mtime=0))
     write_job_files(tmp_path, range(3))
     names = [f"history.{number}.0" for number in range(3)]
-    first = next(script.job_file_batches(tmp_path, names, {}))
-    assert len(list(script.job_file_batches(tmp_path, names, first.bookmark))) == 3
+    first = next(script.job_file_batches(tmp_path, names, 9, {}))
+    assert len(list(script.job_file_batches(tmp_path, names, 9, first.bookmark))) == 3
 
 
 def test_files_that_the_command_is_given_one_by_one_all_count(db, tmp_path):

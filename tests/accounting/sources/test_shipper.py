@@ -2,18 +2,13 @@
 
 import ast
 import gzip
-import json
-import re
 import sys
-import urllib.error
 from datetime import timedelta
-from io import BytesIO
 from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
-from rest_framework.test import APIClient
 
 from accounting.ingest import shipments
 from accounting.models import Job, LogFile, LogSource, RejectedRecord
@@ -27,56 +22,12 @@ from portal.console.demo.sample_logs import lsf_line
 from portal.console.domain.facts import Period
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs, summarised_totals
 from tests.accounting.sources.ads import write_job_files, write_spool
+from tests.accounting.sources.hosts import SHIPPERS
 from tests.sample_logs import write_logs
 
 pytestmark = [pytest.mark.postgresql, pytest.mark.usefixtures("settled")]
 
 ROUTES = "/api/v1/accounting/shipping/"
-SHIPPERS = "/api/v1/accounting/shippers/"
-
-
-class Host:
-    """A batch server with a shipper."""
-
-    def __init__(self, api, source, folder):
-        self.source, self.folder, self.sent = source, folder / "logs", []
-        self.folder.mkdir()
-        fields = {"source": source.pk, "host": "batch.example.org", "paths": str(self.folder)}
-        lines = api.post(SHIPPERS, fields, secure=True).json()["install"]
-        self.settings = json.loads(re.search(r"^\{.*", lines, re.MULTILINE)[0])
-        self.settings_file = folder / "settings.json"
-        self.client = APIClient(headers={"Authorization": f"Bearer {self.settings['token']}"})
-
-    def ship(self, **changes):
-        self.sent.clear()
-        self.settings_file.write_text(json.dumps(self.settings | changes))
-        return script.main([str(self.settings_file)])
-
-    def open(self, request, timeout):
-        self.sent += [gzip.decompress(request.data)] if "?" in request.selector else []
-        reply = APIClient().generic(
-            request.get_method(),
-            request.selector,
-            request.data or b"",
-            request.get_header("Content-type"),
-            headers={"Authorization": request.get_header("Authorization")},
-        )
-        if reply.status_code >= 300:
-            raise urllib.error.HTTPError("", reply.status_code, "", {}, BytesIO(reply.content))
-        return BytesIO(reply.content)
-
-    def reads(self, log_format):
-        LogSource.objects.update(format=log_format)
-
-
-@pytest.fixture
-def host(api, site, tmp_path, monkeypatch):
-    host = Host(api, LogSource.objects.create(site=site, name="Farm"), tmp_path)
-    monkeypatch.setattr(urllib.request, "build_opener", lambda *handlers: host)
-    monkeypatch.setattr(script.ssl, "create_default_context", lambda: None)  # which is slow
-    monkeypatch.setattr(script, "PIECE_BYTES", 40_000)
-    host.settings["ca"] = ""
-    return host
 
 
 def test_logs_arrive_whole_and_once_through_growth_and_rotation(host, run_tasks, tmp_path):
@@ -153,17 +104,18 @@ def test_sacct_is_asked_over_windows_that_overlap_and_leave_no_gap(monkeypatch):
         asked.clear()
         *_, (_, bookmark, _, _) = script.sacct_batches(bookmark, first_days=2)
         starts, ends = zip(*asked, strict=True)
-        assert (starts[0], starts[1:], ends[-1]) == (now - back, ends[:-1], now)
+        behind = now - 180  # so that a killed job's steps have reported
+        assert (starts[0], starts[1:], ends[-1]) == (behind - back, ends[:-1], behind)
 
 
-def test_sacct_is_asked_for_the_columns_that_the_reader_recommends():
-    assert f"--format={sacct.FORMAT}" in script.SACCT
+def test_sacct_is_asked_for_its_own_cluster_in_the_columns_that_the_reader_recommends():
+    assert {f"--format={sacct.FORMAT}", "--local"} <= set(script.SACCT)
 
 
 def test_sacct_output_is_cut_between_jobs_and_the_bookmark_moves_last(monkeypatch):
     monkeypatch.setattr(script, "PIECE_BYTES", 1)
     monkeypatch.setattr(script, "_sacct", lambda *_: b"JobID|\n1|\n1.batch|\n2_7|\n")
-    now = int(script.time.time())
+    now = int(script.time.time()) - script.SACCT_DELAY
     before = {"until": now - 60, "swept": now - 60}
     first, second = script.sacct_batches(before, first_days=1)
     assert (first.records, first.bookmark) == (b"JobID|\n1|\n1.batch|\n", before)
