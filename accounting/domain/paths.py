@@ -5,6 +5,16 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from portal.core.errors import Refusal
+
+MAX_DESCENTS = 2
+
+
+def check_descents(pattern: str) -> None:
+    """Each ** walks again every folder that the one before it has found."""
+    if Path(pattern).parts.count("**") > MAX_DESCENTS:
+        raise Refusal(f"{pattern} has ** more than {MAX_DESCENTS} times. One finds every depth.")
+
 
 def fixed_part(pattern: str) -> Path:
     """The start of a pattern, up to the first piece with a wildcard in it."""

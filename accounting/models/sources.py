@@ -10,9 +10,10 @@ from django.core.validators import RegexValidator, validate_slug
 from django.db import models
 
 from accounting.domain.log_formats import format_choices
-from accounting.domain.paths import fixed_part, is_within
+from accounting.domain.paths import check_descents, fixed_part, is_within
 from portal.core.actor import current_user
 from portal.core.models import PortalModel, Site, track_changes
+from portal.core.validation import as_validation_error
 
 MAX_CLUSTER_LENGTH = 40
 RUN_FIELDS = ["last_read_at", "last_job_at", "last_error", "unfinished"]
@@ -143,6 +144,8 @@ class LogSource(PortalModel):
                 {"paths": "This site has no log folder. An administrator sets it on its page."}
             )
         for pattern in self.patterns:
+            with as_validation_error("paths"):
+                check_descents(pattern)
             if not is_within(fixed_part(pattern), folders) or ".." in Path(pattern).parts:
                 raise ValidationError(
                     {

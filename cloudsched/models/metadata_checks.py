@@ -20,6 +20,9 @@ from portal.core.errors import Refusal
 if TYPE_CHECKING:
     from cloudsched.models.metadata import MetadataFile
 
+# Each file of an import adds to its limits, so that ordinary ones pass in any number.
+SECONDS_FOR_EACH_FILE = 0.01
+
 _under_way: ContextVar["_Checks | None"] = ContextVar("metadata checks", default=None)
 
 
@@ -50,9 +53,11 @@ class _Checks:
     def add(self, file: "MetadataFile") -> None:
         self._try([file], file.cloud or file.group.clouds.first() or _any_cloud(file.group))
         self.files[file.group].append(file)
+        self.allowance.seconds += SECONDS_FOR_EACH_FILE
 
     def finish(self) -> None:
-        deadline = time.thread_time() + MAX_SECONDS
+        count = sum(map(len, self.files.values()))
+        deadline = time.thread_time() + MAX_SECONDS + count * SECONDS_FOR_EACH_FILE
         for group, new in self.files.items():
             files = _with_stored(group, new)
             clouds = list(group.clouds.all()) or [_any_cloud(group)]

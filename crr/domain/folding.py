@@ -29,10 +29,11 @@ def unlisted_removals(new: ResourceEntry, stored: ResourceEntry) -> Iterator[Cha
 
 
 def _shares(given: ResourceEntry, stored: ResourceEntry) -> list[Entry]:
+    inherited = given.vos
     spelt_out = {
         share.name: {"assigned_vos": share.attributes["assigned_vos"]}
         for share in stored.shares
-        if share.vos == given.vos
+        if share.vos == inherited
     }
     return [
         share

@@ -11,6 +11,7 @@ from portal.core.json_guard import JsonGuard, JsonObject, NotJson
 
 MAX_BYTES = 5_000_000
 MAX_LENIENT_BYTES = 100_000  # the JSON5 parser is a thousand times slower than the strict one
+MAX_LENIENT_VALUES = 10_000
 MAX_NESTING = 32
 MAX_VALUES = 500_000  # each takes a hundred times its size in the file once it is parsed
 
@@ -53,10 +54,10 @@ def parse(data: bytes) -> Any:
     except NotJson as error:
         if not error.text.strip():
             raise Refusal("the file is empty") from None
-        if len(data) > MAX_LENIENT_BYTES:
+        if excess := _too_much_for_leniency(data):
             raise Refusal(
                 f"line {error.line}: not JSON ({error.cause}); "
-                f"a file over {MAX_LENIENT_BYTES // 1000} kB must be strict JSON"
+                f"a file over {excess} must be strict JSON"
             ) from None
         text = error.text
     try:
@@ -65,6 +66,14 @@ def parse(data: bytes) -> Any:
         raise GUARD.too_deep() from None
     GUARD.check_depth(tree)
     return tree
+
+
+def _too_much_for_leniency(data: bytes) -> str:
+    if len(data) > MAX_LENIENT_BYTES:
+        return f"{MAX_LENIENT_BYTES // 1000} kB"
+    if sum(map(data.count, b",[{")) > MAX_LENIENT_VALUES:
+        return f"{MAX_LENIENT_VALUES:,} values"
+    return ""
 
 
 def _parse_leniently(text: str) -> Any:

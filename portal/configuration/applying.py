@@ -10,7 +10,7 @@ from django.db.models import Model, ProtectedError, RestrictedError
 
 from cloudsched.models.metadata_checks import checked_together
 from portal.configuration.document import MAX_BYTES
-from portal.configuration.entries import Entry, EntryReader, place_of
+from portal.configuration.entries import MAX_FAULTS_SHOWN, Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
 from portal.configuration.kinds import KINDS
 from portal.configuration.report import Difference, Report
@@ -19,8 +19,6 @@ from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.previews import confirm
 from portal.core.yaml_guard import read_yaml
-
-MAX_FAULTS_SHOWN = 50
 
 
 def apply_configuration(

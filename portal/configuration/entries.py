@@ -15,6 +15,8 @@ from portal.core.errors import Refusal
 from portal.core.yaml_guard import Value
 
 MAX_OBJECTS = 10_000
+MAX_REFERENCES = 10_000  # names in lists, each of which is looked up
+MAX_FAULTS_SHOWN = 50
 ANCHOR_PREFIX = "x-"  # a key that starts so is ignored, and can hold anchors
 
 
@@ -46,7 +48,7 @@ class EntryReader:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
         self.faults: list[str] = []
-        self.objects = 0
+        self.objects = self.references = 0
 
     def read(self, document: Value, kinds: Sequence[Kind]) -> Entry:
         if not isinstance(document.content, dict):
@@ -71,7 +73,8 @@ class EntryReader:
                 elif kind and name in fields:
                     entry.fields[name] = self._field(kind, name, value.plain())
                 elif not name.startswith(ANCHOR_PREFIX):
-                    raise Refusal(_unknown(name, [*fields, *children]))
+                    is_shown = len(self.faults) < MAX_FAULTS_SHOWN  # a hint is slow to find
+                    raise Refusal(_unknown(name, [*fields, *children] if is_shown else []))
             except Refusal as refusal:
                 self.faults.append(entry.fault(str(refusal), name[:60]))
         # In the table's order, in which an object comes after those that it names.
@@ -103,8 +106,11 @@ class EntryReader:
 
     def _field(self, kind: Kind, name: str, value: Any) -> Any:
         target = kind.fields[name]
-        if value is None and isinstance(target, serializers.ManyRelatedField):
-            return []
+        if isinstance(target, serializers.ManyRelatedField):
+            self.references += len(value) if isinstance(value, list) else 0
+            if self.references > MAX_REFERENCES:
+                raise Refusal(f"The file's lists name more than {MAX_REFERENCES:,} objects.")
+            return [] if value is None else value
         if not isinstance(target, serializers.CharField):
             return value
         if isinstance(value, dict):

@@ -8,7 +8,8 @@ from unfold.sites import UnfoldAdminSite
 
 from portal.console.dashboard import dashboard_context
 from portal.console.navigation import sidebar, tabs
-from portal.console.services.search import MAX_LENGTH, search
+from portal.console.services.search import search
+from portal.core.text import MAX_SEARCH
 
 
 class PortalSite(UnfoldAdminSite):
@@ -26,7 +27,7 @@ class PortalSite(UnfoldAdminSite):
         return self._page(request, "console/dashboard.html", self.index_title, context)
 
     def search(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        term = request.GET.get("q", "").strip()[:MAX_LENGTH]
+        term = request.GET.get("q", "").strip()[:MAX_SEARCH]
         results = list(search(self, request, term)) if term else []
         return self._page(
             request, "console/search.html", "Search", {"term": term, "results": results}

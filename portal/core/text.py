@@ -2,6 +2,8 @@
 
 from portal.core.errors import Refusal
 
+MAX_SEARCH = 300  # characters; each word is a condition on each column
+
 # Control characters in a name must not reach the terminal as commands.
 _VISIBLE_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
@@ -10,6 +12,11 @@ def not_text(error: UnicodeDecodeError) -> Refusal:
     """Give the refusal of a whole file that could not be decoded."""
     line = error.object.count(b"\n", 0, error.start) + 1
     return Refusal(f"line {line}: not {error.encoding.upper()} text; save it as UTF-8")
+
+
+def check_search(term: str) -> None:
+    if len(term) > MAX_SEARCH:
+        raise Refusal(f"Search for at most {MAX_SEARCH} characters.")
 
 
 def printable(text: str) -> str:

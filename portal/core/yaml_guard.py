@@ -4,6 +4,7 @@ Every value stays text, and the field that receives it decides what it means. So
 not false, and the project 0123 is not 83. No fault quotes a value, which may be a password.
 """
 
+import codecs
 from typing import Any, NamedTuple
 
 import yaml
@@ -11,6 +12,7 @@ import yaml
 from portal.core.errors import Refusal
 
 MAX_DEPTH = 20
+MAX_MERGED = 1_000  # mappings, into one
 # These two count an alias each time that it is used.
 MAX_VALUES = 300_000
 MAX_CHARACTERS = 8_000_000
@@ -35,6 +37,7 @@ def read_yaml(data: bytes, max_bytes: int) -> Value:
     if len(data) > max_bytes:
         limit = f"{max_bytes // 10**6} MB" if max_bytes >= 10**6 else f"{max_bytes // 1000} kB"
         raise Refusal(f"The file is larger than {limit}.")
+    _refuse_tag_directives(data)
     try:
         _check_shape(data)
         root = yaml.compose(data, yaml.CSafeLoader)
@@ -51,6 +54,15 @@ def read_yaml(data: bytes, max_bytes: int) -> Value:
     if root is None:
         raise Refusal("The file is empty.")
     return _Expansion().value(root, MAX_DEPTH)
+
+
+def _refuse_tag_directives(data: bytes) -> None:
+    """The parser compares each with all before it, and copies its text wherever it is used."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as the parser decides
+    lines = data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines()
+    for number, line in enumerate(lines, start=1):
+        if line.startswith("%TAG"):
+            raise Refusal(f"line {number}: A %TAG directive means nothing here. Remove it.")
 
 
 def _check_shape(data: bytes) -> None:
@@ -110,6 +122,8 @@ class _Expansion:
             for part in value.content if isinstance(value.content, list) else [value]:
                 if not isinstance(part.content, dict):
                     raise Refusal(f"line {line}: Only fields can be merged with <<.")
+                if len(merged) == MAX_MERGED:
+                    raise Refusal(f"line {line}: << merges more than {MAX_MERGED:,} mappings.")
                 merged.append(part.content)
         # The first to give a key wins, and the mapping's own keys come before all.
         return {key: value for part in (*reversed(merged), own) for key, value in part.items()}

@@ -96,6 +96,24 @@ def test_size_and_number_of_entries_are_limited(monkeypatch):
     assert "larger than" in faults(file_of(group()))[0]
 
 
+@pytest.mark.parametrize(
+    ("clouds", "flavors", "jobs", "cause"),
+    [
+        (5000, 0, 0, "5,001 groups, clouds, aliases and metadata files"),
+        (501, 0, 1000, "501,000 pairs of a cloud and a kind of idle job"),
+        (1, 5000, 4001, "20,005,000 pairs of a flavor and a kind of idle job"),
+    ],
+)
+def test_a_small_file_that_makes_much_work_is_refused(clouds, flavors, jobs, cause):
+    sizes = [{"id": n, "name": n, "cores": 1, "ram": 1} for n in range(flavors)]
+    large = {
+        "name": "atlas",
+        "clouds": [{"name": n, "flavors": sizes} for n in range(clouds)],
+        "jobs": [{"request_ram": n} for n in range(jobs)],
+    }
+    assert cause in faults(file_of(large))[0]
+
+
 def test_a_flood_of_faults_is_cut_short():
     found = faults(file_of(group(jobs=[{"cpus": 1}] * 150)))
     assert (len(found), found[-1]) == (101, "site.json: There are more faults than these 100.")

@@ -131,6 +131,7 @@ def test_a_fault_names_its_resource_and_cause(members, fault):
         (b" " * (MAX_BYTES + 1), "larger than 5 MB"),
         pytest.param(b"[" + b"{}," * 300_000 + b"{}]", "more than 500,000 values", id="values"),
         (b"//" + b" " * MAX_LENIENT_BYTES, "over 100 kB must be strict JSON"),
+        pytest.param(b"a: [" + b"1," * 10_000 + b"]", "over 10,000 values must be", id="dense"),
         (file_of(farm={"shares": dict.fromkeys(range(50_000))}), "more than 50,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

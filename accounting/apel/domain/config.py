@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 from io import StringIO
 from typing import IO
 
+from accounting.apel.domain.ini_limits import check_ini
 from accounting.domain import message_formats as formats
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.records import BenchmarkType, ServiceLevel
@@ -35,12 +36,13 @@ class ConfigFile:
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
         text = read_text(name, file)
+        check_ini(name, lines := StringIO(text, newline=None).readlines())
         self._parser = configparser.ConfigParser(
             interpolation=None, inline_comment_prefixes=(";", "#")
         )
         # The parser's own messages quote the line, which may hold the database's password.
         try:
-            self._parser.read_file(StringIO(text, newline=None))
+            self._parser.read_file(lines)
         except configparser.MissingSectionHeaderError as error:
             raise Refusal(f"{name}, line {error.lineno}: text before any [section].") from None
         except configparser.ParsingError as error:

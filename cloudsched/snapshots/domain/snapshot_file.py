@@ -13,6 +13,7 @@ from cloudsched.domain.demand import merge_jobs
 from cloudsched.domain.snapshot import Snapshot
 from cloudsched.snapshots.domain.snapshot_checks import Fault, Path, contradictions, shown
 from cloudsched.snapshots.domain.snapshot_json import parse
+from cloudsched.snapshots.domain.snapshot_size import check_size
 from portal.core.errors import Refusal
 from portal.core.json_guard import JsonObject
 
@@ -49,6 +50,7 @@ def read_snapshot(data: bytes, source: str, now: int) -> Snapshot:
         raise Refusal(*(f"{source}: {_printable(line)}" for line in lines))
     snapshot = _adapter(Snapshot).validate_python([document])[0]
     _settle(snapshot, document)
+    check_size(snapshot.groups, source)
     return snapshot
 
 

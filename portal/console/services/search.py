@@ -28,7 +28,6 @@ SEARCHED = {
     "core.VO": ["description"],
 }
 HITS_SHOWN = 5
-MAX_LENGTH = 300
 
 
 class Hit(NamedTuple):

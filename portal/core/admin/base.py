@@ -20,6 +20,7 @@ from portal.core.admin.submissions import on_repeat
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to
 from portal.core.personal_data import withheld_names
+from portal.core.text import check_search
 
 
 class _Guarded:
@@ -110,6 +111,14 @@ class PortalAdmin(_Guarded, StaleEditGuard):
     def get_search_fields(self, request: HttpRequest) -> list[str]:
         withheld = withheld_names(request.user, self)
         return [name for name in super().get_search_fields(request) if name not in withheld]
+
+    def get_search_results(self, request: HttpRequest, rows: Any, term: str) -> tuple[Any, bool]:
+        try:
+            check_search(term)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return rows.none(), False
+        return super().get_search_results(request, rows, term)
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         withheld = withheld_names(request.user, self)

@@ -19,6 +19,8 @@ from portal.core.personal_data import withheld_names
 
 ModelT = TypeVar("ModelT", bound=models.Model)
 
+MAX_ITEMS = 10_000  # in one list, since each may take a query
+
 _EDITS = ("PUT", "PATCH", "DELETE")
 _WITH_ETAG = ("retrieve", "create", "update", "partial_update")
 
@@ -47,6 +49,12 @@ class PortalSerializer(serializers.ModelSerializer[ModelT]):
         _narrow_choices(fields.values(), user)
         withheld = withheld_names(user, view)
         return {name: field for name, field in fields.items() if name not in withheld}
+
+    def to_internal_value(self, data: Any) -> Any:
+        for name, value in data.items() if isinstance(data, dict) else ():
+            if isinstance(value, list) and len(value) > MAX_ITEMS:
+                raise serializers.ValidationError({name: [f"Give at most {MAX_ITEMS:,} items."]})
+        return super().to_internal_value(data)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         model: Any = self.Meta.model

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 
 from portal.core.models import VIEW_PERSONAL_DATA, visible_to
 from portal.core.personal_data import withheld_names
+from portal.core.text import check_search
 
 MAX_REPEATS = 20
 
@@ -55,6 +56,10 @@ def _filtered(filterset: Any, query: Mapping[str, Any], rows: QuerySet[Any]) -> 
 
 
 class SearchFilter(filters.SearchFilter):
+    def get_search_terms(self, request: Request) -> list[str]:
+        check_search(request.query_params.get(self.search_param, ""))
+        return super().get_search_terms(request)
+
     def get_search_fields(self, view: Any, request: Request) -> list[str]:
         withheld = withheld_names(request.user, view)
         return [name for name in getattr(view, "search_fields", ()) if name not in withheld]
