@@ -135,7 +135,8 @@ def _rating(fields: Mapping[str, str], wall: int) -> _Rating:
         return _Rating(kind, level, "")
     known = _BENCHMARKS.get(kind.lower())
     name = f"{known or shown(kind) or None} {round(level, 3).normalize():f}"
-    return _Rating(kind, level, name, known and ServiceLevel(known, level * wall).normalised())
+    work = ServiceLevel(known, level * wall).normalised() if known else None
+    return _Rating(kind, level, name, work)
 
 
 def _normalised_rating(fields: Mapping[str, str]) -> _Rating:

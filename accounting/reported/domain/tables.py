@@ -107,7 +107,7 @@ def _filled_rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Give the cells of each row that is not empty, nor a rule of mysql's boxed tables."""
     # mysql quotes nothing, so a name that starts with a quotation mark must not swallow rows.
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" else '"'
     length = 0  # of the row so far, which quoted line breaks may prolong
 
     def measured(line: str) -> str:
@@ -117,13 +117,13 @@ def _filled_rows(
         return line
 
     rows = csv.reader(
-        map(measured, lines), delimiter=separator, skipinitialspace=True, quoting=quoting
+        map(measured, lines), delimiter=separator, skipinitialspace=True, quotechar=quote
     )
     try:
         for cells in rows:
             length = 0
             if (text := "".join(cells)).strip(' \t+-"'):
-                is_quoted = quoting == csv.QUOTE_NONE and '"' in text
+                is_quoted = not quote and '"' in text
                 yield start + rows.line_num, list(map(_unquoted, cells)) if is_quoted else cells
     except csv.Error as error:
         raise BadLine(start + rows.line_num, f"The row cannot be read: {error}.") from None
