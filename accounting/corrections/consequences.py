@@ -1,5 +1,6 @@
 """What follows when a site loses a source's jobs, for the previews of forgetting and moving."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 
@@ -15,16 +16,18 @@ from portal.core.text import counted
 
 
 def for_apel(site: Site, months: Iterable[date]) -> Iterator[str]:
+    labels = defaultdict(list)
     for standing in Standing.of_all(site.months.filter(month__in=list(months))):
         if not (last := standing.last):
             continue
-        month = standing.month
         if standing.is_left_out:
-            yield f"APEL keeps what it has of {month}. {standing.obstacle}"
+            outcome = f"APEL keeps these jobs of {site}, which no longer publishes their months"
         elif FORMATS[last.message_format].kind is Kind.JOBS:
-            yield f"{month} went to APEL as job records, so it is held until APEL clears it."
+            outcome = f"Months that {site} sent as job records are held until APEL clears them"
         else:
-            yield f"The next publication withdraws these jobs of {month} from APEL."
+            outcome = f"The next publication withdraws these jobs of {site} from APEL"
+        labels[outcome].append(standing.month.label)
+    return (f"{outcome}: {', '.join(its)}." for outcome, its in labels.items())
 
 
 def for_other_jobs(scope: Scope) -> Iterator[str]:

@@ -13,11 +13,12 @@ from accounting.corrections.moved import Moved
 from accounting.corrections.moving import carry_out_move, is_settled, owed_moves
 from accounting.corrections.scope import Scope, frozen_months_of, has_stored
 from accounting.domain.paths import fixed_part, is_within
-from accounting.models import LogSource, Placement, log_folders
+from accounting.models import Job, LogSource, Placement, log_folders
 from accounting.sql.rehearsal import rehearsal
 from portal.core.actor import current_user
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Change, Site, lock_row
+from portal.core.text import counted
 from portal.core.validation import validate
 
 # Of jobs and CE records. It bounds the time that a page takes.
@@ -128,10 +129,16 @@ def _tried(
 ) -> MovePlan:
     if most_rows is not None and sum(vars(owed).values()) > most_rows:
         return MovePlan(owed, [*owed.forecast(changed), UNTRIED], is_partial=True)
+    local_jobs = Job.objects.filter(site__in=sites, identity=None)
     with rehearsal(*sites):
+        local_before = local_jobs.count()
         begin(trial := LogSource.objects.get(pk=changed.pk))
         moved = carry_out_move(trial, lambda done, total: None)
-    return MovePlan(moved, moved.forecast(changed))
+        turned_local = local_jobs.count() - local_before
+    sentences = moved.forecast(changed)
+    if turned_local > 0:
+        sentences.append(f"{counted(turned_local, 'grid job')} will become local.")
+    return MovePlan(moved, sentences)
 
 
 def _check_site_move(source: LogSource, site: Site) -> None:

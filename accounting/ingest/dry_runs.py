@@ -14,6 +14,7 @@ from accounting.sources.base import Delivery, Feed
 from accounting.sources.feeds import feed_for
 from accounting.sources.files import uploads
 from accounting.sql.rehearsal import rehearsal
+from portal.core.text import counted
 
 # It bounds the time that a page takes.
 RECORDS_FOR_A_PAGE = 200_000
@@ -70,10 +71,11 @@ def try_feed(feed: Feed, most_records: int | None = None) -> ReadingPlan:
     counts, moved = store_between_moves(start, lambda done, total: None)
     sentences = [*moved.forecast(feed.source), *counts.forecast, *feed.notes, *feed.errors]
     if start.is_cut:
-        sentences.append(
-            f"These counts are of the first {counts.read:,} records, and more follow. "
-            "accounting_ingest --dry-run counts them all."
+        limit = (
+            f"This preview tried only the first {counted(counts.read, 'record')}, and cannot say "
+            "what the rest will do. accounting_ingest --dry-run tries them all."
         )
+        sentences.insert(0, limit)
     return ReadingPlan(counts, sentences, start.is_cut, moved)
 
 

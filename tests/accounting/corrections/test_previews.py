@@ -135,7 +135,7 @@ def test_a_preview_that_stops_early_says_so(farm, api, monkeypatch):
     whole = previewed_upload(api, farm, sacct(4, END))
     plan = previewed_upload(api, farm, sacct(4, END), sacct(5, END))
     assert (whole["is_partial"], plan["is_partial"], plan["added"]) == (False, True, 1)
-    assert "more follow" in plan["sentences"][-1]
+    assert "only the first 1 record," in plan["sentences"][0]
 
 
 def test_a_log_that_grows_while_its_preview_is_open_can_still_be_confirmed(farm, admin_client):
@@ -168,6 +168,15 @@ def test_the_zone_preview_leaves_out_the_jobs_that_a_frozen_month_keeps(site, ap
     assert previewed() == (1, 1, False)
     monkeypatch.setattr(move_plans, "ROWS_FOR_A_PAGE", 1)
     assert previewed() == (2, None, True)
+
+
+def test_the_cluster_preview_counts_the_jobs_that_lose_their_ce_records(site, api):
+    for name, log in (("ce", submitted(1, END)), ("farm", sacct(1, END) + sacct(2, END))):
+        source, folder = add_source(site, name, format="slurm")
+        (folder / "log").write_text(log)
+        read_source(source)
+    plan = api.post(f"{API}/log-sources/{source.pk}/move/", {"cluster": "b", "dry_run": True})
+    assert "1 grid job will become local." in plan.json()["sentences"]
 
 
 @pytest.mark.parametrize("options", [[], ["--replace"]])
