@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from accounting.admin.plans import PlanPage
@@ -31,12 +31,6 @@ class MovePage(PlanPage):
 
     def get_initial(self) -> dict[str, Any]:
         return forms.model_to_dict(self.object, MOVING_FIELDS) | super().get_initial()
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        """Open on the preview where the source's own form has led here with its entries."""
-        if request.GET.keys() >= set(MOVING_FIELDS) and (form := MoveForm(request.GET)).is_valid():
-            return self.form_valid(form)
-        return super().get(request, *args, **kwargs)
 
     def plan(self, form: MoveForm) -> MovePlan:
         return plan_change(self.object, **form.cleaned_data)

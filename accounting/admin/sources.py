@@ -138,7 +138,8 @@ class LogSourceAdmin(PortalAdmin):
         if not obj.held_back:
             return super().response_change(request, obj)
         messages.warning(
-            request, "The time zone and the cluster change only if you confirm. The rest is saved."
+            request,
+            "A new time zone or cluster moves jobs, so confirm it here. The rest is saved.",
         )
         page = "admin:accounting_logsource_move"
         return redirect(reverse(page, args=[obj.pk], query=obj.held_back))

@@ -22,7 +22,13 @@ def rehearsal(*sites: Site) -> Iterator[None]:
     Name each site whose jobs may change. The code within takes its own locks as usual.
     """
     apart = _locked(sites) if connection.vendor == "postgresql" else _on_a_copy()
-    with apart, transaction.atomic():
+    with apart, _undone():
+        yield
+
+
+@contextmanager
+def _undone() -> Iterator[None]:
+    with transaction.atomic():
         yield
         transaction.set_rollback(True)
 

@@ -52,7 +52,8 @@ def test_a_source_that_has_given_no_job_may_change_its_format(site, api):
 
 
 def test_a_zone_that_is_typed_in_the_form_waits_for_its_preview(farm, admin_client, run_tasks):
-    preview = saved_in_the_form(admin_client, farm, name="new", time_zone="Europe/Zurich")
+    form = saved_in_the_form(admin_client, farm, name="new", time_zone="Europe/Zurich")
+    preview = admin_client.post(page("logsource_move", farm.pk), form.context["form"].initial)
     run_tasks()
     assert "The times of 1 job" in preview.text
     assert LogSource.objects.values_list("name", "time_zone").get() == ("new", "UTC")
