@@ -23,6 +23,7 @@ from accounting.sources.readers.fields import NUMBER, WHOLE, Fields
 from accounting.sources.readers.job_ads import (
     ACCOUNT,
     ARC,
+    ARCS_SCRIPT,
     ATTRIBUTES,
     CPU_TIMES,
     ENDED,
@@ -131,6 +132,8 @@ class HistoryReader(Reader):
         fields["schedd"] = [job_id.partition("#")[0] for job_id in job_ids]
         fields["submit_host"] = [self.submit_host] * len(job_ids)
         fields["routed"] = [job_id[:1] for job_id in fields["routed_from"]]
+        may_be_arcs = fields.has("arc_queue") | fields.holds("command", ARCS_SCRIPT)
+        no_ids = np.zeros(len(job_ids), int)
         return filled(
             LoggedJob,
             job_id=objects(job_ids),
@@ -146,7 +149,7 @@ class HistoryReader(Reader):
             node=fields.each(job_ads.node, "host"),
             gpus=_counts(fields, job_ads.gpus, "gpus", "request_gpus"),
             identity=fields.each(job_ads.identity, "submit_host", "schedd", "routed", *IDENTITY),
-            arc_id=fields.each(job_ads.arc_id, *ARC),
+            arc_id=fields.each(job_ads.arc_id, *ARC) if may_be_arcs.any() else no_ids,
         )
 
     def records(self, lines: Iterable[Line]) -> Iterator[Line | Rejection]:

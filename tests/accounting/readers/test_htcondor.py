@@ -1,3 +1,4 @@
+import gzip
 from importlib.util import find_spec
 from itertools import count
 
@@ -316,3 +317,20 @@ def test_an_ad_that_is_still_being_written_waits(tmp_path, monkeypatch, read_byt
 def test_the_file_of_one_job_needs_no_line_of_stars(tmp_path, name):
     log = Follower(tmp_path / name, "history").read(ad_with(end="").encode())
     assert log.entries == [job_with()]
+
+
+@pytest.mark.parametrize(
+    ("between", "last", "is_read"),
+    [
+        ("\n", ad_with(end="", RequestCpus=16), True),
+        ("\n", ad_with(end="", RequestCpus=16)[:-2], False),
+        ("\n", ad_with(end=""), False),
+        ("***\n", ad_with(end="", RequestCpus=16), False),
+    ],
+    ids=["whole", "cut within a line", "cut between lines", "without its stars"],
+)
+def test_a_finished_files_last_ad_is_read_or_else_reported(tmp_path, between, last, is_read):
+    content = gzip.compress((ad_with(end=between) + last).encode())
+    log = Follower(tmp_path / "dump.gz", "history").read(content)
+    assert [job.processors for job in log.entries] == [1, 16][: 1 + is_read]
+    assert log.reasons == ([] if is_read else ["The file ends within this record."])
