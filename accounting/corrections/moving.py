@@ -21,6 +21,7 @@ from accounting.domain.columns import Columns, objects, only
 from accounting.domain.counts import Progress
 from accounting.domain.entries import BatchAccount
 from accounting.domain.zones import TIMES, rezoned
+from accounting.ingest.arc_ids import join_by_arc_ids
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import FrozenMonths, mark_stale
@@ -172,6 +173,7 @@ class _Mover:
         records = columns_where(window, CE_COLUMNS)
         if len(records["job_id"]) and self._insert(CeRecord, records):
             self._joiner.follow(self._source.cluster, records)
+            join_by_arc_ids(self._source, self._joiner, records["arc_id"])
         return Moved()
 
     def _remove_ce_records(self, window: QuerySet[CeRecord]) -> Moved:

@@ -8,22 +8,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from copy import copy
 
-import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounting.corrections.copies import JOBS, SAVED_COLUMNS, Part
+from accounting.corrections.copies import CE_RECORDS, JOBS, SAVED_COLUMNS, Part
 from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.moved import Moved
 from accounting.corrections.scope import ce_records_of, ce_records_used_by, jobs_with
 from accounting.domain.columns import Columns, only
 from accounting.domain.counts import Progress
-from accounting.domain.entries import GridIdentity
-from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.ingest.storing import Store
-from accounting.models import CeRecord, Identity, Job, LogFile, LogSource, Placement
+from accounting.models import CeRecord, Job, LogFile, LogSource, Placement
 from accounting.sources.files.rewinding import rewind
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
@@ -43,9 +40,7 @@ class Relocation:
     def __init__(self, source: LogSource, former: Site, progress: Progress) -> None:
         self._source, self._site, self._former = source, source.site, former
         self._progress = progress
-        self._joiner, self._former_joiner = Joiner(source.site), Joiner(former)
-        self._identities = Interned(Identity, GridIdentity, site=source.site, is_from_job=False)
-        self._former_identities = Interned(Identity, GridIdentity, site=former)
+        self._store, self._former_joiner = Store(source), Joiner(former)
 
     def run(self) -> Moved:
         """Move the jobs. Their CE records are at both sites meanwhile, so none turns local."""
@@ -97,17 +92,9 @@ class Relocation:
         return Moved(jobs_to_site=count, merged=count - added)
 
     def _copy_ce_records(self, records: Columns) -> None:
-        if not (count := len(records["job_id"])):
-            return
-        self._identities.refresh()
-        identities = self._former_identities.values_of(records["identity_id"])
-        here = {
-            "site_id": np.full(count, self._site.pk),
-            "cluster": np.full(count, self._source.cluster, object),
-            "identity_id": self._identities.ids_of(identities),
-        }
-        if bulk.insert_new(CeRecord, records | here):
-            self._joiner.follow(self._source.cluster, records)
+        for batch in Part.of(CE_RECORDS, records).batches():
+            batch.submissions["source_id"] = records["source_id"]
+            self._store.add(batch, repeats=True)
 
     @transaction.atomic
     def _finish(self) -> None:

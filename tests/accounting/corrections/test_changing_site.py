@@ -26,6 +26,7 @@ from tests.accounting.corrections.helpers import (
     sacct,
     submitted,
 )
+from tests.accounting.ingest.test_arc_pairs import SENT_BY_ARC, ad, htcondor_behind_arc
 from tests.apel_server import ApelServer
 
 pytestmark = pytest.mark.postgresql
@@ -132,6 +133,21 @@ def test_jobs_are_grid_jobs_once_they_arrive_whichever_source_goes_first(site, r
     move(order[1])
     assert counted() == ALL_AT_RIGHT
     assert list(CeRecord.objects.values_list("site", "source")) == [(right.pk, ce.pk)] * 3
+
+
+@pytest.mark.parametrize("arc_format", ["arc", "arc-ce"])
+@pytest.mark.parametrize("apart_by", ["site", "cluster"])
+def test_arcs_rows_find_htcondors_jobs_where_they_arrive(site, right, arc_format, apart_by):
+    logs = htcondor_behind_arc(site, arc_format)
+    (logs.folder / "history").write_text(ad(5, SENT_BY_ARC.format("f00d5")))
+    setattr(logs.batch, apart_by, {"site": right, "cluster": "b"}[apart_by])
+    logs.batch.save()
+    logs.read()
+    if apart_by == "site":
+        move("ARC")
+    else:
+        command("accounting_ingest", "--site", site.name, "--source", "ARC", "--cluster", "b")
+    assert counted() == {(logs.batch.site.name, "2025-10", "grid"): 1}
 
 
 def test_a_frozen_month_stays_and_counts_once_until_it_is_thawed(site, right, farm):
