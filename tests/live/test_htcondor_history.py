@@ -103,8 +103,14 @@ def test_the_spool_folder_gives_each_job_that_used_a_worker_once(pool, tmp_path)
         "vanilla": 2,
         "parallel": 6,
     }
-    for name, runs in {"vanilla": 1, "rerun": 2, "parallel": 3}.items():
-        assert 2 * runs <= jobs[name].cpu_duration <= 4 * runs  # HTCondor drops fractions
+
+    def cpu(name, kind=""):
+        total = f"round({kind}RemoteUserCpu + {kind}RemoteSysCpu)"
+        return int(pool.run("condor_history", *named(name), "-af", total))
+
+    assert jobs["rerun"].cpu_duration == cpu("rerun", "Cumulative") > cpu("rerun") > 0
+    for name in ("vanilla", "parallel"):
+        assert jobs[name].cpu_duration == cpu(name) > 0
 
     for command in ("condor_history", "condor_q"):
         counts = read(saved(tmp_path, pool.run(command, "-long")))
