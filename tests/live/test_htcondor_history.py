@@ -11,7 +11,11 @@ from tests.processes import wait_until
 pytestmark = [pytest.mark.live, pytest.mark.django_db]
 
 SETTINGS = """
+# Usage is sampled, and by default too seldom for jobs that are this short.
 USE_PROCD = true
+PROCD_MAX_SNAPSHOT_INTERVAL = 1
+STARTER_INITIAL_UPDATE_INTERVAL = 1
+STARTER_UPDATE_INTERVAL = 1
 NUM_CPUS = 16
 NUM_SLOTS_TYPE_1 = 8
 SLOT_TYPE_1 = cpus=2
