@@ -18,6 +18,7 @@ from accounting.sources.readers.chunks import (
     is_whole,
     last_record_start,
     parse_chunk,
+    reader_after,
 )
 from accounting.sources.shipper.script import TAIL_BYTES, Content, Unreadable, digest, open_content
 from portal.core.errors import Refusal
@@ -84,7 +85,7 @@ class LogStream:
             if not data:
                 break
             end = lag if len(data) == lag else data.rfind(b"\n") + 1 or len(data)
-            context = replace(reader, context=position.context).after(data[:end]).context
+            context = reader_after(replace(reader, context=position.context), data[:end]).context
             position = position._replace(context=context, context_lag=lag - end)
             yield Chunk(b""), position
         return position
@@ -99,7 +100,7 @@ class LogStream:
             end = self._last_end(reader, data, tail) if is_at_end else _end(reader, data)
             if end:
                 chunk = _chunk(reader, tail, memoryview(data)[:end])
-                reader, tail = reader.after(chunk.data), _extended(tail, chunk.data)
+                reader, tail = reader_after(reader, chunk.data), _extended(tail, chunk.data)
                 before = position.checksum
                 position = Position(
                     offset=position.offset + end,
@@ -127,7 +128,7 @@ class LogStream:
         content, start = self.content, last_record_start(reader, data)
         if not (last := data[start:]):
             return start
-        reader = reader.after(data[:start])
+        reader = reader_after(reader, data[:start])
         is_alone = not (tail or start)
         may_be_complete = (content.has_stopped or self._is_handed_over) and not content.is_cut_short
         if (

@@ -13,6 +13,7 @@ from accounting.domain.columns import Columns, joined
 from accounting.domain.entries import LoggedSubmission, Malformed, Rejection, Step
 from accounting.sources.readers import Reader, ce
 from accounting.sources.readers.base import Line, decoded, tidied
+from accounting.sources.readers.floods import thinned
 from accounting.sources.readers.gathering import Gatherer
 from accounting.sources.readers.plausibility import job_faults, submission_faults
 
@@ -99,20 +100,33 @@ def parse_chunk(reader: Reader, now: int, chunk: Chunk) -> Parsed:
         text = as_text(bytes(data))
         cut = [Rejection(line_feeds, reader.with_context(text), CUT_BY_END)] if text.strip() else []
         return replace(parse_chunk(reader, now, Chunk(b"")), rejections=cut, rejected=len(cut))
-    sections = reader.sections(data)[: MAX_SECTIONS + 1]
-    parts: list[Parsed] = []
-    for (start, its_reader), (end, _) in pairwise([*sections, (len(data), reader)]):
-        fault = TOO_MANY_SECTIONS if len(parts) == MAX_SECTIONS else ""
-        parts.append(_Parsing(its_reader, now, fault, line_feeds).parsed(data[start:end]))
-        line_feeds = parts[-1].line_feeds
+    thin = thinned(data)
+    parts = list(_parsed_sections(reader, now, memoryview(thin.data)))
+    rejections = [rejection for part in parts for rejection in part.rejections]
     return Parsed(
         joined([part.jobs for part in parts]),
         joined([part.submissions for part in parts]),
-        [rejection for part in parts for rejection in part.rejections][:MAX_REJECTIONS_KEPT],
-        sum(part.skipped for part in parts),
-        sum(part.rejected for part in parts),
-        line_feeds,
+        [
+            rejection._replace(line_index=line_feeds + thin.true_index(rejection.line_index))
+            for rejection in rejections[:MAX_REJECTIONS_KEPT]
+        ],
+        sum(part.skipped for part in parts) + thin.blank_lines,
+        sum(part.rejected for part in parts) + thin.other_lines,
+        line_feeds + thin.true_index(parts[-1].line_feeds),
     )
+
+
+def reader_after(reader: Reader, data: bytes | memoryview) -> Reader:
+    """Give the reader for what follows `data`, with the context that it needs."""
+    return reader.after(thinned(data).data) if reader.needs_context else reader
+
+
+def _parsed_sections(reader: Reader, now: int, data: memoryview) -> Iterator[Parsed]:
+    sections, first_line = [*reader.sections(data)[: MAX_SECTIONS + 1], (len(data), reader)], 0
+    for number, ((start, its_reader), (end, _)) in enumerate(pairwise(sections)):
+        fault = TOO_MANY_SECTIONS if number == MAX_SECTIONS else ""
+        yield (part := _Parsing(its_reader, now, fault, first_line).parsed(data[start:end]))
+        first_line = part.line_feeds
 
 
 def _resumption(reader: Reader, begun: bytes, data: memoryview) -> int:
