@@ -17,6 +17,10 @@ from portal.core.admin import DialogForm, ReadOnlyAdmin, button, run_url
 from portal.core.admin.layout import code_block, column, fieldset
 
 
+def host_name(host: str) -> str:
+    return host or "The portal's own"
+
+
 class ReadAgainForm(DialogForm):
     replace = forms.BooleanField(
         label="Replace stored jobs", required=False, help_text=REPLACE_HELP
@@ -41,6 +45,7 @@ class ReplacePage(PlanPage):
 class LogFileAdmin(ReadOnlyAdmin):
     list_display = [
         "name",
+        "host",
         "source",
         "read",
         "stored",
@@ -69,6 +74,10 @@ class LogFileAdmin(ReadOnlyAdmin):
     actions_detail = ["read_again"]
 
     name = column(str, "file", ordering="path")
+    host = column("host", "host", host_name)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[LogFile]:
+        return super().get_queryset(request).defer("context")
 
     @display(description="rejected", ordering="rejected")
     def rejected_lines(self, file: LogFile) -> str:
@@ -92,7 +101,7 @@ class LogFileAdmin(ReadOnlyAdmin):
 @admin.register(RejectedRecord)
 class RejectedRecordAdmin(ReadOnlyAdmin):
     personal_fields = ["reason", "text", "whole_text"]
-    list_display = ["place", "source", "reason", "rejected_at"]
+    list_display = ["place", "host", "source", "reason", "rejected_at"]
     list_filter = ["file__source__site", "file__source"]
     list_select_related = ["file__source__site"]
     search_fields = ["file__path", "reason", "text"]
@@ -101,11 +110,12 @@ class RejectedRecordAdmin(ReadOnlyAdmin):
     actions_detail = ["retry"]
 
     source = column("file.source.name", "source")
+    host = column("file.host", "host", host_name)
     whole_text = column("text", "record", code_block)
     place = column(str, "place")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RejectedRecord]:
-        return super().get_queryset(request).defer("text")
+        return super().get_queryset(request).defer("text", "file__context")
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("accounting.change_logsource")

@@ -19,6 +19,7 @@ class LogFileSerializer(PortalSerializer[LogFile]):
             "id",
             "source",
             "path",
+            "host",
             "is_ce_log",
             "read",
             "stored",
@@ -35,6 +36,7 @@ class LogFileSerializer(PortalSerializer[LogFile]):
 
 
 class LogFileViewSet(ReadOnlyViewSet[LogFile]):
+    queryset = LogFile.objects.defer("context")
     serializer_class = LogFileSerializer
     filterset_fields = {"source": ["exact"], "is_ce_log": ["exact"], "rejected": ["gte"]}
     search_fields = ["path"]
@@ -62,7 +64,7 @@ class RetrySerializer(serializers.Serializer[Any]):
 
 
 class RejectedRecordViewSet(ReadOnlyViewSet[RejectedRecord]):
-    queryset = RejectedRecord.objects.select_related("file")
+    queryset = RejectedRecord.objects.select_related("file").defer("file__context")
     serializer_class = RejectedRecordSerializer
     personal_fields = ["reason", "text"]
     filterset_fields = ["file", "file__source"]

@@ -73,6 +73,7 @@ def _remove_log_files(site: Site, first_kept: date) -> None:
     )
     last_grew_before = Q(latest_time=None, read_at__lt=datetime.fromtimestamp(before, UTC))
     old = LogFile.objects.filter(Q(latest_time__lt=before) | last_grew_before)
+    old.filter(source__site=site, first_end__gt=0).update(context=b"")  # which holds jobs' records
     for file in old.filter(source__site=site, kind__in=LogFile.LOCAL_LOGS, rejected_records=None):
         if file.kind == LogFile.Kind.UPLOAD or not _is_on_disk(file):
             file.delete()

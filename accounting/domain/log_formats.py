@@ -18,7 +18,7 @@ LOG_FORMATS = {
     "htcondor": LogFormat(
         "HTCondor",
         "Give the history of the batch system's schedd with its rotated files "
-        "(condor_config_val HISTORY), or its PER_JOB_HISTORY_DIR. No CE log or script is needed.",
+        "(condor_config_val HISTORY). No CE log or script is needed.",
         ("/var/lib/condor/spool/history*",),
         reader="htcondor:HTCondorReader",
         long_title="HTCondor-CE, or HTCondor",

@@ -37,10 +37,10 @@ def positions(shipper: Shipper) -> dict[str, Any]:
     """Tell how far the portal has committed all that this shipper has sent."""
     _check_enabled(shipper)
     logs, corrected, bookmarks = [], [], {}
-    for file in shipper.files.all():
+    for file in shipper.files.defer("context"):
         name = file.path.removeprefix(shipper.named(""))
         if file.kind == LogFile.Kind.SHIPPED_FILE:
-            mark = Cursor(file, file.position).mark._asdict()
+            mark = Cursor(file, file.place).mark._asdict()
             logs.append(mark | {"name": name, "stamps": file.finished_stamps})
             corrected += [name] * file.awaits_replacing
         elif file.head_digest == bookmark_key(shipper.source, file.path):  # of the present format

@@ -102,12 +102,15 @@ class LogFile(PortalModel):
         return Path(self.path).name
 
     @property
+    def place(self) -> Position:
+        """The position less its context, which may be large."""
+        checksum = self.checksum if self.bytes_read else 0
+        return Position(self.bytes_read, self.bytes_cut, self.tail_digest, checksum)
+
+    @property
     def position(self) -> Position:
-        offset = self.bytes_read
-        checksum, lag = self.checksum if offset else 0, offset - self.context_offset
-        return Position(
-            offset, self.bytes_cut, self.tail_digest, checksum, bytes(self.context), lag
-        )
+        lag = self.bytes_read - self.context_offset
+        return self.place._replace(context=bytes(self.context), context_lag=lag)
 
     @property
     def host(self) -> str:

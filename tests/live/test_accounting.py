@@ -8,11 +8,13 @@ import json
 import os
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from accounting.sources.shipper.script import SACCT_DELAY
 from tests.processes import Portal, wait_until
 from tests.shipping import Host, TlsProxy
 
@@ -112,6 +114,7 @@ def exported(host, *fields):
 
 def test_slurms_jobs_are_those_of_sacct_and_arc_tells_which_are_grid_jobs(grid, connect):
     slurm = connect("SLURM", "slurm", "sacct")
+    time.sleep(SACCT_DELAY + 1)
     ship(slurm, prefix=CONFINED, sacct_days=1)
     ship(connect("SLURM", "arc-ce", ARC_FOLDER), prefix=CONFINED)
     assert ship(slurm) == 0

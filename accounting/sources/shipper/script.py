@@ -562,7 +562,7 @@ def job_file_batches(
             ads.clear()
     after = {"since": since, **_counts_before(files, since), **watch}
     if bookmark and start == len(files) and after != bookmark:
-        yield Batch(b"", after, 0, 0)
+        yield Batch(b"", after, 1, 1)
 
 
 def is_emptied(bookmark: Bookmark) -> bool:

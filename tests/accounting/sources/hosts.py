@@ -8,6 +8,7 @@ from io import BytesIO
 
 from rest_framework.test import APIClient
 
+from accounting.domain.entries import LoggedJob
 from accounting.ingest.runs import read_source
 from accounting.models import Job, LogFile, LogSource, RejectedRecord
 from accounting.sources.shipper import script
@@ -83,11 +84,12 @@ class BothWays:
 
 
 def _stored(source):
-    jobs = [job.record for job in Job.objects.filter(site=source.site)]
+    figures = [name for name in LoggedJob._fields if name not in ("account", "identity")]
+    jobs = Job.objects.filter(site=source.site)
     counts = ("read", "stored", "duplicates", "skipped", "rejected", "lines", "bytes_waiting")
     rejected = RejectedRecord.objects.filter(file__source=source)
     return {
-        "jobs": sorted(repr(job).replace(source.site.name, "") for job in jobs),
+        "jobs": sorted(jobs.values_list(*figures, "account__user", "account__queue")),
         "files": sorted(source.files.values_list(*counts)),
         "rejected": sorted(rejected.values_list("line", "text", "reason")),
     }

@@ -1,6 +1,7 @@
 """HTCondor's PER_JOB_HISTORY_DIR, with its file for each job."""
 
 import os
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -73,3 +74,71 @@ def test_no_link_leads_out_of_the_allowed_folders(condor, logs, tmp_path):
     condor.paths = f"{logs}/history*\n{logs}/*/history*"
     assert len(read_source(condor).errors) == 2
     assert not Job.objects.exists()
+
+
+def test_a_file_that_a_slow_listing_misses_is_read_by_the_next_run(both, monkeypatch):
+    both.host.reads("htcondor")
+    monkeypatch.setattr(script, "SETTLING_SECONDS", 0)
+    scandir, lstat, dates, late = os.scandir, os.lstat, {}, iter(range(100, 200))
+    clock = SimpleNamespace(now=time.time_ns(), time=time.time, time_ns=lambda: clock.now)
+
+    def arrives(number):
+        clock.now += 10**9
+        write_job_files(both.folder, [number])
+        dates[f"{both.folder}/history.{number}.0"] = clock.now
+
+    def slow_listing(folder):
+        """One file comes and is missed, a later one is seen, and the oldest is cleared away."""
+        (both.folder / f"history.{(missed := next(late)) - 100}.0").unlink()
+        for number in (missed, missed + 100):
+            arrives(number)
+        clock.now += 10**9
+        return [entry for entry in scandir(folder) if entry.name != f"history.{missed}.0"]
+
+    def dated(path, **options):
+        date = dates.get(path)
+        return SimpleNamespace(st_ctime_ns=date, st_mtime=0) if date else lstat(path, **options)
+
+    monkeypatch.setattr(script, "time", clock)
+    monkeypatch.setattr(os, "lstat", dated)
+    for number in range(4):
+        arrives(number)
+    both.read()
+    with monkeypatch.context() as slowly:
+        slowly.setattr(os, "scandir", slow_listing)
+        read_source(both.local)
+        both.host.ship()
+    (both.folder / "history.2.0").unlink()
+    for _ in range(2):
+        read_source(both.local)
+        both.host.ship()
+        assert Job.objects.count() == 2 * 8
+
+
+@pytest.mark.parametrize("pattern", ["", "/*"])
+def test_a_folder_that_something_else_empties_is_reported_for_a_day(both, monkeypatch, pattern):
+    both.host.reads("htcondor")
+    LogSource.objects.update(paths=f"{both.folder}{pattern}")
+    both.host.settings["paths"] = [f"{both.folder}{pattern}"]
+    (both.folder / "quarantine").mkdir()
+    write_job_files(both.folder, [1])
+    assert both.read() == []
+    (both.folder / "history.1.0").unlink()
+    assert both.read() == [f"{both.folder}: {script.EMPTIED}"]
+    write_job_files(both.folder, [2])
+    assert (len(both.read()), len(both.jobs)) == (1, 2)
+
+    tomorrow = time.time() + script.DAY + 1
+    monkeypatch.setattr(
+        script, "time", SimpleNamespace(time=lambda: tomorrow, time_ns=time.time_ns)
+    )
+    assert both.read() == []
+
+
+def test_files_that_are_weeks_old_may_all_be_deleted(both):
+    both.host.reads("htcondor")
+    write_job_files(both.folder, [1])
+    os.utime(both.folder / "history.1.0", (time.time() - 14 * script.DAY,) * 2)
+    both.read()
+    (both.folder / "history.1.0").unlink()
+    assert both.read() == []
