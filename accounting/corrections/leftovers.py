@@ -87,7 +87,7 @@ def _is_on_disk(file: LogFile) -> bool:
         return False
     except OSError:
         return True
-    return stamp in file.stamps or stamp + UNSETTLED in file.stamps or not file.stamps
+    return not file.stamps or stamp in (each.rstrip(UNSETTLED) for each in file.stamps)
 
 
 def _trim_copy(forgetting: Forgetting, before: int) -> None:

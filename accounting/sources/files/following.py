@@ -13,7 +13,7 @@ from accounting.sources.base import Delivery, reader_for
 from accounting.sources.files import checkpoints
 from accounting.sources.files.stream import LogStream
 from accounting.sources.readers.chunks import Chunk, Parsed
-from accounting.sources.shipper.script import Content, Mark, Marks
+from accounting.sources.shipper.script import UNSETTLED, Content, Mark, Marks
 
 
 class Log(NamedTuple):
@@ -114,7 +114,9 @@ class Follower:
             checkpoint = partial(checkpoints.advance, file, start, end)
             yield Stretch(file, end.offset, cursor.replace, checkpoint), chunk
         if stream.waiting_bytes is not None:
-            stamp = "" if content.is_cut_short else content.stamp
+            # A file is looked at again until nothing of it waits.
+            is_unfinished = content.is_cut_short or stream.waiting_bytes
+            stamp = content.stamp + UNSETTLED * bool(is_unfinished and content.stamp)
             has_news = cursor.position.tail != began.tail
             self.visits.append(Visit(file, log, stream.waiting_bytes, stamp, has_news))
 

@@ -33,11 +33,11 @@ Chunks = Generator[tuple[Chunk, Position], None, Position]
 
 
 @contextmanager
-def open_log(path: Path, *, is_handed_over: bool = False) -> Iterator["LogStream"]:
+def open_log(path: Path) -> Iterator["LogStream"]:
     """Open a plain, gzip or bzip2 log. What goes wrong in reading it becomes a Refusal."""
     try:
         with open_content(path) as content:
-            yield LogStream(content, path.name, is_handed_over=is_handed_over)
+            yield LogStream(content, path.name)
     except Unreadable as error:
         raise Refusal(str(error)) from error
 
@@ -128,18 +128,19 @@ class LogStream:
         content, start = self.content, last_record_start(reader, data)
         if not (last := data[start:]):
             return start
-        reader = reader_after(reader, data[:start])
+        last_reader = reader_after(reader, data[:start])
         is_alone = not (tail or start)
         may_be_complete = (content.has_stopped or self._is_handed_over) and not content.is_cut_short
         if (
             len(last) > MAX_RECORD_LENGTH
-            or is_whole(reader, last)
+            or is_whole(last_reader, last)
             or (is_alone and not content.is_cut_short and reader.is_whole_file(self._name))
             or (may_be_complete and not as_text(last).strip())
             or (may_be_complete and reader.is_ended_by_file(last, content.sample))
         ):
             return len(data)
-        return start
+        # While a line is being written, the job before it waits too if that may be its step.
+        return start if may_be_complete else min(start, _end(reader, data))
 
     def _read_size(self, reader: Reader, offset: int) -> int:
         sample, size = self.content.sample, self.content.checked_size()

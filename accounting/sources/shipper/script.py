@@ -160,7 +160,7 @@ SAMPLE_BYTES = 16 << 10
 HEAD_BYTES = 256
 OPENING_BYTES = 1024
 TAIL_BYTES = 64 << 10
-UNSETTLED = "?"  # ends the stamp of a file that may still change without a new time
+UNSETTLED = "?"  # ends the stamp of a file that must be looked at again, changed or not
 # No writer pauses for so long within a record.
 STOPPED_SECONDS = HOUR
 ARCHIVES: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open}

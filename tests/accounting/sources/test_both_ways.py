@@ -112,6 +112,15 @@ def test_the_last_record_of_an_archive_does_not_wait(both, log):
     assert both.jobs == as_stored([FIRST, SECOND], "htcondor")
 
 
+def test_a_job_waits_for_its_step_that_is_being_written(both, log):
+    both.host.reads("slurm")
+    whole = HEADER + logs.slurm(FIRST) + logs.slurm(SECOND)
+    for text, jobs in ((whole[:-30], [FIRST]), (whole, [FIRST, SECOND])):
+        log.write_text(text)
+        both.read()
+        assert set(Job.objects.values_list("memory_real", flat=True)) == {job.cpu for job in jobs}
+
+
 def test_a_plain_log_may_begin_as_bzip2_does(both, log):
     both.host.reads("htcondor")
     log.write_text("BZh9" + logs.htcondor_ce(FIRST))

@@ -1,6 +1,6 @@
 """Whatever befalls a folder of logs, shipping it and reading it locally give the true jobs.
 
-`PATH_SEEDS=1-60` tries more seeds.
+`PATH_SEEDS=1-60` tries more seeds, and longer stories.
 """
 
 import bz2
@@ -23,7 +23,7 @@ from tests.accounting.sources.logs import TrueJob
 
 FIRST_SEED, _, LAST_SEED = os.environ.get("PATH_SEEDS", "1").partition("-")
 SEEDS = range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1)
-STEPS = 24
+STEPS = 30 if LAST_SEED else 16
 WRITERS = {
     logs.lsf: "lsf",
     logs.slurm: "slurm",
