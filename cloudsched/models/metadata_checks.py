@@ -20,8 +20,9 @@ from portal.core.errors import Refusal
 if TYPE_CHECKING:
     from cloudsched.models.metadata import MetadataFile
 
-# Each file of an import adds to its limits, so that ordinary ones pass in any number.
+# An import's limits grow by these, so that ordinary files and groups pass in any number.
 SECONDS_FOR_EACH_FILE = 0.01
+SECONDS_FOR_EACH_GROUP = 0.03
 
 _under_way: ContextVar["_Checks | None"] = ContextVar("metadata checks", default=None)
 
@@ -56,8 +57,7 @@ class _Checks:
         self.allowance.seconds += SECONDS_FOR_EACH_FILE
 
     def finish(self) -> None:
-        count = sum(map(len, self.files.values()))
-        deadline = time.thread_time() + MAX_SECONDS + count * SECONDS_FOR_EACH_FILE
+        deadline = time.thread_time() + MAX_SECONDS + len(self.files) * SECONDS_FOR_EACH_GROUP
         for group, new in self.files.items():
             files = _with_stored(group, new)
             clouds = list(group.clouds.all()) or [_any_cloud(group)]

@@ -1,6 +1,5 @@
 """One reported summary, from the text of its fields under APEL's names."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
@@ -30,7 +29,6 @@ _FIELDS = {name.lower(): name for name in (*REQUIRED, *KEY, "NormalisedWallDurat
 # In the order in which APEL's server prefers them, when a record gives several.
 _BENCHMARKS = {kind.lower(): kind for kind in reversed(BenchmarkType)}
 _NO_VALUE = ("", "none", "null", "\\n")
-_NO_CENTS = re.compile(r"\.00?\Z")  # but "1.000" may be a thousand
 
 MAX_TEXT = 255
 MAX_SECONDS = 10**13  # over three million cores for a month
@@ -166,10 +164,17 @@ def _figure(fields: Mapping[str, str], name: str, least: int, most: int) -> tupl
 
 def _whole(fields: Mapping[str, str], name: str, least: int, most: int) -> int:
     text = fields.get(name, "0")
-    with suppress(ValueError):
-        if least <= (number := int(_NO_CENTS.sub("", text))) <= most:
-            return number
+    if (number := _integer(text)) is not None and least <= number <= most:
+        return number
     raise _BadField(
         f"{name} is {text[:80]!r}, not a whole number from {max(least, 0)} to {most} "
         "in plain digits."
     )
+
+
+def _integer(text: str) -> int | None:
+    whole, _, fraction = text.partition(".")
+    try:
+        return int(whole) if fraction in ("", "0", "00") else None  # "1.000" may be a thousand
+    except ValueError:
+        return None

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from portal.core.text import printable
 
@@ -35,6 +35,7 @@ def original_bytes(text: str) -> bytes:
     return text.encode(errors=_KEEP_BYTES)
 
 
+@lru_cache(1024)  # sites, VOs and hosts recur in every summary
 def shown(text: str) -> str:
     """Spell out what is not UTF-8, as the log readers do."""
     return printable(original_bytes(text).decode(errors="backslashreplace"))
