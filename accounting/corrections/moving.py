@@ -24,9 +24,10 @@ from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.arc_ids import join_by_arc_ids
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
+from accounting.ingest.retrying import retry, worth_retrying
 from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.ingest.storing import Store
-from accounting.models import Account, CeRecord, Job, LogFile, LogSource
+from accounting.models import Account, CeRecord, Job, LogFile, LogSource, RejectedRecord
 from accounting.models.corrections import Placement
 from accounting.sources.files.rewinding import rewind
 from accounting.sql import bulk
@@ -135,7 +136,7 @@ class _Mover:
 
     def __init__(self, source: LogSource, progress: Progress) -> None:
         self._source, self._site, self._progress = source, source.site, progress
-        self._joiner = Joiner(source.site)
+        self._joiner, self._store = Joiner(source.site), Store(source)
 
     def to_cluster(self) -> Moved:
         """Move the jobs. Their CE records are in both clusters meanwhile, so none turns local."""
@@ -160,6 +161,11 @@ class _Mover:
         for kind in list(_in_other_zones(self._source).order_by().values(*kinds).distinct()):
             jobs = jobs_with(self._source.accounts.filter(**kind))
             moved += self._in_steps(jobs, partial(self._move_to_zone, **kind))
+        if _in_other_zones(self._source).exists():
+            # In the wrong zone, a job that spans a clock change can seem to end before it starts.
+            rejected = RejectedRecord.objects.filter(file__source=self._source)
+            for record in worth_retrying(rejected):
+                retry(record, self._store)
         return moved
 
     def _in_steps(self, rows: QuerySet[Any], step: Callable[[QuerySet[Any]], Moved]) -> Moved:
@@ -231,7 +237,7 @@ class _Mover:
         stored = self._insert(Job, jobs)
         mark_stale(self._site, jobs["end_time"])
         self._joiner.match_again(self._source.cluster, jobs["job_id"])
-        return len(jobs["id"]) - stored + Store(self._source).merge_stored(jobs)
+        return len(jobs["id"]) - stored + self._store.merge_stored(jobs)
 
     def _insert(self, model: type[Job | CeRecord], rows: Columns) -> int:
         cluster = np.full(len(rows["job_id"]), self._source.cluster, object)

@@ -5,15 +5,11 @@ from collections.abc import Callable
 from django.db.models import QuerySet
 
 from accounting.corrections.moving import is_settled
-from accounting.domain.counts import Counts
+from accounting.ingest.retrying import retry, worth_retrying
 from accounting.ingest.storing import Store
 from accounting.models import LogFile, RejectedRecord
-from accounting.sources.feeds import parse_records
 from accounting.sources.files import uploads
-from accounting.sources.files.checkpoints import added_to_counts
 from accounting.sources.files.rewinding import rewind
-from accounting.sources.readers.chunks import NOT_TO_BE_RETRIED
-from accounting.sql.locks import site_transaction
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Site
 
@@ -25,26 +21,13 @@ def retry_rejected(records: QuerySet[RejectedRecord], then: Callable[[Site], obj
     """
     stores: dict[int, Store] = {}
     passed, sites = 0, set()
-    records = records.exclude(reason__in=NOT_TO_BE_RETRIED)
-    for pk in list(records.values_list("pk", flat=True)):  # one by one, as each may be 1 MB
-        row = RejectedRecord.objects.filter(pk=pk)
-        if not (record := row.select_related("file__source__site").first()):
-            continue
+    for record in worth_retrying(records):
         source = record.file.source
         if not is_settled(source):
             raise Conflict(f'The jobs of "{source}" are being moved. Retry once that is done.')
-        parsed = parse_records(source, record.text.encode())
-        if parsed.rejections:
-            if (reason := parsed.rejections[0].reason) != record.reason:
-                row.update(reason=reason)
-            continue
-        store = stores.setdefault(source.pk, Store(source))
-        with site_transaction(source.site):
-            if row.delete()[0]:  # or else another retry has just stored it
-                counts = store.add(parsed) + Counts(read=-1, rejected=-1)
-                LogFile.objects.filter(pk=record.file_id).update(**added_to_counts(counts))
-                passed += 1
-                sites.add(source.site)
+        if retry(record, stores.setdefault(source.pk, Store(source))):
+            passed += 1
+            sites.add(source.site)
     for site in sites:
         then(site)
     return passed

@@ -26,7 +26,7 @@ LOG_FORMATS = {
     "arc": LogFormat(
         "ARC",
         "Give the folder of A-REX's accounting database. It has all the jobs that came through the "
-        "CE. Do not read the batch system's log as well, or they are counted twice.",
+        "CE. For local jobs and GPUs, add the batch system as a source too. Each job counts once.",
         (ARC_FOLDER,),
     ),
     "arc-ce": LogFormat(

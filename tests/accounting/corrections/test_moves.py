@@ -98,6 +98,17 @@ def test_jobs_of_the_skipped_hour_come_back_to_it_and_are_not_added_again(site):
     assert counts["duplicates"] == 3
 
 
+def test_a_job_that_only_the_wrong_zone_rejected_is_stored_once_that_is_corrected(site):
+    source, folder = add_source(site, "farm", format="slurm")
+    across = sacct(1, "2025-10-26T02:10:00", "2025-10-26T02:50:00", "20:00")
+    (folder / "log").write_text(across + sacct(2, "2025-10-26T12:00:00"))
+    assert read_source(source).counts.rejected == 1
+    change(source, time_zone="Europe/Zurich")
+    read_source(source)
+    assert ends() == [("1", epoch("2025-10-26T01:10:00")), ("2", epoch("2025-10-26T11:00:00"))]
+    assert source.files.get().rejected == 0
+
+
 def test_a_zone_changed_through_the_api_moves_the_jobs_and_their_summaries(site, api, run_tasks):
     source, folder = add_source(site, "farm", format="slurm", enabled=False)
     (folder / "a").write_text(
