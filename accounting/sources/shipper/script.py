@@ -349,7 +349,8 @@ class Marks(Generic[Key]):
 
     def find(self, content: Content) -> Key | None:
         """Give the key of the mark that is furthest along this log."""
-        lengths = (OPENING_BYTES, *self._lengths[head := content.head])
+        head = content.head
+        lengths = (OPENING_BYTES, *self._lengths[head])
         starts = {head, *(head + digest(content.sample[:length]) for length in lengths)}
         keys = [key for start in sorted(starts) for key in self._by_start.get(start, ())]
         keys.sort(key=lambda key: self._marks[key].end, reverse=True)

@@ -90,7 +90,7 @@ class Farm:
         self._written[number] = self._text(self.jobs[number], old)
         self.live.write_text(content.replace(old, self._written[number]))
         if self.both.rows_of(self.live).count() < 2:  # it was last seen as a copy
-            self.read()
+            self.both.read()
         rewind(self.both.rows_of(self.live), replace=True)
         self.read()
 
