@@ -221,6 +221,9 @@ def test_a_bad_piece_is_refused_and_changes_nothing(host, monkeypatch, route, bo
 def test_the_script_is_python_3_9_and_needs_only_its_standard_library():
     with open(script.__file__) as file:  # noqa: PTH123
         tree = ast.parse(file.read(), feature_version=(3, 9))
+    # The parser lets this pass, though Python 3.9 does not.
+    indexes = [node.slice for node in ast.walk(tree) if isinstance(node, ast.Subscript)]
+    assert not any(isinstance(index, ast.NamedExpr) for index in indexes)
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     modules = {getattr(node, "module", name.name) for node in imports for name in node.names}
     assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names - {"tomllib"}
