@@ -18,7 +18,7 @@ from portal.core.admin.layout import code_block, column, fieldset
 
 
 def host_name(host: str) -> str:
-    return host or "The portal's own"
+    return host or "(portal)"
 
 
 class ReadAgainForm(DialogForm):
