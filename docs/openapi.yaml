@@ -1895,7 +1895,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Sentences'
+                $ref: '#/components/schemas/ReplacePlan'
           description: ''
         '202':
           content:
@@ -3078,7 +3078,7 @@ paths:
                 $ref: '#/components/schemas/Error'
     delete:
       operationId: accounting_log_sources_destroy
-      description: Delete the source. Its jobs and CE records stay, unless `forget_jobs`
+      description: Delete the source and its shippers. Its jobs stay, unless `forget_jobs`
         is set.
       parameters:
       - in: header
@@ -3369,6 +3369,102 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/accounting/log-sources/{id}/move-to-site/:
+    post:
+      operationId: accounting_log_sources_move_to_site_create
+      description: Give the source to another site, with its jobs, CE records, files
+        and shippers.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SiteMoveOptionsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SiteMovePlan'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskRun'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/accounting/log-sources/{id}/read/:
     post:
       operationId: accounting_log_sources_read_create
@@ -3564,6 +3660,7 @@ paths:
           - dn
           - issuer
           - queue
+          - token
           - user
         description: |-
           * `charged_group` - CHARGEDSAAP
@@ -3571,6 +3668,7 @@ paths:
           * `queue` - Queue
           * `issuer` - Token issuer
           * `dn` - DN or token subject
+          * `token` - Token issuer,subject
       - name: page
         required: false
         in: query
@@ -7565,6 +7663,26 @@ paths:
       description: 'Store a piece of a log: its start, some bytes before the offset,
         and what is new.'
       parameters:
+      - in: query
+        name: file
+        schema:
+          type: integer
+          maximum: 1125899906842624
+          minimum: 1
+          format: int64
+        description: The log's id, if it is known.
+      - in: query
+        name: has_stopped
+        schema:
+          type: boolean
+          default: false
+        description: It is not expected to grow.
+      - in: query
+        name: is_cut_short
+        schema:
+          type: boolean
+          default: false
+        description: It is from an archive that stops early.
       - in: query
         name: is_last
         schema:
@@ -24364,6 +24482,10 @@ components:
           type: string
           format: binary
           description: APEL's parser.cfg.
+        group_map:
+          type: string
+          format: binary
+          description: HTCondor-CE's apel_acct_group.map, which becomes mapping rules.
         first_month:
           type: string
           format: date
@@ -24632,8 +24754,8 @@ components:
         scale_by_htcondor_factor:
           type: boolean
           title: Scale by HTCondor's factor
-          description: The same, for HTCondor's jobs only. APEL's own client always
-            does this.
+          description: The same, for HTCondor's jobs only, as APEL's own client does.
+            By default, a new benchmark does this unless it names nodes.
         valid_from:
           type: string
           format: date
@@ -24688,8 +24810,8 @@ components:
         scale_by_htcondor_factor:
           type: boolean
           title: Scale by HTCondor's factor
-          description: The same, for HTCondor's jobs only. APEL's own client always
-            does this.
+          description: The same, for HTCondor's jobs only, as APEL's own client does.
+            By default, a new benchmark does this unless it names nodes.
         valid_from:
           type: string
           format: date
@@ -26531,6 +26653,7 @@ components:
       - queue
       - issuer
       - dn
+      - token
       type: string
       description: |-
         * `charged_group` - CHARGEDSAAP
@@ -26538,6 +26661,7 @@ components:
         * `queue` - Queue
         * `issuer` - Token issuer
         * `dn` - DN or token subject
+        * `token` - Token issuer,subject
     Finding:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -26856,10 +26980,18 @@ components:
           readOnly: true
           nullable: true
           title: Finished
+        read_back_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+          title: Read back
+          description: When all of the copy was last stored.
       required:
       - finished_at
       - id
       - month
+      - read_back_at
       - requested_at
       - saved_to
       - site
@@ -26886,6 +27018,9 @@ components:
         issuer:
           type: string
           description: Of the jobs' token.
+        token_group:
+          type: string
+          description: That token's first group.
         is_from_job:
           type: boolean
           title: From the job's record
@@ -27543,6 +27678,11 @@ components:
         path:
           type: string
           description: Where it was last seen.
+        host:
+          type: string
+          description: The host whose shipper sent it, or nothing if it was read on
+            the portal's.
+          readOnly: true
         is_ce_log:
           type: boolean
           title: CE log
@@ -27611,6 +27751,7 @@ components:
           type: boolean
           description: The next run that finds it reads it from its start.
       required:
+      - host
       - id
       - path
       - source
@@ -28093,6 +28234,10 @@ components:
           type: integer
           readOnly: true
           description: Read since it was frozen, and not counted.
+        late_ce_records:
+          type: integer
+          readOnly: true
+          description: Read since it was frozen, too late to make its jobs grid jobs.
         summarised:
           type: integer
           description: Jobs in its summaries.
@@ -28117,6 +28262,7 @@ components:
       - is_held
       - is_sent
       - last_published_at
+      - late_ce_records
       - late_jobs
       - month
       - published
@@ -28184,16 +28330,31 @@ components:
           items:
             type: string
           description: For people to read.
+        merged:
+          type: integer
+          nullable: true
+          description: Jobs that are there already.
+        is_partial:
+          type: boolean
+          description: The move is too large to try, so its counts are upper bounds
+            or null.
         jobs_to_zone:
           type: integer
         jobs_to_cluster:
           type: integer
         ce_records:
           type: integer
+        kept:
+          type: integer
+          nullable: true
+          description: Jobs that keep their times, as they would enter a frozen month.
       required:
       - ce_records
+      - is_partial
       - jobs_to_cluster
       - jobs_to_zone
+      - kept
+      - merged
       - sentences
     NestedAccessPoint:
       type: object
@@ -30030,8 +30191,8 @@ components:
         scale_by_htcondor_factor:
           type: boolean
           title: Scale by HTCondor's factor
-          description: The same, for HTCondor's jobs only. APEL's own client always
-            does this.
+          description: The same, for HTCondor's jobs only, as APEL's own client does.
+            By default, a new benchmark does this unless it names nodes.
         valid_from:
           type: string
           format: date
@@ -31161,6 +31322,15 @@ components:
           type: integer
           nullable: true
           description: Up to which a log is committed.
+        next_offset:
+          type: integer
+          nullable: true
+          description: From where to send it next, unless all of it has been seen.
+        log:
+          type: object
+          additionalProperties: {}
+          nullable: true
+          description: What the log is now known by.
         added:
           type: integer
         ce_records:
@@ -31170,6 +31340,8 @@ components:
       required:
       - added
       - ce_records
+      - log
+      - next_offset
       - offset
       - rejected
     PlanLine:
@@ -31479,11 +31651,17 @@ components:
           items:
             type: object
             additionalProperties: {}
+        corrected:
+          type: array
+          items:
+            type: string
+          description: The logs that are to replace stored jobs.
         bookmarks:
           type: object
           additionalProperties: {}
       required:
       - bookmarks
+      - corrected
       - format
       - logs
       - look_back
@@ -31908,16 +32086,42 @@ components:
           description: A record that differs replaces the stored job of its key.
     ReplacePlan:
       type: object
+      description: What the run would count. The counts are null for a log that lies
+        on another host.
       properties:
+        sentences:
+          type: array
+          items:
+            type: string
+          description: For people to read.
         added:
           type: integer
+          nullable: true
           description: Jobs that are new.
         replaced:
           type: integer
-          description: Stored jobs that `replace` would change.
+          nullable: true
+          description: Stored jobs that `replace` changes.
+        rematched:
+          type: integer
+          nullable: true
+          description: Stored jobs to which CE records give another VO, user or CE.
+        ce_records:
+          type: integer
+          nullable: true
+          description: CE records that are new or corrected.
         duplicates:
           type: integer
-          description: Jobs that are stored as they are.
+          nullable: true
+          description: Records that change nothing.
+        frozen:
+          type: integer
+          nullable: true
+          description: Records that are skipped, as they are of frozen months.
+        rejected:
+          type: integer
+          nullable: true
+          description: Malformed records.
         examples:
           type: array
           items:
@@ -31928,10 +32132,14 @@ components:
           description: The logs hold more than was looked at.
       required:
       - added
+      - ce_records
       - duplicates
-      - examples
+      - frozen
       - is_partial
+      - rejected
+      - rematched
       - replaced
+      - sentences
     ReportedSummary:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -32904,6 +33112,44 @@ components:
       - name
       - replaced
       - unchanged
+    SiteMoveOptionsRequest:
+      type: object
+      properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
+        site:
+          type: integer
+          description: The new one.
+      required:
+      - site
+    SiteMovePlan:
+      type: object
+      properties:
+        sentences:
+          type: array
+          items:
+            type: string
+          description: For people to read.
+        merged:
+          type: integer
+          nullable: true
+          description: Jobs that are there already.
+        is_partial:
+          type: boolean
+          description: The move is too large to try, so its counts are upper bounds
+            or null.
+        jobs:
+          type: integer
+        ce_records:
+          type: integer
+      required:
+      - ce_records
+      - is_partial
+      - jobs
+      - merged
+      - sentences
     SiteReport:
       type: object
       properties:

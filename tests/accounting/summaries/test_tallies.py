@@ -170,6 +170,7 @@ def test_an_upgrade_leaves_a_month_as_up_to_date_as_it_was(site, level, is_outda
     site.benchmarks.create(type="HEPSPEC", level=level, submit_host="ce", valid_from="2026-03-31")
     site.benchmarks.create(type="HEPscore23", level=20, nodes="wn1*", valid_until="2026-03-01")
     site.benchmarks.create(type="Si2k", level=2500, valid_from="2026-04-01")
+    site.benchmarks.update(scale_by_htcondor_factor=False)  # that release's default
     site.months.create(month="2026-03-01", rules_digest=RELEASED_DIGEST)
     import_module("accounting.migrations.0009_rules_digests_of_every_field").renew_digests(
         apps, None
