@@ -121,7 +121,9 @@ class LogFile(PortalModel):
     @property
     def finished_stamps(self) -> list[str]:
         """Those of the files that need not be opened again until they change."""
-        return [] if self.rewound or self.bytes_waiting else self.stamps
+        # A release stamped a file as finished even while its last record waited.
+        stamps = self.stamps[:-1] if self.bytes_waiting else self.stamps
+        return [] if self.rewound else stamps
 
     @property
     def awaits_replacing(self) -> bool:

@@ -779,7 +779,7 @@ class Run:
     def _is_unchanged(self, name: str, stamp: str) -> bool:
         """A piece with no bytes tells the portal a log's new name."""
         log = self._unchanged.get(stamp)
-        if log and stamp == log["stamps"][-1] and name != log["name"]:
+        if log and stamp == log["seen_as"][-1] and name != log["name"]:
             query = {"file": log["id"], "sample": 0, "offset": 0, "is_last": True, "stamp": stamp}
             self._send("logs/", b"", name=name, **query)
         return log is not None
