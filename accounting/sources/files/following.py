@@ -143,15 +143,16 @@ class Follower:
     def _carry_context_over(self, cursor: Cursor, content: Content) -> None:
         """Begin a log with the tasks that were waiting when the one before it was rotated."""
         file, first_end = cursor.file, content.first_end(self._source.format)
-        if first_end and not (file.first_end and cursor.position.offset):
+        # A cursor that has passed only the comments at a log's start may have been another log's.
+        if first_end and (first_end != file.first_end or not cursor.position.offset):
             earlier = [
                 each
                 for each in self._cursors
                 # A corrected log's first record ends when that of its old self does.
                 if each is not cursor and 0 < each.file.first_end <= first_end - cursor.replace
             ]
-            if before := max(earlier, key=_lateness, default=None):
-                cursor.position = cursor.position._replace(context=before.position.context)
+            context = max(earlier, key=_lateness).position.context if earlier else b""
+            cursor.position = cursor.position._replace(context=context)
         file.first_end = first_end
 
 

@@ -215,6 +215,19 @@ def test_a_task_may_lie_in_the_log_before_its_job(both, log, task_end):
     assert both.jobs == as_stored([THIRD._replace(cpu=THIRD.cpu + 500)])
 
 
+def test_tasks_carry_over_to_a_log_that_begins_as_an_unfinished_copy_does(both, log):
+    both.host.reads("sge")
+    (both.folder / "copy").write_text(logs.SGE_HEADER + logs.sge(FIRST)[:99])
+    both.read()
+    (both.folder / "copy").unlink()
+    (both.folder / "log.0").write_text(
+        "# Rotated\n" + logs.sge_task(THIRD._replace(end=SECOND.end), 500)
+    )
+    log.write_text(logs.SGE_HEADER + logs.sge(THIRD))
+    both.read()
+    assert both.jobs == as_stored([THIRD._replace(cpu=THIRD.cpu + 500)])
+
+
 def test_a_released_shipper_goes_on_and_no_longer_swaps_columns(both, log, released_shipper):
     both.host.script = released_shipper
     both.host.reads("slurm")
