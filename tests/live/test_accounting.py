@@ -137,7 +137,7 @@ def test_slurms_jobs_are_those_of_sacct_and_arc_tells_which_are_grid_jobs(grid, 
     assert slurm.portal.sql("SELECT sum(gpus) FROM accounting_job") == 1
 
 
-def test_arcs_jobs_are_those_of_its_database_and_start_when_slurm_says(grid, connect):
+def test_arcs_jobs_are_those_of_its_database_and_start_when_slurm_says(grid, connect, tmp_path):
     arc = connect("ARC", "arc", ARC_FOLDER)
     assert ship(arc, prefix=CONFINED) == 3
     arc_says("PRAGMA journal_mode = WAL")  # as arcctl does, whenever it is first used
@@ -152,8 +152,19 @@ def test_arcs_jobs_are_those_of_its_database_and_start_when_slurm_says(grid, con
     assert all(starts[job] == str(time) for job, time in exported(arc, "LocalJobId", "StartTime"))
     assert set(exported(arc, "SubmitHost")) == {("arcrest:https://ce.example.org:8443/arex",)}
 
+    # Slurm's own records then take their place, and a dump in local time adds nothing.
+    time.sleep(SACCT_DELAY + 1)
     ship(connect("ARC", "slurm", "sacct"), sacct_days=1)
-    assert "counted twice" in arc.portal.run("findings", "--site", "ARC", "--format", "json")
+    (tmp_path / "dump").write_text(run("sacct", "-a", "-D", "-P", "-S", "now-1day", "-o", "ALL"))
+    arc.portal.run("accounting_ingest", "--site", "ARC", "--format", "slurm", tmp_path / "dump")
+    assert exported(arc, "LocalJobId", "EndTime", "InfrastructureType") == sorted(
+        (job["JobID"], int(job["End"]), "grid" if job["User"] == "daemon" else "local")
+        for job in sacct()
+        if not job["State"].startswith("CANCELLED")
+    )
+    findings = arc.portal.run("findings", "--site", "ARC", "--format", "json")
+    assert "Asia/Tokyo fits" in findings
+    assert "counted twice" not in findings
 
 
 def test_the_pasted_lines_install_a_shipper_that_runs(grid, connect, tmp_path):

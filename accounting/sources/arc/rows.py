@@ -150,7 +150,12 @@ def _ce_records(table: Table) -> Columns:
 
 
 def _arc_ids(table: Table) -> Column:
-    return np.fromiter(map(arc_id_of, _each(_text, table, "JobID")), np.int64)
+    return _each(_arc_id, table, "LocalJobID", "JobID").astype(np.int64)
+
+
+def _arc_id(local_job_id: bytes, job_id: bytes) -> int:
+    """Give one only if the job may be HTCondor's, as ARC calls those CLUSTER.HOST."""
+    return arc_id_of(_text(job_id)) if "." in _text(local_job_id) else 0
 
 
 def _numbers(table: Table, name: str) -> Column:
