@@ -21,10 +21,10 @@ def test_the_form_leads_from_a_kind_to_a_preview_and_a_shipper(page, log_in, tmp
 
         page.goto(f"{portal.url}/admin/accounting/logsource/add/")
         page.get_by_label("Kind").select_option(label="HTCondor-CE, or HTCondor")
-        expect(page.get_by_text("PER_JOB_HISTORY_DIR")).to_be_visible()
+        expect(page.get_by_text("condor_config_val HISTORY")).to_be_visible()
         page.get_by_label("Kind").select_option(label="ARC")
-        expect(page.get_by_text("or they are counted twice")).to_be_visible()
-        expect(page.get_by_text("PER_JOB_HISTORY_DIR")).to_be_hidden()
+        expect(page.get_by_text("Each job counts once")).to_be_visible()
+        expect(page.get_by_text("condor_config_val HISTORY")).to_be_hidden()
         expect(page.get_by_label("Submit host")).to_be_hidden()
         page.get_by_label("Paths").fill(str(logs))
         page.locator("[name=name]").click()

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounting.corrections.forgetting import forget_jobs
 from accounting.corrections.retention import prune_site
 from accounting.corrections.retry import reread
+from accounting.domain.periods import add_months, start_of
 from accounting.ingest.runs import read_source
 from accounting.models import CeRecord, Job, LogFile, LogSource, Retention
 from accounting.sources.health import state_of, with_facts
@@ -234,9 +235,8 @@ def test_a_job_that_has_gone_as_arcs_job_record_stays_arcs(both, site):
 
 def test_a_job_of_a_frozen_month_does_not_come_back_as_arcs(both, site):
     choose(site, enabled=False)
-    this_month = int(timezone.now().replace(day=1, hour=0, minute=0, second=0).timestamp())
-    start = int((timezone.now().replace(day=1) - timezone.timedelta(1)).day) * DAY
-    jobs = [one_job(id=5, ended=this_month - start - 10), one_job(id=6, ended=this_month - DAY)]
+    last_month = start_of(add_months(timezone.now().date().replace(day=1), -1))
+    jobs = [one_job(id=5, ended=last_month - 10), one_job(id=6, ended=last_month + DAY)]
     both.write_arc(jobs, "UPDATE AAR SET UsedWalltime = 3600")
     both.write_lsf(*jobs)
     both.read()
