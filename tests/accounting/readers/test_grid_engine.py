@@ -20,6 +20,7 @@ from tests.accounting.readers.samples import (
     parse,
     reader_for,
 )
+from tests.accounting.sources import logs
 
 PARALLEL = (CASES / "grid-engine-parallel-task-cpu/logs/accounting").read_text().splitlines(True)
 FIRST_TASK, SECOND_TASK, JOB = PARALLEL
@@ -63,6 +64,14 @@ def test_a_task_that_comes_in_a_later_run_gives_its_job_again(tmp_path):
         log.read("".join(lines[: count + 1]).encode())
     assert cpu_times(log.entries) == [27900, 55900, 84000]
     assert log.entries[-1] == jobs_of(parse("sge", "".join(PARALLEL)))[0]
+
+
+@pytest.mark.parametrize("ending", ["9000:", "9000:0", "9000", "1.5G:0:0", "-1:0:0", ":0:0"])
+def test_every_task_that_is_read_adds_its_cpu_time(ending):
+    job = logs.TrueJob(5, NOW - 10_000, 7000, 6000)
+    task = logs.sge_task(job, 100).replace("9000:0:0", ending)
+    parsed = parse_chunk(reader_for("sge"), NOW, Chunk((task + logs.sge(job)).encode()))
+    assert (parsed.rejected, parsed.jobs["cpu_duration"].tolist()) == (0, [6100])
 
 
 def test_a_task_that_outlives_its_job_counts():
