@@ -23,9 +23,7 @@ from accounting.sources.readers.sge_records import Record
 
 # Each finds a task's record quickly, and seldom another.
 TASK_HINTS = (
-    re.compile(
-        r"\.[0-9]*+[-A-Za-z][^:\n]{0,255}+:(?![A-Za-z])[^:\n]*+(?::[0-9]|:?\r?$)", re.MULTILINE
-    ),
+    re.compile(r"\.[0-9]*+[-A-Za-z][^:\n]{0,255}+:[-+0-9.eEKMGT]*+(?::[0-9]|:?\r?$)", re.MULTILINE),
     re.compile(r'"pe_taskid" ?: ?"[0-9]'),
 )
 # A late task finds its job among this many parallel jobs, or this many that had tasks.

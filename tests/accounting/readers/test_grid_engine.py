@@ -147,6 +147,10 @@ def test_a_site_that_logs_no_tasks_has_a_small_context_and_parses_nothing_for_it
     assert reader_for("sge").after(OTHER.replace(":smp:8:", ":NONE:1:").encode()).context == b""
 
 
+def test_a_ce_log_is_not_searched_for_tasks():
+    assert not sge_tasks.Ledger(b"").has_work_in(LINES["ce"] + "\n")
+
+
 def test_json_lines_may_have_tasks_and_extended_usage():
     job = json.loads(AS_JSON.replace('"usage":{"wallclock', '"eusage":{"wallclock'))
     content = f"{json.dumps(job | {'pe_taskid': '1.wn02'})}\n{json.dumps(job)}\n"
