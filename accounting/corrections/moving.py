@@ -15,7 +15,7 @@ from django.db.models.functions import Coalesce
 
 from accounting.corrections.forgetting import refuse_while_forgetting
 from accounting.corrections.moved import Moved
-from accounting.corrections.relocating import CE_COLUMNS, Relocation
+from accounting.corrections.relocating import Relocation
 from accounting.corrections.scope import ce_records_of, frozen_months_of, jobs_of, jobs_with
 from accounting.domain.columns import Columns, objects, only
 from accounting.domain.counts import Progress
@@ -23,7 +23,7 @@ from accounting.domain.entries import BatchAccount
 from accounting.domain.zones import TIMES, rezoned
 from accounting.ingest.arc_ids import join_by_arc_ids
 from accounting.ingest.interned import Interned
-from accounting.ingest.joining import Joiner
+from accounting.ingest.joining import CE_COLUMNS, Joiner
 from accounting.ingest.retrying import retry, worth_retrying
 from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.ingest.storing import Store

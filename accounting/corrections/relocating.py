@@ -17,10 +17,10 @@ from accounting.corrections.moved import Moved
 from accounting.corrections.scope import ce_records_of, ce_records_used_by, jobs_with
 from accounting.domain.columns import Columns, only
 from accounting.domain.counts import Progress
-from accounting.ingest.joining import Joiner
+from accounting.ingest.joining import CE_COLUMNS, Joiner
 from accounting.ingest.stale import FrozenMonths, mark_stale
 from accounting.ingest.storing import Store
-from accounting.models import CeRecord, Job, LogFile, LogSource, Placement
+from accounting.models import Job, LogFile, LogSource, Placement
 from accounting.sources.files.rewinding import rewind
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
@@ -31,7 +31,6 @@ from portal.core.errors import Conflict
 from portal.core.models import Site
 
 ROWS_AT_ONCE = 10_000
-CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.primary_key]
 
 
 class Relocation:

@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import BooleanField, Count, Exists, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from accounting.domain.columns import Columns, joined, only
+from accounting.domain.columns import Columns, joined, keys_of, only
 from accounting.domain.matching import NO_MATCH
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Account, CeRecord, Job, LogSource, Month, Placement
@@ -40,17 +40,14 @@ def ce_records_of(site: Site, source: LogSource | None) -> QuerySet[CeRecord]:
 
 def ce_records_used_by(site: Site, jobs: Columns, names: Sequence[str]) -> Columns:
     """Give these columns of the CE records that made grid jobs of the jobs, whoever gave them."""
-    parts, wanted = [], ["identity_id", *names]
+    parts, wanted, joined_by = [], ["identity_id", *names], ("job_id", "identity_id")
     for cluster in set(jobs["cluster"]) or {""}:
         its = only(jobs, (jobs["cluster"] == cluster) & (jobs["identity_id"] != NO_MATCH))
         records = with_job_ids(CeRecord, wanted, site, its["job_id"], cluster)
-        in_use = set(_joins(its))
-        parts.append(only(records, np.array([join in in_use for join in _joins(records)], bool)))
+        in_use = set(keys_of(its, joined_by))
+        is_used = [join in in_use for join in keys_of(records, joined_by)]
+        parts.append(only(records, np.array(is_used, bool)))
     return joined(parts)
-
-
-def _joins(rows: Columns) -> "zip[tuple[str, int]]":
-    return zip(rows["job_id"], rows["identity_id"].tolist(), strict=True)
 
 
 def frozen_months_of(source: LogSource) -> QuerySet[Month]:

@@ -56,6 +56,11 @@ def only(columns: Columns, wanted: Column) -> Columns:
     return {name: values[wanted] for name, values in columns.items()}
 
 
+def keys_of(rows: Columns, names: Sequence[str]) -> "zip[tuple[Any, ...]]":
+    """Give each row's values in these columns, as a tuple that can be looked up."""
+    return zip(*(rows[name].tolist() for name in names), strict=True)
+
+
 def joined(parts: Sequence[Columns]) -> Columns:
     if len(parts) == 1:
         return parts[0]

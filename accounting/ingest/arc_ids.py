@@ -13,13 +13,11 @@ from accounting.domain.columns import Column, Columns, objects, only
 from accounting.domain.entries import GridIdentity, OwnIdentity
 from accounting.domain.matching import NO_MATCH
 from accounting.ingest.interned import Interned
-from accounting.ingest.joining import Joiner
+from accounting.ingest.joining import CE_COLUMNS, Joiner
 from accounting.ingest.stale import mark_stale
 from accounting.models import CeRecord, Identity, Job, LogSource
 from accounting.sql import bulk
 from accounting.sql.lookup import among, columns_where
-
-RECORD_COLUMNS = [field.attname for field in CeRecord._meta.fields]
 
 
 def under_their_jobs_ids(source: LogSource, records: Columns) -> Column:
@@ -35,7 +33,7 @@ def join_by_arc_ids(source: LogSource, joiner: Joiner, arc_ids: Column) -> int:
     """Join the stored jobs and CE records that have these, and give the jobs that changed."""
     if not arc_ids.any():
         return 0
-    records = columns_where(_having(CeRecord.objects.all(), source, arc_ids), RECORD_COLUMNS)
+    records = columns_where(_having(CeRecord.objects.all(), source, arc_ids), ["id", *CE_COLUMNS])
     if not len(records["id"]):
         return 0
     names = ["id", "job_id", "arc_id", "identity_id", "account_id", "submit_time", "end_time"]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from django.db.models import F
 
-from accounting.domain.columns import Column, Columns, objects, only
+from accounting.domain.columns import Column, Columns, keys_of, objects, only
 from accounting.domain.matching import MAX_LEAD
 from accounting.domain.periods import DAY, month_of, start_of
 from accounting.domain.zones import rezoned
@@ -16,6 +16,7 @@ from accounting.sources.readers.chunks import Parsed
 from accounting.sql.lookup import with_job_ids
 
 ZONES_APART = 2 * DAY  # no two time zones are further apart
+RECORD_KEY = ("job_id", "timestamp")
 
 
 def outside_frozen_months(
@@ -51,13 +52,10 @@ def _unused(source: LogSource, records: Columns, new_jobs: Columns) -> Column:
         return records["timestamp"]
     place = source.site, records["job_id"], source.cluster
     open_ids = {*new_jobs["job_id"], *with_job_ids(Job, [], *place)["job_id"]}
-    stored = set(_keys(with_job_ids(CeRecord, ["timestamp"], *place)))
-    unused = (key for key in _keys(records) if key[0] not in open_ids and key not in stored)
+    stored = set(keys_of(with_job_ids(CeRecord, ["timestamp"], *place), RECORD_KEY))
+    offered = keys_of(records, RECORD_KEY)
+    unused = (key for key in offered if key[0] not in open_ids and key not in stored)
     return np.array([timestamp for _, timestamp in unused], np.int64)
-
-
-def _keys(records: Columns) -> "zip[tuple[str, int]]":
-    return zip(records["job_id"], records["timestamp"].tolist(), strict=True)
 
 
 def _is_in(share: FrozenShare, jobs: Columns, source: LogSource) -> Column:

@@ -13,6 +13,8 @@ from accounting.sql import bulk
 from accounting.sql.lookup import with_job_ids
 from portal.core.models import Site
 
+CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.primary_key]
+
 
 class Joiner:
     """Use it inside `site_transaction`. Ids are never used twice, so what it has loaded holds."""

@@ -1,6 +1,6 @@
 """The stored and offered jobs among which two records may be of one job. Nothing here writes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from operator import attrgetter
 
 import numpy as np
@@ -78,8 +78,7 @@ class Lineup:
         return list(sightings.values())
 
     def _is_shared(self, name: str) -> Column:
-        values, by_kind = self.rows[name].tolist(), defaultdict(set)
+        values, kinds = self.rows[name], Counter[object]()
         for kind in Kind:
-            by_kind[kind].update(self.rows[name][self.rows["kind"] == kind].tolist())
-        kinds = Counter(value for its_values in by_kind.values() for value in its_values)
-        return np.array([bool(value) and kinds[value] > 1 for value in values], bool)
+            kinds.update(set(values[self.rows["kind"] == kind].tolist()))
+        return np.array([bool(value) and kinds[value] > 1 for value in values.tolist()], bool)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from accounting.domain.columns import Column, Columns, joined, objects, only
+from accounting.domain.columns import Column, Columns, joined, keys_of, objects, only
 from accounting.domain.entries import BatchAccount, OwnIdentity
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sql.lookup import among, columns_where, with_job_ids
@@ -69,15 +69,11 @@ def stored_namesakes(source: LogSource, jobs: Columns, names: list[str], digest:
 def find(wanted: Columns, rows: Columns, key: tuple[str, ...]) -> Column:
     """Give the place of the last row that has each wanted one's key, or NOWHERE."""
     places = _places(rows, key)
-    return np.array([places.get(value, NOWHERE) for value in _keys(wanted, key)], int)
+    return np.array([places.get(value, NOWHERE) for value in keys_of(wanted, key)], int)
 
 
 def _places(rows: Columns, key: tuple[str, ...]) -> dict[tuple[object, ...], int]:
-    return {value: place for place, value in enumerate(_keys(rows, key))}
-
-
-def _keys(rows: Columns, key: tuple[str, ...]) -> "zip[tuple[object, ...]]":
-    return zip(*(rows[name].tolist() for name in key), strict=True)
+    return {value: place for place, value in enumerate(keys_of(rows, key))}
 
 
 def _differ_in_whose_they_are(source: LogSource, jobs: Columns, before: Columns) -> Column:
@@ -93,5 +89,5 @@ def _differ_in_whose_they_are(source: LogSource, jobs: Columns, before: Columns)
         for place in np.flatnonzero((jobs["arc_id"] != 0) & was.astype(bool)):
             if now := jobs["identity"][place]:
                 was[place] = (now.ce_id, *was[place][1:])
-    pairs = zip(_keys(jobs, INTERNED), before["account_id"].tolist(), was, strict=True)
+    pairs = zip(keys_of(jobs, INTERNED), before["account_id"].tolist(), was, strict=True)
     return np.array([now != (accounts.get(pk), identity) for now, pk, identity in pairs], bool)
