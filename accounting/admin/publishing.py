@@ -117,7 +117,8 @@ class PublishingSettingsAdmin(PortalAdmin):
     list_filter = ["enabled", "message_format"]
     search_fields = ["site__name"]
     fieldsets = [
-        fieldset(None, "site", "enabled", "first_month", "message_format", "withhold_dns"),
+        fieldset(None, "site", "enabled", "first_month", "close_after_days"),
+        fieldset("In what shape", "message_format", "withhold_dns"),
         fieldset("Which jobs", "send_local_jobs", "grace_hours", "include_vos", "exclude_vos"),
     ]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
@@ -129,10 +130,10 @@ class PublishingSettingsAdmin(PortalAdmin):
 
 @admin.register(SubmitHostSettings)
 class SubmitHostSettingsAdmin(PortalAdmin):
-    list_display = ["submit_host", "site", "first_month", "held_back"]
+    list_display = ["submit_host", "site", "first_month", "last_month", "held_back"]
     list_filter = ["site", "held_back"]
     search_fields = ["submit_host", "site__name"]
-    fields = ["site", "submit_host", "first_month", "held_back"]
+    fields = ["site", "submit_host", "first_month", "last_month", "held_back"]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
 
 

@@ -52,13 +52,15 @@ class Choices:
         )
 
     def _hosts_in(self, month: date) -> Hosts:
-        def omission(first_month: date | None, *, held_back: bool) -> Omission | None:
-            if month < (first_month or self.settings.first_month or month):
+        def omission(host: SubmitHostSettings) -> Omission | None:
+            if month < (host.first_month or self.settings.first_month or month):
                 return Omission.BEFORE_FIRST_MONTH
-            return Omission.HOST if held_back else None
+            if month > (host.last_month or month):
+                return Omission.AFTER_LAST_MONTH
+            return Omission.HOST if host.held_back else None
 
-        default = omission(None, held_back=False)
-        own = {h.submit_host: omission(h.first_month, held_back=h.held_back) for h in self.hosts}
+        default = omission(SubmitHostSettings())
+        own = {host.submit_host: omission(host) for host in self.hosts}
         return Hosts(default, {name: each for name, each in own.items() if each is not default})
 
 

@@ -34,6 +34,7 @@ class PublishingSettingsSerializer(PortalSerializer[PublishingSettings]):
             "site",
             "enabled",
             "first_month",
+            "close_after_days",
             "message_format",
             "send_local_jobs",
             "grace_hours",
@@ -87,8 +88,10 @@ class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
 class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):
     class Meta:
         model = SubmitHostSettings
-        fields = ["id", "site", "submit_host", "first_month", "held_back"]
-        extra_kwargs = {"first_month": {"input_formats": MONTH_FORMATS}}
+        fields = ["id", "site", "submit_host", "first_month", "last_month", "held_back"]
+        extra_kwargs = {
+            name: {"input_formats": MONTH_FORMATS} for name in ("first_month", "last_month")
+        }
 
 
 class SubmitHostSettingsViewSet(EditableViewSet[SubmitHostSettings]):

@@ -18,6 +18,7 @@ from accounting.models.months import Month
 from portal.core.models import PortalModel, Site, track_changes
 
 PUBLISH_MONTH = "accounting.publish_month"
+MAX_DAYS_OPEN = 10_000
 MESSAGE_FORMATS = {
     formats.NORMALISED_V04.name: "Normalised summaries, v0.4",
     formats.NORMALISED_V03.name: "Normalised summaries, v0.3",
@@ -45,8 +46,14 @@ class PublishingSettings(PortalModel):
     first_month = models.DateField(
         null=True,
         blank=True,
-        help_text="Earlier months are never published. Set it if APEL already has them from "
-        "another client, or if the logs here start part way through a month.",
+        help_text="Nothing is published until this is set, and earlier months never are. Give the "
+        "month after the last one that another program publishes.",
+    )
+    close_after_days = models.PositiveSmallIntegerField(
+        default=10,
+        validators=[MaxValueValidator(MAX_DAYS_OPEN)],
+        help_text="A month closes this many days after both its end and its first publication. "
+        "Late jobs then still go by themselves, but any other change waits for your approval.",
     )
     message_format = models.CharField(
         max_length=20,
@@ -116,6 +123,12 @@ class SubmitHostSettings(PortalModel):
         help_text="Takes the place of the site's first month. Whatever the portal has published "
         "of this CE's earlier months is withdrawn.",
     )
+    last_month = models.DateField(
+        null=True,
+        blank=True,
+        help_text="For a CE that is retired. Its later jobs are not published, and its silence "
+        "raises no finding.",
+    )
     held_back = models.BooleanField(
         default=False,
         help_text="Publish none of this CE's jobs, and withdraw those that the portal has "
@@ -139,6 +152,10 @@ class SubmitHostSettings(PortalModel):
     def clean(self) -> None:
         if isinstance(self.first_month, date):
             self.first_month = self.first_month.replace(day=1)
+        if isinstance(self.last_month, date):
+            self.last_month = self.last_month.replace(day=1)
+            if isinstance(self.first_month, date) and self.last_month < self.first_month:
+                raise ValidationError({"last_month": "The last month is before the first."})
         if self.submit_host:
             self.submit_host = machine_of(self.submit_host)
             if not re.fullmatch(r"[\w.-]+|\[[\w:.]+\]", self.submit_host):

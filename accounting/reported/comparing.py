@@ -17,7 +17,10 @@ COLUMNS = (
     *("jobs", "reported_jobs", "work_hours", "reported_work_hours", "agrees"),
 )
 # These leave out a whole CE while something else publishes it, which is when it is compared.
-WHILE_SHADOWING = (None, Omission.BEFORE_FIRST_MONTH, Omission.HOST, Omission.SWITCHED_OFF)
+WHILE_SHADOWING = (
+    *(None, Omission.BEFORE_FIRST_MONTH, Omission.AFTER_LAST_MONTH),
+    *(Omission.REPORTED, Omission.HOST, Omission.SWITCHED_OFF),
+)
 
 
 def compare(

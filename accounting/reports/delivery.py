@@ -17,8 +17,8 @@ from accounting.reported.totals import (
 )
 from portal.core.models import Site
 
-# Something else published the months before the portal's first.
-COUNTS_AS_SENT = (None, Omission.BEFORE_FIRST_MONTH)
+# Something else has published what the portal leaves out for these reasons.
+COUNTS_AS_SENT = (None, Omission.BEFORE_FIRST_MONTH, Omission.REPORTED)
 
 
 class MonthlyWork(NamedTuple):

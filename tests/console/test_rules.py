@@ -15,7 +15,10 @@ RELEASED_IN_50E75C6 = """
     source_unreadable thaw_unfinished unsent_share upload_cut usage_drop vms_not_leaving
     vms_unattended vo_unassigned walltime_exceeded
 """
-ADDED_SINCE = "check_failed no_cpu_time shipper_out_of_date time_zone_wrong"
+ADDED_SINCE = """
+    check_failed month_reported month_waiting no_cpu_time no_first_month shipper_out_of_date
+    time_zone_wrong
+"""
 
 
 def rules_in(page):

@@ -29,6 +29,8 @@ class Omission(StrEnum):
     BENCHMARK_TYPE = "normalised v0.3 cannot carry HEPscore23"
     GRACE = "waiting for a CE record"
     BEFORE_FIRST_MONTH = "before the first month to publish"
+    AFTER_LAST_MONTH = "after the submit host's last month"
+    REPORTED = "another program has published the CE's month"
     HOST = "the submit host is held back"
     SWITCHED_OFF = "publishing is switched off"
 

@@ -63,6 +63,9 @@ class Rule(StrEnum):
     CLOCK_JUMPED = "clock_jumped", Severity.WARNING
 
     # APEL and clouds
+    NO_FIRST_MONTH = "no_first_month", Severity.WARNING
+    MONTH_REPORTED = "month_reported", Severity.WARNING
+    MONTH_WAITING = "month_waiting", Severity.SERIOUS
     MONTH_HELD = "month_held", Severity.SERIOUS
     PUBLISHING_PAUSED = "publishing_paused", Severity.SERIOUS
     JOBS_OVERWRITTEN = "jobs_overwritten", Severity.SERIOUS
