@@ -24,6 +24,7 @@ IMPORT_PERMISSIONS = [
     for model in ("publishingsettings", "benchmark", "mappingrule", "logsource")
 ]
 FIRST_PRIORITY = 1000  # so that an operator's own rules come before the CE's
+ONCE_SET = ", once it has a first month"
 
 
 class Imported(NamedTuple):
@@ -79,7 +80,7 @@ class _Import:
             withhold_dns=config.withhold_dns,
         )
         validate(settings, place)
-        start = f" from {settings.first_month:%Y-%m}" if settings.first_month else ""
+        start = f" from {settings.first_month:%Y-%m}" if settings.first_month else ONCE_SET
         self.done.append(f"{self._site} publishes {settings.message_format}{start}.")
 
     def take_benchmark(self, host: str, level: ServiceLevel, place: str) -> None:
@@ -172,7 +173,7 @@ class _Import:
             else:
                 self.notes.append(
                     f"Kept {_shown(stored)} as {where}, since it was set here. "
-                    f"The files say {_shown(value)}."
+                    f"The import gives {_shown(value)}."
                 )
 
 

@@ -117,12 +117,9 @@ def _site(client: ConfigFile, parser: ConfigFile) -> str:
 
 
 def _format(client: ConfigFile) -> formats.Format:
+    """Choose the summaries that this client would send, even if it sends job records."""
     newest = client.flag("unloader", "dict_benchmark_type")
-    if client.flag("unloader", "send_summaries"):
-        return formats.SUMMARIES_V04 if newest else formats.SUMMARIES_V02
-    if client.flag("unloader", "send_ur"):
-        return formats.JOBS_CAR
-    return formats.JOBS_V04 if newest else formats.JOBS_V03
+    return formats.SUMMARIES_V04 if newest else formats.SUMMARIES_V02
 
 
 def _benchmarks(client: ConfigFile) -> dict[str, ServiceLevel]:
@@ -179,8 +176,9 @@ def _notes(client: ConfigFile, parser: ConfigFile) -> list[str]:
         )
     if not client.flag("unloader", "send_summaries"):
         notes.append(
-            "APEL's client sent job records, which cannot be corrected without a ticket to APEL. "
-            "Choose summaries in the publishing settings if you can."
+            "APEL's client sent job records. The import chooses summaries instead, since job "
+            "records cannot be corrected without a ticket to APEL. A month that the portal has "
+            "published keeps its format."
         )
     for section in ("batch", "blah"):
         if parser.text(section, "filename_pattern") and not parser.text(section, "filename_prefix"):

@@ -65,15 +65,18 @@ def test_benchmarks_and_log_folders_are_read():
 @pytest.mark.parametrize(
     ("options", "name"),
     [
-        ("", "jobs-v0.3"),
-        ("dict_benchmark_type = yes", "jobs-v0.4"),
-        ("send_ur = true", "jobs-car"),
+        ("", "summaries-v0.2"),
+        ("dict_benchmark_type = yes", "summaries-v0.4"),
+        ("send_ur = true", "summaries-v0.2"),
         ("send_summaries = true", "summaries-v0.2"),
         ("send_summaries: True\ndict_benchmark_type = on", "summaries-v0.4"),
     ],
 )
-def test_the_format_is_the_one_that_the_client_sent(options, name):
-    assert read(CLIENT.replace("send_summaries = true", options)).format.name == name
+def test_the_format_is_summaries_and_a_client_that_sent_job_records_is_told(options, name):
+    config = read(CLIENT.replace("send_summaries = true", options))
+    assert config.format.name == name
+    is_told = any("chooses summaries instead" in note for note in config.notes)
+    assert is_told == ("send_summaries" not in options)
 
 
 def test_a_file_saved_on_windows_reads_the_same():

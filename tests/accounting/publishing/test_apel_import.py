@@ -154,6 +154,16 @@ def test_a_second_import_keeps_the_operators_changes_and_says_what_it_changed(pa
     assert sum(note.startswith(("Kept", "Left out")) for note in imported.notes) == 4
 
 
+def test_a_second_import_replaces_the_job_records_that_an_earlier_release_chose(parser):
+    client = CLIENT.replace("send_summaries = true", "")
+    settings = import_texts(client, parser).settings
+    settings.message_format = "jobs-v0.3"
+    settings.imported["the publishing settings"]["message_format"] = "jobs-v0.3"
+    settings.save()
+
+    assert import_texts(client, parser).settings.message_format == "summaries-v0.2"
+
+
 def test_the_first_of_several_lines_for_one_ce_counts(parser):
     specs = "manual_spec1=ce.example.org,HEPSPEC,10\nmanual_spec2=CE.example.org,HEPSPEC,20"
     import_texts(f"[spec_updater]\n{specs}\n[unloader]", parser)
