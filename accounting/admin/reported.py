@@ -15,6 +15,7 @@ from accounting.domain.periods import HOUR
 from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
+from accounting.reported.domain.comparison import failure
 from portal.core.admin import AdminPage, PreviewPage, ReadOnlyAdmin, StyledForm, link
 from portal.core.admin.layout import column
 from portal.core.errors import Refusal
@@ -101,7 +102,9 @@ class ComparisonPage(AdminPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         rows = compare(visible_to(self.request.user, Site.objects.all()))
         rows.sort(key=lambda row: (row.agrees, -row.first_day.toordinal()))
-        return super().get_context_data(comparisons=rows[: self.rows_shown], total=len(rows))
+        return super().get_context_data(
+            comparisons=rows[: self.rows_shown], total=len(rows), failure=failure(rows)
+        )
 
 
 @admin.register(ReportedSummary)
@@ -128,7 +131,7 @@ class ReportedSummaryAdmin(ReadOnlyAdmin):
     def period(self, summary: ReportedSummary) -> str:
         return unbroken(f"{summary.month:%Y-%m}")
 
-    @display(description="work in hours", ordering="work")
+    @display(description="normalised hours", ordering="work")
     def work_hours(self, summary: ReportedSummary) -> str | None:
         kind = summary.benchmark_type
         return unbroken(f"{summary.work / HOUR:,.1f} {kind}") if kind else None

@@ -6,6 +6,7 @@ from unfold.decorators import display
 
 from accounting.admin.cells import hours, moment, rating, unbroken
 from accounting.domain.attribution import machine_of
+from accounting.domain.periods import HOUR
 from accounting.models import Summary
 from portal.core.admin import ReadOnlyAdmin
 from portal.core.admin.layout import column, fieldset
@@ -23,7 +24,7 @@ class SummaryAdmin(ReadOnlyAdmin):
         "ce",
         "cores",
         "jobs",
-        "normalised_wall",
+        "work",
         "site",
     ]
     list_filter = ["month__site", "month", "infrastructure", "vo", "benchmark_type"]
@@ -45,7 +46,7 @@ class SummaryAdmin(ReadOnlyAdmin):
             "number_of_jobs",
             ("first_end", "last_end"),
             ("wall_duration", "cpu_duration"),
-            ("wall", "normalised_wall"),
+            ("wall", "work"),
         ),
     ]
 
@@ -71,8 +72,9 @@ class SummaryAdmin(ReadOnlyAdmin):
         return format_html('<span title="{}">{}</span>', summary.submit_host, short)
 
     @display(description="normalised hours")
-    def normalised_wall(self, summary: Summary) -> str | None:
+    def work(self, summary: Summary) -> str | None:
+        """Wall time x cores x level, as in every report. APEL's own field leaves out the cores."""
         if not (level := summary.record.key.service_level):
             return None
         kind, power = level.normalised()
-        return unbroken(f"{summary.wall_duration * power / 3600:,.1f} {kind}")
+        return unbroken(f"{summary.wall_duration * summary.processors * power / HOUR:,.1f} {kind}")

@@ -15,7 +15,7 @@ from accounting.admin.cells import hours
 from accounting.domain.periods import add_months, days_between
 from accounting.models import DailyUsage
 from accounting.reports.measures import Row, usage, usage_csv
-from accounting.reports.usage import usage_report
+from accounting.reports.usage import usage_report, usage_warnings
 from portal.core.admin import AdminPage, ReadOnlyAdmin, StyledForm, link
 from portal.core.admin.layout import column
 from portal.core.charts import BAR_COLOURS, Chart
@@ -95,6 +95,7 @@ class ReportPage(AdminPage):
         latest = sorted(rows, key=lambda row: (row[period], row["core_hours"]), reverse=True)
         context = self.get_context_data(
             form=form,
+            warnings=usage_warnings(chosen, [period, group], **filters),
             group=GROUPS[group],
             period=PERIODS[period],
             headings=[SPARSE_COLUMNS[name] for name in columns],

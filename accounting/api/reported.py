@@ -7,9 +7,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 
 from accounting.api.plans import Options
+from accounting.api.warnings import PagesWithWarnings, with_warnings
 from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
+from accounting.reported.domain.comparison import Result, failure
 from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,
@@ -130,27 +132,38 @@ class ComparisonQuery(serializers.Serializer[Any]):
 class ComparisonSerializer(serializers.Serializer[Any]):
     site = serializers.CharField(help_text="Its name.")
     month = serializers.CharField(help_text="YYYY-MM, in UTC.")
-    ce = serializers.CharField()
+    ce = serializers.CharField(allow_blank=True)
     vo = serializers.CharField(allow_blank=True)
     jobs = serializers.IntegerField(help_text="Those that the portal would send.")
     reported_jobs = serializers.IntegerField()
     work_hours = serializers.FloatField()
     reported_work_hours = serializers.FloatField()
-    agrees = serializers.BooleanField(help_text="The jobs are equal, and the work is within 0.1%.")
+    agrees = serializers.BooleanField(help_text="False if the result is `differs`.")
+    result = serializers.ChoiceField(
+        [result.value for result in Result],
+        help_text="`agrees` if the jobs and the types of benchmark are equal, and the work is "
+        "within 0.1%. The last three compare nothing, and fail nothing.",
+    )
     causes = serializers.ListField(child=serializers.CharField(), help_text="Of a difference.")
 
 
 class ComparisonViewSet(PortalGenericViewSet[ReportedSummary]):
     queryset = ReportedSummary.objects.none()
     serializer_class = ComparisonSerializer
+    pagination_class = PagesWithWarnings
     filter_backends = []
 
     @operation(query=ComparisonQuery)
     def list(self, **query: Any) -> Response:
-        """The portal's figures beside reported ones, wherever both have a CE and month."""
+        """The portal's figures beside reported ones, for every CE of a month that both have.
+
+        `warnings` is empty only if something was compared and no row differs.
+        """
         ids, months = query["site"], query["month"]
         sites = visible_to(self.request.user, Site.objects.all())
         chosen = [site for site in sites if site.pk in ids or not ids]
         rows = compare(chosen, min(months, default=None), max(months, default=None))
-        page = self.paginate_queryset([r for r in rows if r.first_day in months or not months])
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        rows = [row for row in rows if row.first_day in months or not months]
+        page = self.get_serializer(self.paginate_queryset(rows), many=True)
+        warnings = [reason] if (reason := failure(rows)) else []
+        return with_warnings(self.get_paginated_response(page.data), warnings)

@@ -5,10 +5,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounting.api.warnings import PagesWithWarnings, with_warnings
 from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES
 from accounting.reports.measures import DIMENSIONS, usage_csv
-from accounting.reports.usage import usage_report
+from accounting.reports.usage import usage_report, usage_warnings
 from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,
@@ -107,27 +108,32 @@ class UsageSerializer(serializers.Serializer[Any]):
 class UsageViewSet(PortalGenericViewSet[DailyUsage]):
     queryset = DailyUsage.objects.none()
     serializer_class = UsageSerializer
+    pagination_class = PagesWithWarnings
     filter_backends = []
 
     @operation(query=UsageQuery)
     def list(self, **query: Any) -> Response:
         """Jobs, core-hours, work and CPU efficiency, grouped by the dimensions in `by`."""
-        page = self.paginate_queryset(_report(self.request, query)[1])
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        sites, by, filters = _asked(self.request, **query)
+        rows = self.paginate_queryset(usage_report(sites, by, **filters))
+        page = self.get_paginated_response(self.get_serializer(rows, many=True).data)
+        return with_warnings(page, usage_warnings(sites, by, **filters))
 
     @get(detail=False, query=UsageQuery, reply=CSV)
     def csv(self, **query: Any) -> HttpResponse:
         """The same report in one piece, as CSV that is safe to open in a spreadsheet."""
-        return usage_csv(*_report(self.request, query))
+        sites, by, filters = _asked(self.request, **query)
+        return usage_csv(by, usage_report(sites, by, **filters))
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # "Accept: text/csv" is fine; errors are JSON all the same.
         return super().perform_content_negotiation(request, force=True)
 
 
-def _report(request: Request, filters: dict[str, Any]) -> tuple[list[str], Any]:
-    by = list(dict.fromkeys(filters.pop("by")))
+def _asked(
+    request: Request, by: list[str], **filters: Any
+) -> tuple[list[Site], list[str], dict[str, Any]]:
     sites = visible_to(request.user, Site.objects.all())
     if ids := filters.pop("site", None):
         sites = sites.filter(pk__in=ids)
-    return by, usage_report(sites, by, **filters)
+    return list(sites), list(dict.fromkeys(by)), filters

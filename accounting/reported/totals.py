@@ -11,8 +11,9 @@ from accounting.apel.choices import SendingRules
 from accounting.apel.domain.policy import Omission
 from accounting.domain.attribution import machine_of
 from accounting.domain.periods import add_months
+from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage, ReportedSummary
-from accounting.reported.domain.comparison import Amounts
+from accounting.reported.domain.sides import Amounts
 
 AMOUNTS = [Sum(name) for name in Amounts._fields]
 
@@ -29,6 +30,7 @@ class Total(NamedTuple):
     place: CeMonth
     vo: str  # in lower case
     benchmark_type: str
+    is_local: bool
     amounts: Amounts
     omission: Omission | None = None  # why the portal does not send these jobs of its own
 
@@ -57,7 +59,8 @@ def own_totals(usage: QuerySet[DailyUsage], rules: SendingRules) -> list[Total]:
     for site_id, label, host, vo, infrastructure, benchmark, *sums in rows.annotate(*AMOUNTS):
         place = ce_month(site_id, label, host)
         omission = rules.omission(site_id, place.month, host, vo, infrastructure, benchmark)
-        totals.append(Total(place, vo.lower(), benchmark, Amounts(*sums), omission))
+        is_local = infrastructure == Infrastructure.LOCAL
+        totals.append(Total(place, vo.lower(), benchmark, is_local, Amounts(*sums), omission))
     return totals
 
 
@@ -71,11 +74,12 @@ def reported_summaries(
 
 def reported_totals(site_ids: Collection[int], since: date, until: date) -> list[Total]:
     rows = reported_summaries(site_ids, since, until).order_by()
-    sums = rows.values_list("site", "month", "ce", "vo", "benchmark_type").annotate(*AMOUNTS)
-    return [
-        Total(CeMonth(site_id, month, ce), vo.lower(), benchmark, Amounts(*amounts))
-        for site_id, month, ce, vo, benchmark, *amounts in sums
-    ]
+    groups = rows.values_list("site", "month", "ce", "vo", "infrastructure", "benchmark_type")
+    totals = []
+    for site_id, month, ce, vo, infrastructure, benchmark, *sums in groups.annotate(*AMOUNTS):
+        place, is_local = CeMonth(site_id, month, ce), infrastructure == Infrastructure.LOCAL
+        totals.append(Total(place, vo.lower(), benchmark, is_local, Amounts(*sums)))
+    return totals
 
 
 def counted_as_reported(

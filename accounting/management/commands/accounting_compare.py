@@ -6,12 +6,16 @@ from django.core.management import CommandError
 
 from accounting.management import arguments
 from accounting.reported.comparing import COLUMNS, compare
+from accounting.reported.domain.comparison import failure
 from portal.core import tables
 from portal.core.management.base import PortalCommand
 
 
 class Command(PortalCommand):
-    help = "Compare what the portal would send with reported summaries. Exits 1 if they differ."
+    help = (
+        "Compare what the portal would send with reported summaries. "
+        "Exits 1 if they differ, or if nothing was compared."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--site", help="default: all")
@@ -22,13 +26,9 @@ class Command(PortalCommand):
         comparisons = compare(arguments.summarised_sites(site), month, month)
         rows = [{name: getattr(each, name) for name in COLUMNS} for each in comparisons]
         self.stream(tables.FORMATS[options["format"]](COLUMNS, rows))
-        if not rows:
-            self.warn(
-                "Nothing was compared: no CE has both jobs and reported summaries in a month."
-            )
-        differing = [each for each in comparisons if not each.agrees]
-        for each in differing:
-            place = f"{each.site} {each.month} {each.ce} {each.vo or '(no VO)'}"
-            self.warn(f"{place}: {' '.join(each.causes)}")
-        if differing:
-            raise CommandError(f"Rows that do not agree: {len(differing)} of {len(rows)}.")
+        for each in comparisons:
+            if not each.agrees:
+                place = f"{each.site} {each.month} {each.ce or '(no CE)'} {each.vo or '(no VO)'}"
+                self.warn(f"{place}: {' '.join(each.causes)}")
+        if reason := failure(comparisons):
+            raise CommandError(reason)

@@ -4,7 +4,7 @@ from typing import Any
 
 from accounting.management import arguments
 from accounting.reports.measures import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
-from accounting.reports.usage import usage_report
+from accounting.reports.usage import usage_report, usage_warnings
 from portal.core import tables
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
@@ -33,3 +33,4 @@ class Command(PortalCommand):
         zeros = dict.fromkeys(OPTIONAL_MEASURES, 0)
         rows = [zeros | row for row in usage_report(sites, by, since=since, until=until)]
         self.stream(tables.FORMATS[options["format"]]([*by, *MEASURES, *OPTIONAL_MEASURES], rows))
+        self.warn(*usage_warnings(sites, by, since=since, until=until))

@@ -170,7 +170,7 @@ def _differences(sites: Sites, period: Period, today: date) -> Found:
     rows = compare(sites.values(), since, add_months(min(period.end, today), -1))
     differing = (row for row in rows if not row.agrees)
     for (site_id, month, ce), group in groupby(differing, lambda r: (r.site_id, r.month, r.ce)):
-        vos = list(group)
+        vos, ce = list(group), ce or "(no CE)"
         worst = max(vos, key=lambda row: abs(row.work_hours - row.reported_work_hours))
         seen = Observation(
             Rule.REPORTED_DIFFERS,

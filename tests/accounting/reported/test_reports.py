@@ -131,7 +131,8 @@ def test_jobs_that_are_held_back_explain_a_difference(site, jobs, admin_client, 
     assert cause in admin_client.get("/admin/accounting/reportedsummary/compare/").text
     with pytest.raises(CommandError, match="1 of 2"):
         run("accounting_compare")
-    assert run("accounting_compare", "--month", "2025-09", "--format", "json") == "[\n]\n"
+    with pytest.raises(CommandError, match="Nothing was compared"):
+        run("accounting_compare", "--month", "2025-09")
 
 
 def test_a_repeated_filter_means_any_of_its_values(site, jobs, api):

@@ -131,7 +131,8 @@ def test_a_week_of_under_half_the_work_is_found_once(year):
 
 
 def test_only_a_finished_month_differs_from_its_reported_summaries(year):
-    september = year.filter(day__month=9, submit_host__startswith=CE)
+    year.exclude(submit_host__startswith=CE).delete()
+    september = year.filter(day__month=9)
     jobs = sum(september.values_list("jobs", flat=True))
     report(record(Month=9, NumberOfJobs=jobs, WallDuration=jobs * 3600), record(Month=10))
     assert rules(date(2025, 10, 31)) == []
