@@ -7,23 +7,23 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from accounting.admin.plans import SentencesPage
-from accounting.corrections.thawing import STEPS, Step
+from accounting.admin.plans import PlanPage
+from accounting.corrections.thawing import STEPS, Plan, Step
 from accounting.models.corrections import MAY_THAW
 from accounting.tasks.corrections import take_thawing_step
 from portal.core.admin import run_url
 
 
-class StepPage(SentencesPage):
+class StepPage(PlanPage):
     permission_required = MAY_THAW
     step: ClassVar[Step]
 
-    def plan(self, form: forms.Form) -> list[str]:
+    def plan(self, form: forms.Form) -> Plan:
         return STEPS[self.step].plan(self.object)
 
-    def apply(self, form: forms.Form, preview: list[str]) -> HttpResponse:
-        runs = take_thawing_step(self.object, self.step)
-        messages.info(self.request, " ".join(preview))
+    def apply(self, form: forms.Form, preview: Plan) -> HttpResponse:
+        runs = take_thawing_step(self.object, self.step, preview.fingerprint)
+        messages.info(self.request, " ".join(preview.sentences))
         return redirect(run_url(runs[-1]) if runs else self.model_admin.url_of(self.object))
 
 

@@ -23,6 +23,7 @@ from accounting.domain.periods import day_of, days_between, month_of
 from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
 from accounting.summaries.records import stored_jobs, unmatched_ce_records
+from accounting.summaries.recounts import recount
 from accounting.summaries.summarise import outdated_months
 from portal.core.models import Site
 
@@ -62,6 +63,7 @@ class Reconciliation:
         self.month = with_job_counts(months).get()
         self.outbox = departures(months, "month")[month.pk]
         self.stored = None if month.frozen else stored_jobs(month)
+        self.recount = recount(month) if month.is_thawing else None
         self.to_send = self.month.summarised - sum(standing.left_out.values())
         self.days = _day_counts(month, [day for day in days_between(*month.span) if day <= today])
         self.days_with_no_jobs = [d.day for d in self.days if not d.jobs and d.day < today]
@@ -81,6 +83,9 @@ class Reconciliation:
         if last and last.overwritten_ids:
             ids = ", ".join(last.overwritten_ids)
             found.append(f"Jobs of two clusters overwrite each other at APEL, such as {ids}.")
+        if self.recount:
+            progress = [self.recount.progress, *self.recount.shortfalls]
+            found.append(" ".join(["The month is being thawed.", *progress]))
         if late := self.month.late_jobs:
             found.append(f"{late:,} jobs came after the month was frozen, and do not count.")
         if late := self.month.late_ce_records:

@@ -12,7 +12,7 @@ from accounting.apel.releasing import release
 from accounting.apel.standing import Standing
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
-from accounting.api.plans import Options, SentencesSerializer
+from accounting.api.thawing import ThawOptions, ThawPlanSerializer
 from accounting.corrections.thawing import STEPS, Step
 from accounting.models import Month
 from accounting.models.corrections import MAY_THAW
@@ -55,14 +55,6 @@ class MonthSerializer(PortalSerializer[Month]):
 
 class ResumeSerializer(serializers.Serializer[Any]):
     site = serializers.PrimaryKeyRelatedField(queryset=Site.objects.all())
-
-
-class ThawOptions(Options):
-    step = serializers.ChoiceField(
-        [step.value for step in Step],
-        default=Step.BEGIN.value,
-        help_text="`accept` ends a thaw with fewer jobs. `cancel` keeps the frozen summaries.",
-    )
 
 
 class MonthStartFilter(MonthFilter):
@@ -125,9 +117,9 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         pause.resume(site)
         return publish.request(site)
 
-    @post(permission=MAY_THAW, body=ThawOptions, reply={200: SentencesSerializer, **ALL_STARTED})
-    def thaw(self, month: Month, step: str, dry_run: bool) -> object:
+    @post(permission=MAY_THAW, body=ThawOptions, reply={200: ThawPlanSerializer, **ALL_STARTED})
+    def thaw(self, month: Month, step: str, dry_run: bool, fingerprint: str | None) -> object:
         """Let a frozen month take jobs again. Its summaries stay until they are all back."""
         if dry_run:
-            return {"sentences": STEPS[Step(step)].plan(month)}
-        return started(take_thawing_step(month, Step(step)))
+            return STEPS[Step(step)].plan(month)
+        return started(take_thawing_step(month, Step(step), fingerprint))

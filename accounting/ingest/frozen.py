@@ -1,21 +1,19 @@
 """Keeping out the records of frozen months, and noting on each month those that came late."""
 
-from collections import Counter
 from zoneinfo import ZoneInfo
 
 import numpy as np
-from django.db.models import F
 
 from accounting.domain.columns import Column, Columns, keys_of, objects, only
 from accounting.domain.matching import MAX_LEAD
-from accounting.domain.periods import DAY, month_of, start_of
+from accounting.domain.periods import start_of
 from accounting.domain.zones import rezoned
+from accounting.ingest.late import CE_RECORD, JOB, ZONES_APART, dated_in, note_late
 from accounting.ingest.stale import FrozenMonths
-from accounting.models import CeRecord, FrozenShare, Job, LogSource, Month
+from accounting.models import CeRecord, FrozenShare, Job, LogSource
 from accounting.sources.readers.chunks import Parsed
 from accounting.sql.lookup import with_job_ids
 
-ZONES_APART = 2 * DAY  # no two time zones are further apart
 RECORD_KEY = ("job_id", "timestamp")
 
 
@@ -23,39 +21,39 @@ def outside_frozen_months(
     source: LogSource, batch: Parsed, *, are_late: bool
 ) -> tuple[Columns, Columns]:
     """Give the jobs and CE records that may be stored."""
-    jobs, records, frozen = batch.jobs, batch.submissions, FrozenMonths(source.site)
+    site = source.site
+    jobs, records, frozen = batch.jobs, batch.submissions, FrozenMonths(site)
+    if are_late:
+        for month in site.months.filter(frozen=True):
+            note_late(site, month, JOB, dated_in(month, JOB, jobs))
     if frozen.months:
-        is_frozen, is_old = frozen.contain(jobs["end_time"]), frozen.contain(records["timestamp"])
-        ended, jobs = jobs["end_time"][is_frozen], only(jobs, ~is_frozen)
-        if are_late:
-            _count_late(source, "late_jobs", ended)
-            _count_late(source, "late_ce_records", _unused(source, only(records, is_old), jobs))
+        jobs, is_old = (
+            only(jobs, ~frozen.contain(jobs["end_time"])),
+            frozen.contain(records["timestamp"]),
+        )
+        if are_late and is_old.any():
+            unused = _unused(source, only(records, is_old), jobs)
+            for month in site.months.filter(month__in=frozen.months):
+                note_late(site, month, CE_RECORD, dated_in(month, CE_RECORD, unused))
         # A CE record's job may end in any month that the next four weeks touch.
         records = only(records, ~(is_old & frozen.contain(records["timestamp"] + MAX_LEAD)))
     for share in FrozenShare.objects.filter(source=source).select_related("month"):
         is_counted = _is_in(share, jobs, source)
-        if are_late and (late := int(is_counted.sum())):
-            month = Month.objects.filter(pk=share.month_id, thawed_at=None)
-            month.update(late_jobs=F("late_jobs") + late)
+        if are_late:
+            note_late(site, share.month, JOB, only(jobs, is_counted))
         jobs = only(jobs, ~is_counted)
     return jobs, records
 
 
-def _count_late(source: LogSource, field: str, times: Column) -> None:
-    for month, count in Counter(map(month_of, times.tolist())).items():
-        source.site.months.filter(month=month).update(**{field: F(field) + count})
-
-
-def _unused(source: LogSource, records: Columns, new_jobs: Columns) -> Column:
-    """Give the times of the CE records that are new, and that no open month has a job for."""
-    if not len(records["job_id"]):
-        return records["timestamp"]
+def _unused(source: LogSource, records: Columns, new_jobs: Columns) -> Columns:
+    """Give the CE records that are new, and that no open month has a job for."""
     place = source.site, records["job_id"], source.cluster
     open_ids = {*new_jobs["job_id"], *with_job_ids(Job, [], *place)["job_id"]}
     stored = set(keys_of(with_job_ids(CeRecord, ["timestamp"], *place), RECORD_KEY))
     offered = keys_of(records, RECORD_KEY)
-    unused = (key for key in offered if key[0] not in open_ids and key not in stored)
-    return np.array([timestamp for _, timestamp in unused], np.int64)
+    return only(
+        records, np.array([key[0] not in open_ids and key not in stored for key in offered])
+    )
 
 
 def _is_in(share: FrozenShare, jobs: Columns, source: LogSource) -> Column:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounting.corrections.forgetting import refuse_while_forgetting
 from accounting.corrections.moved import Moved
 from accounting.corrections.moving import settle
-from accounting.corrections.thawing import unfreeze_complete_months
+from accounting.corrections.thawing import follow_thaws
 from accounting.domain.counts import Counts, Progress
 from accounting.ingest.storing import store_deliveries
 from accounting.models import LogSource
@@ -48,8 +48,7 @@ def ingest(feed: Feed, progress: Progress = report_progress) -> Run:
     with _running(feed), bulk.commits_that_do_not_wait():
         run = store_between_moves(feed, progress)
         feed.notes[:0] = run.moved.sentences(feed.source)
-        for month in unfreeze_complete_months(feed.source.site):
-            feed.notes.append(f"{month} has its jobs back, and is no longer frozen.")
+        feed.notes += follow_thaws(feed.source.site)
         summarise(feed.source.site)
     feed.release()
     return run

@@ -33,6 +33,7 @@ class Month(PortalModel):
     )
     # What summarising still owes: the days, counted from 1970, whose jobs have changed, and all of
     # them unless the rules and benchmarks have this digest. It is empty until a run has ended.
+    # In a thaw, the days are those that have changed or were short when they were last counted.
     stale_days = models.JSONField(default=list, editable=False)
     rules_digest = models.CharField(max_length=32, blank=True, editable=False)
     # A digest of the node patterns by which its jobs were tallied. Empty for none.

@@ -68,9 +68,9 @@ def request_site_move(source: LogSource, site: Site) -> TaskRun:
     return move_jobs.request(source)
 
 
-def take_thawing_step(month: Month, step: Step) -> list[TaskRun]:
+def take_thawing_step(month: Month, step: Step, shown: str | None) -> list[TaskRun]:
     """Carry the step out, and request the work that follows from it."""
-    STEPS[step].carry_out(month)
+    STEPS[step].carry_out(month, shown)
     site = month.site
     if step is Step.BEGIN:
         return [read_logs.request(source) for source in site.log_sources.filter(enabled=True)]

@@ -84,6 +84,7 @@ def _log_source(site, name):
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     publish_site(site)
     source.frozen_shares.create(month=site.months.first(), time_zone="UTC")
+    site.months.first().late_records.create(site=site, kind="job", job_id="1", time=1)
     site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())
     table = (
         "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs\n"

@@ -29,9 +29,9 @@ class Command(PortalCommand):
         site = find_site(options["site"])
         if not (stored := site.months.filter(month=options["month"]).first()):
             raise Refusal(f"{site} has no month {options['month']:%Y-%m}.")
-        plan, carry_out = STEPS[options["step"] or Step.BEGIN]
-        sentences = plan(stored)
+        action = STEPS[options["step"] or Step.BEGIN]
+        plan = action.plan(stored)
         if not options["dry_run"]:
-            carry_out(stored)
+            action.carry_out(stored, plan.fingerprint)
             summarise(site)
-        self.stdout.write("\n".join(sentences))
+        self.stdout.write("\n".join(plan.sentences))

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from accounting.corrections.clock import PROBATION
 from accounting.corrections.moving import unsettled_sources
-from accounting.corrections.thawing import frozen_with, read_again
 from accounting.models import LogFile, Month, Retention
 from accounting.models.corrections import Forgetting
+from accounting.summaries.recounts import recounts
 from portal.console.checks import Found
 from portal.console.checks.shared_ids import shared_ids
 from portal.console.domain.facts import Period
@@ -43,31 +43,48 @@ def _sources_that_share_ids(period: Period) -> Found:
 
 
 def _late_records() -> Found:
-    months = Month.objects.filter(frozen=True).exclude(late_jobs=0, late_ce_records=0)
-    for month in months.select_related("site"):
+    months = Month.objects.exclude(late_jobs=0, late_ce_records=0)
+    # While a month is being thawed, the thaw's own finding stands.
+    for month in months.exclude(frozen=True, thawed_at__isnull=False).select_related("site"):
         late = {"job": month.late_jobs, "CE record": month.late_ce_records}
         named = " and ".join(counted(count, noun) for noun, count in late.items() if count)
+        if month.frozen:
+            message = f"Records of the frozen month {month.label} have arrived, and do not count."
+            way_out = (
+                "If they are copies of logs that were read before, nothing is lost. "
+                "Otherwise thaw the month, and have its logs read again."
+            )
+            fix = Fix("Thaw the month", "accounting_month_thaw", month.pk)
+        else:
+            message = f"The thaw of {month.label} has ended without some of its late records."
+            way_out = "The month takes records again. Upload the logs that brought them."
+            fix = Fix("See the logs", "accounting_logfile_changelist")
         seen = Observation(
             Rule.LATE_JOBS,
             month.label,
-            f"Records of the frozen month {month.label} have arrived, and do not count.",
+            message,
             f"{named} came after retention had frozen it.",
-            "If they are copies of logs that were read before, nothing is lost. "
-            "Otherwise thaw the month, and have its logs read again.",
-            Fix("Thaw the month", "accounting_month_thaw", month.pk),
+            way_out,
+            fix,
             within=str(sum(late.values())),  # so that a silence does not hide later ones
         )
         yield month.site, seen
 
 
 def _unfinished_thaws() -> Found:
-    for month in Month.objects.filter(frozen=True, thawed_at__isnull=False).select_related("site"):
+    months = Month.objects.filter(frozen=True, thawed_at__isnull=False).select_related("site")
+    for month, recount in recounts(months).items():
         seen = Observation(
             Rule.THAW_UNFINISHED,
             month.label,
-            f"The thawed month {month.label} does not have all its jobs back.",
-            f"It was frozen with {frozen_with(month)}, and has {read_again(month)}.",
-            "Have the rest of its logs read, or accept fewer jobs, or keep it frozen.",
+            f"The thawed month {month.label} does not have all its jobs back."
+            if recount.missing
+            else f"The thaw of {month.label} has not ended yet.",
+            " ".join([recount.progress, *recount.shortfalls]),
+            "Have the rest of its logs read, or keep it frozen. To accept fewer jobs would "
+            f"withdraw {recount.missing} from APEL."
+            if recount.missing
+            else "Nothing is missing, so it ends when the site's logs are next read.",
             Fix("Open the month", "accounting_month_change", month.pk),
         )
         yield month.site, seen
