@@ -1,15 +1,18 @@
 """What is sent to APEL, and through which broker."""
 
-from datetime import date
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
+from django.urls import reverse
+from unfold.decorators import action
+from unfold.widgets import UnfoldAdminTextareaWidget
 
+from accounting.admin.fields import MonthField
+from accounting.admin.retiring import RetirePage
 from accounting.apel import pause
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
@@ -20,19 +23,6 @@ from accounting.tasks.publishing import publish, send
 from portal.core.admin import AdminFormPage, PortalAdmin, StyledForm, button, link, run_url
 from portal.core.admin.layout import column, fieldset
 from portal.core.models import Site
-
-
-class MonthField(forms.DateField):
-    input_formats = ["%Y-%m", "%Y-%m-%d"]
-    default_error_messages = {"invalid": "Write the month as YYYY-MM."}
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(
-            **options | {"widget": UnfoldAdminTextInputWidget({"placeholder": "YYYY-MM"})}
-        )
-
-    def prepare_value(self, value: Any) -> Any:
-        return f"{value:%Y-%m}" if isinstance(value, date) else value
 
 
 class ImportForm(StyledForm):
@@ -135,6 +125,18 @@ class SubmitHostSettingsAdmin(PortalAdmin):
     search_fields = ["submit_host", "site__name"]
     fields = ["site", "submit_host", "first_month", "last_month", "held_back"]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
+    pages = [RetirePage]
+    actions_list = ["to_retire"]
+    actions_row = actions_detail = ["retire_this"]
+
+    to_retire = link(RetirePage, permission="change", icon="power_settings_new")
+
+    @action(description="Retire this CE", permissions=["change"], icon="power_settings_new")
+    def retire_this(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        if (host := self.get_object(request, object_id)) is None:
+            raise Http404
+        query = {"site": host.site_id, "ce": host.submit_host}
+        return redirect(reverse("admin:accounting_submithostsettings_retire", query=query))
 
 
 @admin.register(Broker)

@@ -9,6 +9,8 @@ from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
 from accounting.apel.domain.group_map import read_group_map
 from accounting.api.months import MonthStartFilter
+from accounting.api.retiring import RETIRE_REPLIES, RetireOptions
+from accounting.changeover.retiring import RETIRE_PERMISSIONS, plan_retirement
 from accounting.models import (
     Broker,
     OutboxMessage,
@@ -18,9 +20,10 @@ from accounting.models import (
 )
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
+from accounting.tasks.retiring import request_retirement
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.routes import post
-from portal.core.api.tasks import STARTED
+from portal.core.api.tasks import STARTED, started
 from portal.core.models import Site, TaskRun
 
 MONTH_FORMATS = ["iso-8601", "%Y-%m"]
@@ -97,6 +100,11 @@ class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):
 class SubmitHostSettingsViewSet(EditableViewSet[SubmitHostSettings]):
     serializer_class = SubmitHostSettingsSerializer
     filterset_fields = ["site", "submit_host", "held_back"]
+
+    @post(detail=False, also_needs=RETIRE_PERMISSIONS, body=RetireOptions, reply=RETIRE_REPLIES)
+    def retire(self, dry_run: bool, **asked: Any) -> object:
+        """Give a CE its last month and, after a last run, switch off the sources of it alone."""
+        return plan_retirement(**asked) if dry_run else started(request_retirement(**asked))
 
 
 class BrokerSerializer(PortalSerializer[Broker]):

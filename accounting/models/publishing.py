@@ -106,7 +106,7 @@ class PublishingSettings(PortalModel):
         return cls.objects.filter(site=site).first() or cls(site=site)
 
 
-@track_changes()
+@track_changes(exclude=["retiring_since", "assumed_last_month"])
 class SubmitHostSettings(PortalModel):
     """One CE's exception to its site's settings, so that a site can move one CE at a time."""
 
@@ -134,6 +134,10 @@ class SubmitHostSettings(PortalModel):
         help_text="Publish none of this CE's jobs, and withdraw those that the portal has "
         "published.",
     )
+    # From when the CE is retired until its last run is done.
+    retiring_since = models.DateTimeField(null=True, editable=False)
+    # Meanwhile, a last month that equals this was nobody's choice, and follows the CE's last job.
+    assumed_last_month = models.DateField(null=True, editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = "submit host settings"

@@ -1,1 +1,1 @@
-from accounting.tasks import corrections, ingest, publishing
+from accounting.tasks import corrections, ingest, publishing, retiring

@@ -1,12 +1,16 @@
 """Feeds the checks that compare the CRR with accounting and the clouds, in a few queries."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 
 from django.db.models import Max, Sum
 
+from accounting.domain.attribution import machine_of
 from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage
+from accounting.sources.retired import retired_ces
 from cloudsched.views.viewing import core_ceilings
 from crr.models import Resource
 from portal.console.checks import Found
@@ -18,10 +22,10 @@ from portal.core.models import Site
 
 
 def check_agreement(period: Period, now: datetime) -> Found:
-    resources = defaultdict(list)
+    resources, retired = defaultdict(list), retired_ces(now.date())
     for resource in Resource.objects.published().with_parts():
-        resources[resource.site_id].append(_declared(resource))
-    usage = _usage_by_site(period)
+        resources[resource.site_id].append(_declared(resource, retired[resource.site_id]))
+    usage = _usage_by_site(period, retired)
     groups = dict(CloudLink.objects.values_list("resource", "group__name"))
     ceilings = core_ceilings() if groups else {}
     for site in Site.objects.all():
@@ -34,7 +38,8 @@ def check_agreement(period: Period, now: datetime) -> Found:
                 yield site, seen
 
 
-def _declared(resource: Resource) -> DeclaredResource:
+def _declared(resource: Resource, retired: set[str]) -> DeclaredResource:
+    endpoints = [url for point in resource.access_points.all() for url in point.endpoint_urls]
     return DeclaredResource(
         id=resource.pk,
         name=resource.name,
@@ -45,11 +50,12 @@ def _declared(resource: Resource) -> DeclaredResource:
             DeclaredShare(share.name, share.max_walltime_minutes, share.assigned_vos)
             for share in resource.shares.all()
         ],
-        endpoints=[url for point in resource.access_points.all() for url in point.endpoint_urls],
+        endpoints=endpoints,
+        is_retired=bool(endpoints) and retired.issuperset(map(machine_of, endpoints)),
     )
 
 
-def _usage_by_site(period: Period) -> dict[int, list[Usage]]:
+def _usage_by_site(period: Period, retired: Mapping[int, set[str]]) -> dict[int, list[Usage]]:
     resource_of = dict(SourceLink.objects.values_list("source", "resource"))
     rows = (
         DailyUsage.objects.filter(site__in=Site.objects.all())  # so that the index is used
@@ -63,5 +69,7 @@ def _usage_by_site(period: Period) -> dict[int, list[Usage]]:
     usage = defaultdict(list)
     for site_id, source_id, infrastructure, *values in rows:
         is_grid = infrastructure == Infrastructure.GRID
-        usage[site_id].append(Usage(resource_of.get(source_id), is_grid, *values))
+        row = Usage(resource_of.get(source_id), is_grid, *values)
+        is_retired = machine_of(row.submit_host) in retired[site_id]
+        usage[site_id].append(replace(row, is_retired=is_retired))
     return usage

@@ -8,6 +8,7 @@ from django.db.models import Count, Max
 from accounting.models import Account, DailyUsage, LogSource, RejectedRecord, Shipper
 from accounting.sources.arc.doubles import counted_twice
 from accounting.sources.health import SILENT_AFTER, last_heard, with_facts
+from accounting.sources.retired import Retired
 from accounting.sources.shipper.installing import is_out_of_date
 from portal.console.checks import Found
 from portal.console.domain.facts import Period
@@ -23,16 +24,18 @@ NEVER = "It has never reported."
 def check_logs(period: Period, now: datetime) -> Found:
     sources = list(with_facts(LogSource.objects.select_related("site")))
     enabled = [source for source in sources if source.enabled]
-    yield from _unreadable_or_silent(enabled, now)
-    yield from _sites_without_jobs(sources, period, now)
+    retired = Retired(sources, now.date())
+    yield from _unreadable_or_silent(enabled, retired, now)
+    yield from _sites_without_jobs(sources, retired, period, now)
     yield from _rejections(sources, period)
     for source in enabled:
         for shipper in source.shippers.all():
-            yield from ((source.site, seen) for seen in _faults_of(shipper, source, now))
+            if not (shipper.is_silent(now) and retired.has_shipper(shipper, source)):
+                yield from ((source.site, seen) for seen in _faults_of(shipper, source, now))
     yield from _counted_twice(sources, period)
 
 
-def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
+def _unreadable_or_silent(sources: list[LogSource], retired: Retired, now: datetime) -> Found:
     for source in sources:
         heard_at = last_heard(source)
         if source.last_error:
@@ -45,14 +48,16 @@ def _unreadable_or_silent(sources: list[LogSource], now: datetime) -> Found:
                 _open(source),
             )
             yield source.site, seen
-        elif heard_at and now - heard_at > SILENT_AFTER:
+        elif heard_at and now - heard_at > SILENT_AFTER and not retired.has_source(source):
             evidence = f"It last gave something new at {moment(heard_at)}."
             yield source.site, _silent(source, evidence, is_mild=False)
         elif not heard_at:
             yield source.site, _silent(source, "It has never given a job.", is_mild=True)
 
 
-def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime) -> Found:
+def _sites_without_jobs(
+    sources: list[LogSource], retired: Retired, period: Period, now: datetime
+) -> Found:
     """Find sites whose jobs have stopped, though none of their sources has a schedule to miss."""
     is_current = now.date() < period.end
     since = max(period.first, now.date() - NO_JOBS_AFTER) if is_current else period.first
@@ -60,7 +65,7 @@ def _sites_without_jobs(sources: list[LogSource], period: Period, now: datetime)
     covered = {*ran.values_list("site", flat=True).distinct()}
     covered |= {source.site_id for source in sources if source.enabled}
     for source in sources:
-        if source.site_id not in covered and source.last_job_at:
+        if source.site_id not in covered and source.last_job_at and not retired.has_source(source):
             span = f"since {since}" if is_current else f"in {period.name}"
             evidence = f"{source.site} has no job that ended {span}."
             yield source.site, _silent(source, evidence, is_mild=True)

@@ -20,7 +20,8 @@ class Comparison:
 
     @cached_property
     def grid_usage(self) -> list[Usage]:
-        return [row for row in self.usage if row.is_grid]
+        """The jobs whose VO, queue and CE must be declared. A retired CE's need be no longer."""
+        return [row for row in self.usage if row.is_grid and not row.is_retired]
 
     @cached_property
     def likeliest(self) -> DeclaredResource:

@@ -51,6 +51,7 @@ class DeclaredResource:
     vos: Sequence[str] = ()
     shares: Sequence[DeclaredShare] = ()
     endpoints: Sequence[str] = ()
+    is_retired: bool = False  # it has endpoints, and all are of retired CEs
 
     def serves(self, vo: str) -> bool:
         names = [*self.vos, *(name for share in self.shares for name in share.vos)]
@@ -77,6 +78,7 @@ class Usage:
     core_seconds: int
     work: float  # core-seconds times the benchmark's level
     longest_wall_seconds: int
+    is_retired: bool = False  # its CE is
 
 
 def grouped(rows: Iterable[Usage], key: Callable[[Usage], str]) -> dict[str, list[Usage]]:

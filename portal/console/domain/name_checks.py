@@ -73,7 +73,7 @@ def idle_shares(
         rows = [*unlinked, *(row for row in usage if row.resource_id == resource.id)]
         queues = {row.queue for row in rows}
         # With no jobs at all, or none that name a queue, the logs say nothing about shares.
-        for share in resource.shares if any(queues) else ():
+        for share in resource.shares if any(queues) and not resource.is_retired else ():
             if share.name not in queues:
                 yield Observation(
                     Rule.SHARE_IDLE,

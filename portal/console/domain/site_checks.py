@@ -38,7 +38,7 @@ def check_site(
 def _nothing_declared(
     site_id: int, site: str, usage: Sequence[Usage], period: Period
 ) -> Iterator[Observation]:
-    if jobs := job_count(row for row in usage if row.is_grid):
+    if jobs := job_count(row for row in usage if row.is_grid and not row.is_retired):
         yield Observation(
             Rule.NO_RESOURCE,
             site,

@@ -12,6 +12,7 @@ from django.utils.timesince import timesince
 from accounting.apel.overview import overviews
 from accounting.models import LogSource
 from accounting.sources import health
+from accounting.sources.retired import Retired
 from cloudsched.models import Cloud, Poll
 from cloudsched.models.polls import stale_before
 from crr.services.publishing import freshness
@@ -96,8 +97,11 @@ def _crr(user: User) -> Iterator[Line]:
 def _logs(user: User) -> Iterator[Line]:
     yield from _failure_of("logs")
     faulty = {row.fix_url for row in _findings(user, Rule.SOURCE_SILENT, Rule.SOURCE_UNREADABLE)}
-    for source in health.with_facts(visible_to(user, LogSource.objects.select_related("site"))):
-        badge = health.state_of(source, timezone.now())
+    sources = list(health.with_facts(visible_to(user, LogSource.objects.select_related("site"))))
+    retired = Retired(sources, timezone.now().date())
+    for source in sources:
+        if (badge := health.state_of(source, timezone.now(), retired)) is health.State.RETIRED:
+            continue
         url = _url("accounting_logsource_change", source.pk)
         heard_at, what = health.last_heard(source), "job" if source.last_job_at else "CE record"
         text = f"Last {what} {_ago(heard_at)}" if heard_at else "No job yet"
