@@ -83,9 +83,11 @@ def _quiet_ces(rows: list[_Day], period: Period) -> Iterator[Observation]:
                 f"Its last job ended on {max(days)}. Other jobs have ended on "
                 f"{counted(len(quiet), 'day')} since.",
                 "Check that its log is still written and read: without it, its jobs count as "
-                "local. They are put right once it is. Silence this if the CE is out of service.",
+                "local. They are put right once it is. If the CE is out of service, retire it.",
                 Fix(
-                    "See the sources", "accounting_logsource_changelist", None, _of(rows[0].site_id)
+                    "Check or retire it",
+                    "accounting_submithostsettings_retire",
+                    query={"site": rows[0].site_id, "ce": ce},
                 ),
                 within=str(max(days)),  # so that a silence does not hide the next time
             )
