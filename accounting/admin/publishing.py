@@ -11,6 +11,7 @@ from django.urls import reverse
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from accounting.admin.change_over import ChangeOverPage, FirstMonthPage, change_over_url
 from accounting.admin.fields import MonthField
 from accounting.admin.retiring import RetirePage
 from accounting.apel import pause
@@ -63,7 +64,7 @@ class ImportPage(AdminFormPage):
         messages.success(self.request, " ".join(imported.done))
         for note in imported.notes:
             messages.warning(self.request, note)
-        return redirect("admin:accounting_publishingsettings_change", imported.settings.pk)
+        return redirect(change_over_url(imported.settings.site))
 
 
 class ResumeForm(StyledForm):
@@ -112,7 +113,7 @@ class PublishingSettingsAdmin(PortalAdmin):
         fieldset("Which jobs", "send_local_jobs", "grace_hours", "include_vos", "exclude_vos"),
     ]
     formfield_overrides = {models.DateField: {"form_class": MonthField}}
-    pages = [ImportPage]
+    pages = [ImportPage, ChangeOverPage, FirstMonthPage]
     actions_list = ["to_import"]
 
     to_import = link(ImportPage, "Import from APEL", permission="add", icon="upload")

@@ -34,7 +34,7 @@ class RetirePage(PreviewPage):
     template_name = "accounting/retire.html"
     permission_required = RETIRE_PERMISSIONS
     form_class = RetireForm
-    preview_template = "accounting/retire_preview.html"
+    preview_template = "accounting/plan_with_warnings.html"
     confirm_label = "Retire this CE"
     is_destructive = True
 

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from accounting.models import Month, OutboxMessage, Publication
+
+SSM_PATIENCE = timedelta(hours=24)  # it is commonly run once a day
 
 
 @dataclass

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from django_filters import rest_framework as filters
 from rest_framework import serializers
@@ -8,9 +8,11 @@ from rest_framework.parsers import MultiPartParser
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
 from accounting.apel.domain.group_map import read_group_map
+from accounting.api.change_over import ChangeOverQuery, StepSerializer
 from accounting.api.months import MonthStartFilter
 from accounting.api.retiring import RETIRE_REPLIES, RetireOptions
 from accounting.changeover.retiring import RETIRE_PERMISSIONS, plan_retirement
+from accounting.changeover.steps import change_over
 from accounting.models import (
     Broker,
     OutboxMessage,
@@ -22,9 +24,9 @@ from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from accounting.tasks.retiring import request_retirement
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
-from portal.core.api.routes import post
+from portal.core.api.routes import get, post
 from portal.core.api.tasks import STARTED, started
-from portal.core.models import Site, TaskRun
+from portal.core.models import Site, TaskRun, User
 
 MONTH_FORMATS = ["iso-8601", "%Y-%m"]
 
@@ -86,6 +88,11 @@ class PublishingSettingsViewSet(EditableViewSet[PublishingSettings]):
         files = ConfigFile(client.name, client), ConfigFile(parser.name, parser)
         rules = read_group_map(group_map.name, group_map) if group_map else None
         return import_apel_config(*files, first_month, rules)
+
+    @get(detail=False, query=ChangeOverQuery, reply=StepSerializer(many=True))
+    def change_over(self, site: Site) -> object:
+        """How far a site has come, from reading its logs to its first publication."""
+        return change_over(site, cast(User, self.request.user))
 
 
 class SubmitHostSettingsSerializer(PortalSerializer[SubmitHostSettings]):

@@ -49,6 +49,10 @@ class Plan:
     warnings: list[str]
     sentences: list[str]
 
+    @property
+    def heading(self) -> str:
+        return f"{self.ce} until {self.last_month:%Y-%m}"
+
 
 class Progress(NamedTuple):
     sources_switched_off: list[str]

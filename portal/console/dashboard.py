@@ -16,6 +16,7 @@ from portal.console.services.findings import refresh_findings
 from portal.console.services.first_steps import first_steps
 from portal.console.services.status import status_cards
 from portal.core.models import Site, User, visible_to
+from portal.core.steps import State
 from portal.core.text import counted
 from portal.federations.services.report import REPORT_PERMISSIONS
 
@@ -30,8 +31,7 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
     refresh_findings()
     sites = visible_to(user, Site.objects.all())
     context: dict[str, Any] = {
-        # The third step is for sites with clouds only, so it does not keep the steps in sight.
-        "steps": [] if steps[0].is_done and steps[1].is_done else steps,
+        "steps": steps if any(step.state is State.TO_DO for step in steps) else [],
         "cards": status_cards(user),
         "sites": sites,
         "site_name": site_name,

@@ -59,7 +59,8 @@ SECTIONS = {
         entry("APEL", "send", ("Months", "accounting.month"),
               ("Publications", "accounting.publication"), ("Messages", "accounting.outboxmessage"),
               ("Settings", "accounting.publishingsettings"),
-              ("Submit hosts", "accounting.submithostsettings"), ("Broker", "accounting.broker")),
+              ("Submit hosts", "accounting.submithostsettings"), ("Broker", "accounting.broker"),
+              ("Change-over", "accounting.publishingsettings", "change_over")),
     ],
     "Clouds": [
         entry("Groups", "workspaces", ("Groups", "cloudsched.group"),

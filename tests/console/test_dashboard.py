@@ -26,9 +26,9 @@ def cards(admin_client):
     return lambda: {card.title: card for card in admin_client.get("/admin/").context["cards"]}
 
 
-def test_an_empty_portal_shows_the_three_steps_instead(admin_client):
+def test_an_empty_portal_shows_the_first_steps_instead(admin_client):
     page = admin_client.get("/admin/")
-    assert "Three steps to get started" in page.text
+    assert "Four steps to get started" in page.text
     assert "cards" not in page.context
     assert all(admin_client.get(step.url).status_code == 200 for step in page.context["steps"])
 

@@ -36,7 +36,7 @@ class Command(PortalCommand):
         with client.open("rb") as client_file, parser.open("rb") as parser_file:
             files = ConfigFile(str(client), client_file), ConfigFile(str(parser), parser_file)
         imported = import_apel_config(*files, first_month, _read(group_map) if group_map else None)
-        self.warn(*imported.notes)
+        self.warn(*imported.notes, "Next, see APEL > Change-over, or run accounting_change_over.")
         return "\n".join(map(printable, imported.done))
 
 

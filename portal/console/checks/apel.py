@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from accounting.apel import pause
-from accounting.apel.departures import departures
+from accounting.apel.departures import SSM_PATIENCE, departures
 from accounting.apel.releasing import ticket
 from accounting.apel.standing import Standing
 from accounting.domain.message_formats import Kind
@@ -19,7 +19,6 @@ from portal.core.models import Site
 from portal.core.text import counted
 
 BROKER_PATIENCE = timedelta(hours=1)
-SSM_PATIENCE = timedelta(hours=24)  # it is commonly run once a day
 
 
 def check_apel(period: Period, now: datetime) -> Found:

@@ -81,7 +81,7 @@ def test_the_files_can_be_uploaded_in_the_admin(admin_client, parser):
         follow=True,
     )
     assert "EXAMPLE-SITE publishes summaries-v0.2 from 2025-10." in reply.text
-    assert 'value="2025-10"' in reply.text
+    assert "The portal publishes from 2025-10." in reply.text
     assert "ce.map gives 1 mapping rule." in reply.text
 
 

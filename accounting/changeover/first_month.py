@@ -1,0 +1,79 @@
+"""Giving a site its first month, with what follows from it."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Max, Sum
+from django.utils import timezone
+
+from accounting.changeover.facts import span
+from accounting.domain.attribution import machine_of
+from accounting.domain.periods import add_months
+from accounting.models import PublishingSettings, SubmitHostSettings
+from portal.core.models import Site
+from portal.core.text import counted
+from portal.core.validation import validate
+
+
+class Plan(NamedTuple):
+    heading: str
+    warnings: list[str]
+    sentences: list[str]
+
+
+def offered_month(site: Site) -> date:
+    """Give next month, since another program may have published part of this one."""
+    last_reported = site.reported_summaries.aggregate(last=Max("month"))["last"]
+    return add_months(max(timezone.now().date(), last_reported or date.min), 1)
+
+
+def plan_first_month(site: Site, first_month: date) -> Plan:
+    settings = _draft(site, first_month)
+    first, warnings = first_month.replace(day=1), list(overlaps(site, first_month.replace(day=1)))
+    sentences = [
+        f"The portal publishes {first:%Y-%m} and every later month, and no earlier one.",
+        "If another program publishes for this site, let it finish the month before, and then stop "
+        "it. It must not send any job that ends from then on.",
+    ]
+    if first <= timezone.now().date():
+        jobs = site.daily_usage.filter(day__gte=first).aggregate(jobs=Sum("jobs", default=0))[
+            "jobs"
+        ]
+        warnings.append(
+            f"{first:%Y-%m} has begun, so publishing starts with the next run, and the portal has "
+            f"{counted(jobs, 'job')} from then on. APEL never deletes: it counts twice any that "
+            "another program has published, unless you have imported that program's summaries."
+        )
+    if not settings.enabled:
+        sentences.append("Publishing stays switched off until you tick Enabled in the settings.")
+    return Plan(f"{site} from {first:%Y-%m}", warnings, sentences)
+
+
+def set_first_month(site: Site, first_month: date) -> None:
+    _draft(site, first_month).save()
+
+
+def overlaps(site: Site, first_month: date) -> Iterator[str]:
+    """Name the CEs that have reported summaries of months that would be the portal's."""
+    hosts = {host.submit_host: host for host in site.submit_host_settings.all()}
+    submit_hosts = site.daily_usage.values_list("submit_host", flat=True).distinct()
+    reported = list(site.reported_summaries.values_list("ce", "month").distinct())
+    # Summaries that name no CE may be any CE's.
+    for ce in sorted({"", *map(machine_of, submit_hosts)}):
+        host = hosts.get(ce) or SubmitHostSettings()
+        first, last = host.first_month or first_month, host.last_month or date.max
+        months = [month for name, month in reported if name == ce and first <= month <= last]
+        if months and not host.held_back:
+            yield (
+                f"Another program has published {ce or 'this site'} {span(months)}, which would be "
+                "the portal's. Stop that program, or start later. Where the portal has not "
+                "published such a month of a CE, it stays unsent."
+            )
+
+
+def _draft(site: Site, first_month: date) -> PublishingSettings:
+    settings = PublishingSettings.of(site)
+    settings.first_month = first_month
+    validate(settings, str(site))
+    return settings
