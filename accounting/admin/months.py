@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import ChangeList
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
@@ -11,13 +12,14 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from unfold.decorators import display
 
-from accounting.admin.publishing import ResumePage
+from accounting.admin.approval import ApprovalPage
+from accounting.admin.resuming import ResumePage
 from accounting.admin.thawing import AcceptPage, CancelPage, ThawPage
 from accounting.apel import pause
 from accounting.apel.history import take_back
 from accounting.apel.preview import MAX_MESSAGE_NUMBER, Preview
-from accounting.apel.reconciliation import Reconciliation, with_job_counts
-from accounting.apel.releasing import release
+from accounting.apel.reconciliation import Reconciliation, note_waiting, with_job_counts
+from accounting.apel.releasing import release, ticket
 from accounting.apel.standing import Standing
 from accounting.models import Month
 from accounting.models.publishing import PUBLISH_MONTH
@@ -28,7 +30,12 @@ from portal.core.admin.layout import column
 from portal.core.charts import Chart
 from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
 
-_STATE_COLOURS = {"held": "danger", "not sent": "warning", "sent": "success"}
+_STATE_COLOURS = {
+    "held": "danger",
+    "waits for approval": "danger",
+    "not sent": "warning",
+    "sent": "success",
+}
 
 
 class PreviewQuery(forms.Form):
@@ -72,7 +79,7 @@ class MonthAdmin(ReadOnlyAdmin):
     search_fields = ["site__name", "month"]
     fields = [("site", "period"), "kept"]
     change_form_outer_before_template = "accounting/reconciliation.html"
-    pages = [MessagesPage, ResumePage, ThawPage, AcceptPage, CancelPage]
+    pages = [MessagesPage, ApprovalPage, ResumePage, ThawPage, AcceptPage, CancelPage]
     actions_list = ["publish_due"]
     actions_row = ["to_preview", "publish_again"]
     actions_detail = [*actions_row, "undo", "release_month", "to_thaw", "to_accept", "to_cancel"]
@@ -90,6 +97,11 @@ class MonthAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Month]:
         return with_job_counts(super().get_queryset(request))
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        changelist = super().get_changelist_instance(request)
+        note_waiting(changelist.result_list)
+        return changelist
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
@@ -121,6 +133,8 @@ class MonthAdmin(ReadOnlyAdmin):
     def state(self, month: Any) -> str:
         if month.is_held:
             return "held"
+        if month.is_waiting:
+            return "waits for approval"
         if month.is_sent:
             return "sent"
         return "not sent" if month.last_published_at else "none"
@@ -172,7 +186,7 @@ class MonthAdmin(ReadOnlyAdmin):
         """Leave out the buttons that do not apply to the month as it stands."""
         month = self.get_object(request, str(object_id))
         applies = {
-            "release_month": month and Standing.of(month).names_to_clear,
+            "release_month": month and ticket(Standing.of(month)),
             "to_thaw": month and month.frozen and not month.is_thawing,
             "to_accept": month and month.is_thawing,
             "to_cancel": month and month.is_thawing,

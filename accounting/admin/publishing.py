@@ -1,7 +1,5 @@
 """What is sent to APEL, and through which broker."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
@@ -14,16 +12,14 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 from accounting.admin.change_over import ChangeOverPage, FirstMonthPage, change_over_url
 from accounting.admin.fields import MonthField
 from accounting.admin.retiring import RetirePage
-from accounting.apel import pause
 from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
 from accounting.apel.domain.config import ConfigFile
 from accounting.apel.domain.group_map import read_group_map
 from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
-from accounting.tasks.publishing import publish, send
+from accounting.tasks.publishing import send
 from portal.core.admin import AdminFormPage, PortalAdmin, StyledForm, button, link, run_url
 from portal.core.admin.layout import column, fieldset
-from portal.core.models import Site
 
 
 class ImportForm(StyledForm):
@@ -65,34 +61,6 @@ class ImportPage(AdminFormPage):
         for note in imported.notes:
             messages.warning(self.request, note)
         return redirect(change_over_url(imported.settings.site))
-
-
-class ResumeForm(StyledForm):
-    site = forms.ModelChoiceField(Site.objects.all(), help_text="Only paused sites are listed.")
-    is_repeated = forms.BooleanField(label="I have repeated what was done since the backup")
-
-
-class ResumePage(AdminFormPage):
-    route = "resume/"
-    title = "Resume publishing after a restore"
-    introduction = (
-        "APEL still has whatever the portal sent after the backup was made, and the portal has no "
-        f"record of it. Publishing under other settings would count jobs twice. {pause.TO_REPEAT}"
-    )
-    submit_label = "Resume"
-    form_class = ResumeForm
-    permission_required = PUBLISH_MONTH
-
-    def get_form(self, form_class: Any = None) -> Any:
-        form = super().get_form(form_class)
-        form.fields["site"].queryset = form.fields["site"].queryset.filter(pk__in=pause.pauses())
-        form.initial["site"] = self.request.GET.get("site")
-        return form
-
-    def submit(self, form: ResumeForm) -> HttpResponse:
-        pause.resume(site := form.cleaned_data["site"])
-        messages.success(self.request, f"Publishing of {site} is resumed.")
-        return redirect(run_url(publish.request(site)))
 
 
 @admin.register(PublishingSettings)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 
+from accounting.apel import sent_record
 from accounting.apel.transport.outbox import SEND_LOCK, Outbox
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication
 from portal.core.errors import Conflict
@@ -21,6 +22,11 @@ def resend(month_id: int) -> None:
     """Have the next publication write all of a month, changed or not."""
     latest = Publication.objects.filter(month=month_id).values("pk")[:1]
     Publication.objects.filter(pk__in=latest).update(resend=True)
+
+
+def note_new_ledger(month: Month) -> None:
+    """Count it in its transaction, so that a restore can tell which of two ledgers is later."""
+    Month.objects.filter(pk=month.pk).update(ledger_version=F("ledger_version") + 1)
 
 
 def discard(messages: QuerySet[OutboxMessage]) -> None:
@@ -40,25 +46,34 @@ def drop_publications(month: Month, changes: Mapping[str, tuple[object, object]]
         month.publications.all().delete()
         month.sent_jobs.all().delete()
         HeldMonth.objects.filter(month=month).delete()
+        note_new_ledger(month)
         Change.record(month, changes)
+    sent_record.write(month)
 
 
 def take_back(month: Month) -> int:
     """Undo a month's publications, if APEL can have had none of them. Give how many messages."""
     with publish_lock(month.site), exclusive(SEND_LOCK):
-        messages = OutboxMessage.objects.filter(publication__month=month)
-        names = set(messages.values_list("name", flat=True))
-        if (
-            messages.exclude(sent_at=None, broker_id="").exists()
-            or month.publications.exclude(left_at=None).exists()
-            or not names <= set(Outbox().names())
-        ):
-            raise Conflict(f"{month}: messages have left the outbox, and APEL deletes nothing.")
-        # An earlier release noted a message after writing it, and a lost one may have arrived.
-        if month.publications.exclude(complete=True, resend=False).exists():
-            raise Conflict(f"{month}: a publication was cut short or lost, so APEL may have part.")
-        drop_publications(month, {"messages in the outbox": (len(names), 0)})
-    return len(names)
+        if reason := why_irrevocable(month):
+            raise Conflict(f"{month}: {reason}")
+        count = OutboxMessage.objects.filter(publication__month=month).count()
+        drop_publications(month, {"messages in the outbox": (count, 0)})
+    return count
+
+
+def why_irrevocable(month: Month) -> str:
+    """Say why APEL may have something of the month; empty if it can be taken back."""
+    messages = OutboxMessage.objects.filter(publication__month=month)
+    if (
+        messages.exclude(sent_at=None, broker_id="").exists()
+        or month.publications.exclude(left_at=None).exists()
+        or not set(messages.values_list("name", flat=True)) <= set(Outbox().names())
+    ):
+        return "messages have left the outbox, and APEL deletes nothing."
+    # An earlier release noted a message after writing it, and a lost one may have arrived.
+    if month.publications.exclude(complete=True, resend=False).exists():
+        return "a publication was cut short or lost, so APEL may have part."
+    return ""
 
 
 def prune_history(site: Site) -> None:
@@ -77,6 +92,7 @@ def _prune_month(month: Month) -> None:
     # Whether a waiting message has been overtaken shows in the others.
     if left_at is None or messages.filter(sent_at=None).exists():
         return
+    sent_record.write(month)  # which keeps nothing of a frozen month's single jobs
     with transaction.atomic():
         latest = month.publications.values_list("pk", flat=True)[0]
         month.publications.exclude(pk=latest).delete()

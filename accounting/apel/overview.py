@@ -8,6 +8,7 @@ from datetime import timedelta
 from django.db.models.functions import TruncMonth
 from django.utils import timezone
 
+from accounting.apel.approval import waits_among
 from accounting.apel.departures import Departures, departures
 from accounting.apel.pause import pauses
 from accounting.apel.standing import Standing
@@ -25,6 +26,8 @@ class Overview:
     # As YYYY-MM: those never published, or changed and not published for two days.
     overdue: list[str]
     is_paused: bool
+    # As YYYY-MM: those that wait for approval.
+    unapproved: list[str]
 
     @property
     def problem(self) -> str:
@@ -33,6 +36,8 @@ class Overview:
             return "Publishing is paused after a restore."
         if held := sum(bool(standing.held) for standing in self.standings):
             return f"Months that are held until APEL clears them: {held}."
+        if self.unapproved:
+            return f"Waiting for approval: {', '.join(self.unapproved)}."
         return self.outbox.error
 
     @property
@@ -40,6 +45,8 @@ class Overview:
         """Why APEL may not be up to date although nothing has failed; empty if it is."""
         if any(not standing.choices.settings.enabled for standing in self.standings):
             return "Publishing is switched off."
+        if any(not standing.choices.settings.first_month for standing in self.standings):
+            return "Nothing is published until the site has a first month."
         if self.overdue:
             return f"Still to be published: {', '.join(self.overdue)}."
         if repeats := sum(standing.is_to_be_repeated for standing in self.standings):
@@ -58,14 +65,17 @@ def overviews(sites: Iterable[Site]) -> dict[Site, Overview]:
     sites = list(sites)
     months = Month.objects.filter(site__in=sites)
     standings, outbox, paused = Standing.of_all(months), departures(months, "month__site"), pauses()
-    own, overdue = defaultdict(list), defaultdict(set)
+    own, overdue, unapproved = defaultdict(list), defaultdict(set), defaultdict(list)
     for standing in standings:
         own[standing.month.site_id].append(standing)
     for month in _overdue([s for s in standings if not (s.month.frozen or s.is_left_out)]):
         overdue[month.site_id].add(month.label)
+    for wait in waits_among(standings):
+        unapproved[wait.month.site_id].append(wait.month.label)
     return {
-        site: Overview(own[site.pk], outbox[site.pk], sorted(overdue[site.pk]), site.pk in paused)
+        site: Overview(own[pk], outbox[pk], sorted(overdue[pk]), pk in paused, unapproved[pk])
         for site in sites
+        for pk in [site.pk]
     }
 
 

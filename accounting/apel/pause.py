@@ -1,71 +1,65 @@
-"""After a restore, scheduled publishing waits until an operator has made up for what was lost.
+"""After a restore, nothing of a site is published or sent until an operator resumes it.
 
-The portal then knows nothing of the keys that it sent after the backup, so it cannot withdraw
-them. A pause is a file beside the outbox: the database stays exactly as it was backed up.
+A pause is a file beside the outbox, so that no backup has one and no restore loses one.
 """
 
-import logging
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import Q
-from django.dispatch import receiver
-
-from accounting.apel.history import resend
-from accounting.models import Month
-from portal.core.backup.signals import restored
-from portal.core.errors import Conflict
 from portal.core.files import data_folder, write_atomically
-from portal.core.models import Change, Site
+from portal.core.models import Site
 
-logger = logging.getLogger(__name__)
-
-TO_REPEAT = (
-    "Repeat every change made since the backup to the site's name, benchmarks, mapping rules and "
-    "publishing settings, and every time zone change, replace, forget and release. Let the logs be "
-    "read again, and then resume publishing."
-)
+_KNOWS = "with the sent record"
 
 
-@receiver(restored)
-def pause_all(made_at: str, **_: Any) -> None:
-    """Pause every site that does accounting."""
+class Pause(NamedTuple):
+    made_at: str  # the backup's time
+    knows_what_was_sent: bool
+
+    @property
+    def advice(self) -> str:
+        if self.knows_what_was_sent:
+            return (
+                "Let the logs be read again, and repeat the edits and corrections made since the "
+                "backup. Resuming shows first what would change at APEL."
+            )
+        return (
+            "The record of what was sent after the backup is lost, so APEL may hold more than the "
+            "portal can withdraw. If you have the old data folder, restore again with --sent. "
+            "Otherwise repeat every change made since the backup to the site's name, benchmarks, "
+            "mapping rules and publishing settings, and every correction and release, or jobs will "
+            "count twice. Let the logs be read again, and then resume publishing."
+        )
+
+
+def pauses() -> dict[int, Pause]:
+    """Give the pause of each site that has one, by the site's id."""
+    texts = {int(path.name): path.read_text().partition("\n") for path in _folder().glob("[0-9]*")}
+    return {pk: Pause(made_at, rest == _KNOWS) for pk, (made_at, _, rest) in texts.items()}
+
+
+def set_pauses(by_site: Mapping[Site, Pause]) -> None:
+    """Pause these sites and no others."""
     for stale in _folder().iterdir():
         stale.unlink()
-    sites = Site.objects.filter(Q(months__isnull=False) | Q(log_sources__isnull=False)).distinct()
-    for site in sites:
-        write_atomically(_folder() / str(site.pk), made_at.encode())
-        logger.warning("%s", notice(site))
+    for site, (made_at, knows) in by_site.items():
+        text = f"{made_at}\n{_KNOWS}" if knows else made_at
+        write_atomically(_folder() / str(site.pk), text.encode())
 
 
-def pauses() -> dict[int, str]:
-    """Give, by the id of each paused site, when the backup was made."""
-    return {int(path.name): path.read_text() for path in _folder().glob("[0-9]*")}
+def end_pause(site: Site) -> None:
+    (_folder() / str(site.pk)).unlink(missing_ok=True)
 
 
 def notice(site: Site) -> str:
     """Word what to tell the operator of a paused site. It is empty for any other."""
-    if made_at := pauses().get(site.pk):
+    if pause := pauses().get(site.pk):
         return (
-            f"Scheduled publishing of {site} waits, since the portal was restored from a backup "
-            f"of {made_at}. {TO_REPEAT}"
+            f"Nothing of {site} is published or sent, since the portal was restored from a backup "
+            f"of {pause.made_at}. {pause.advice}"
         )
     return ""
-
-
-def resume(site: Site) -> None:
-    if site.pk not in pauses():
-        raise Conflict(f"Publishing of {site} is not paused.")
-    # APEL may have other figures under the same keys. Summaries are few, so they all go again.
-    months = Month.objects.filter(site=site).exclude(
-        publications__message_format__startswith="jobs"
-    )
-    with transaction.atomic():
-        for month_id in months.values_list("pk", flat=True):
-            resend(month_id)
-        Change.record(site, {"publishing to APEL": ("paused", "resumed")})
-    (_folder() / str(site.pk)).unlink(missing_ok=True)
 
 
 def _folder() -> Path:

@@ -18,6 +18,7 @@ class Preview:
         totals = paired(standing.last.totals if standing.last else [], standing.target.totals)
         self.totals = sorted(totals, key=lambda total: total.after["VO"] or "")
         self.held_because = standing.conflict
+        self.waits_because = " ".join(standing.unapproved)
         self.changed_summaries = len(standing.target.changes)
         self.changes = standing.target.changes[:MAX_CHANGES]
         found = list(islice(standing.messages(), message - 1, message + 1))

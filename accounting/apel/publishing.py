@@ -12,9 +12,12 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Max
 
-from accounting.apel.history import discard, publish_lock
+from accounting.apel import sent_record
+from accounting.apel.approval import agree, review
+from accounting.apel.history import discard, note_new_ledger, publish_lock, resend
 from accounting.apel.standing import Standing
 from accounting.apel.transport.outbox import SEND_LOCK, Outbox
+from accounting.apel.unwanted import take_back_unwanted
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication
 from accounting.models.basis import BASIS_FIELDS
 from accounting.models.publishing import KEPT_BACK
@@ -28,29 +31,41 @@ logger = logging.getLogger(__name__)
 
 
 def publish_site(site: Site) -> list[Publication]:
-    """Publish every month that differs from what APEL was last given, however old."""
+    """Publish every month that differs from what APEL was last given, however old.
+
+    A closed month that has changed by more than late records waits for approval instead.
+    """
     summarise(site)
+    take_back_unwanted(site.pk)
     with publish_lock(site):
+        sent_record.keep_up(site)
         # One at a time: each keeps what it has read, and settings may change during a long run.
         standings = map(Standing.of, site.months.order_by("month"))
         return list(filter(None, (_publish(each) for each in standings if not each.obstacle)))
 
 
 def publish_month(month: Month) -> Publication | None:
-    """Publish all of a month, changed or not. Give None if it is held or has nothing to send."""
+    """Publish all of a month, changed or not. Give None if it is held, waits or has no jobs."""
     summarise(month.site)
+    take_back_unwanted(month.site_id)
     with publish_lock(month.site):
         standing = Standing.of(month, again=True)
         standing.refuse_if_obstructed()
+        sent_record.keep_up(month.site)
         return _publish(standing)
 
 
 def _publish(standing: Standing) -> Publication | None:
+    if not standing.is_summarised:
+        logger.warning("%s has just been changed, and goes with the next run.", standing.month)
+        return None
     if not standing.is_as_published:
         for omission, jobs in standing.wrongly_left_out.items():
             logger.warning("%s: %d jobs are held back: %s.", standing.month, jobs, omission)
     if standing.conflict:
         _hold(standing)
+    elif standing.unapproved:
+        _leave_waiting(standing)
     elif standing.is_due:
         return _write(standing)
     elif standing.last:
@@ -61,6 +76,7 @@ def _publish(standing: Standing) -> Publication | None:
 def _write(standing: Standing) -> Publication:
     outbox = Outbox(after=OutboxMessage.objects.aggregate(name=Max("name"))["name"] or "")
     publication, days = _begin(standing), standing.target.days
+    sent_record.write(standing.month)
     jobs_due, records = sum(day.jobs for day in days), 0
     for message in standing.messages():
         row = OutboxMessage(publication=publication, kind=message.kind, records=message.records)
@@ -89,24 +105,44 @@ def _begin(standing: Standing) -> Publication:
         month=month,
         message_format=standing.policy.format.name,
         published_at=standing.now,
+        first_published_at=last.first_published_at if last else standing.now,
         jobs=target.jobs,
         totals=target.totals,
+        figures=target.figures,
         days={day: state for day, state in days.items() if day not in due_days},
         ledger=target.ledger,
         overwritten_ids=target.overwritten_ids(),
+        agreed_terms=standing.terms.as_json(),
+        agreed_at=standing.now,
     )
     publication.set_basis(standing.basis)
     with transaction.atomic():
-        # Retention may have removed jobs while they were being counted.
-        if obstacle := Standing.of(month).obstacle:
-            raise Conflict(f"{month}: {obstacle}")
+        _refuse_if_overtaken(standing)
         if last:
-            Publication.objects.filter(pk=last.pk).update(ledger={})
+            Publication.objects.filter(pk=last.pk).update(ledger={}, agreed_terms={})
+        note_new_ledger(month)
         if standing.held:
             standing.held.delete()
         _store_marks(month, target.marks_to_store())
         publication.save()
     return publication
+
+
+def _refuse_if_overtaken(standing: Standing) -> None:
+    """Look again, since retention, an edit or a correction may have come while it was read."""
+    month, now = standing.month, Standing.of(standing.month)
+    if now.obstacle:
+        raise Conflict(f"{month}: {now.obstacle}")
+    if standing.is_closed and (standing.terms.changes_to(now.terms) or not now.is_summarised):
+        raise Conflict(f"{month} changed while it was being published. Try again.")
+
+
+def _leave_waiting(standing: Standing) -> None:
+    review(standing)
+    if standing.held:  # its conflict has gone, but APEL may have cleared it meanwhile
+        with transaction.atomic():
+            resend(standing.month.pk)
+            standing.held.delete()
 
 
 def _hold(standing: Standing) -> None:
@@ -132,6 +168,8 @@ def _note_unchanged(standing: Standing, last: Publication) -> None:
     if not standing.is_as_published:
         last.set_basis(standing.basis)
         last.save(update_fields=BASIS_FIELDS)
+    if standing.terms != standing.agreed_terms or last.predates_restore:
+        agree(standing)
 
 
 def _store_marks(month: Month, by_day: dict[date, bytes]) -> None:

@@ -1,5 +1,6 @@
 """Counting a month's jobs at each step from the logs to APEL, so that missing ones show."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from django.db.models import (
 )
 from django.db.models.functions import Coalesce
 
+from accounting.apel.approval import waits, waits_among
 from accounting.apel.departures import departures
 from accounting.apel.releasing import ticket
 from accounting.apel.standing import Standing
@@ -56,6 +58,14 @@ def with_job_counts(months: QuerySet[Month]) -> QuerySet[Any]:
     )
 
 
+def note_waiting(months: Collection[Any]) -> None:
+    """Give each of these months `is_waiting`, which no query could work out."""
+    found = waits(Month.objects.filter(pk__in=[month.pk for month in months]))
+    waiting = {wait.month for wait in found}
+    for month in months:
+        month.is_waiting = month in waiting
+
+
 class Reconciliation:
     def __init__(self, month: Month) -> None:
         self.standing = standing = Standing.of(month)
@@ -70,6 +80,8 @@ class Reconciliation:
         self.unmatched_ce_records = unmatched_ce_records(month).count()
         self.held_because = standing.held.reason if standing.held else ""
         self.ticket = ticket(standing)
+        self.wait = next(iter(waits_among([standing])), None)
+        self.waits_because = " ".join(self.wait.causes) if self.wait else ""
 
     @property
     def discrepancies(self) -> list[str]:
@@ -78,6 +90,8 @@ class Reconciliation:
         found = [f"{jobs:,} jobs are held back: {reason}." for reason, jobs in left_out.items()]
         if self.held_because:
             found.append(f"The month is held. {self.held_because}")
+        elif self.wait:
+            found.append(f"The month waits for approval ({self.wait.total}). {self.waits_because}")
         elif gap := self._first_gap():
             found.append(gap)
         if last and last.overwritten_ids:
@@ -96,7 +110,7 @@ class Reconciliation:
 
     def _first_gap(self) -> str:
         """Name the earliest step that is behind. Those after it cannot be up to date either."""
-        month, can_go = self.month, not self.standing.obstacle
+        month, can_go = self.month, not self.standing.lasting_obstacle
         if self.stored not in (None, month.summarised):
             return f"{self.stored:,} jobs are stored and {month.summarised:,} summarised."
         if can_go and month.published != self.to_send:
@@ -125,6 +139,8 @@ def when_published(site: Site, job: JobRecord) -> str:
         return f"Left out: {omission}."
     if standing.held:
         return "Its month is held until APEL has cleared it."
+    if waits_among([standing]):
+        return "Its month has changed, and waits for approval."
     last = standing.month.publications.filter(complete=True).first()
     if not (last and (moment := last.time_of(day_of(job.end_time)))):
         return standing.obstacle or "Not yet."

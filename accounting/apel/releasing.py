@@ -1,6 +1,6 @@
 """Releasing a month that APEL had to clear first."""
 
-from accounting.apel.history import drop_publications, publish_lock, resend
+from accounting.apel.history import drop_publications, publish_lock, resend, why_irrevocable
 from accounting.apel.standing import Standing
 from accounting.apel.transport.outbox import SEND_LOCK
 from accounting.models import Month
@@ -9,8 +9,8 @@ from portal.core.locks import exclusive
 
 
 def ticket(standing: Standing) -> str:
-    """Word what to ask of APEL's staff. It is empty if the month needs no clearing."""
-    if not (names := standing.names_to_clear):
+    """Word what to ask of APEL's staff. It is empty if they need clear nothing."""
+    if not (names := standing.names_to_clear) or not why_irrevocable(standing.month):
         return ""
     return (
         "Please delete all job records, summaries and sync records of the site "

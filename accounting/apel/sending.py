@@ -4,14 +4,15 @@ APEL keeps whichever figures arrive last. So while a message stays behind, the l
 of its month are sent but stay too, and whoever sends it one day sends them again after it.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounting.apel.choices import Choices
 from accounting.apel.history import resend
+from accounting.apel.pause import pauses
 from accounting.apel.transport.outbox import SEND_LOCK, Outbox
 from accounting.models import Broker, OutboxMessage
 from accounting.models.broker import enabled_broker
@@ -19,13 +20,15 @@ from accounting.models.publishing import KEPT_BACK
 from portal.core.background import report_progress
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
+from portal.core.models import Site
 
 OVERTAKEN = "Newer figures went before it. The next publication takes its place."
 
 
-def send_outbox(skipped_sites: Collection[int] = ()) -> int:
+def send_outbox() -> int:
     """Send what waits, if a broker is enabled, and return how many messages it took.
 
+    The messages of a site that is paused, or has no first month, stay.
     A broker that is down or turns us away ends the run. One that refuses a single message does not.
     """
     with exclusive(SEND_LOCK):
@@ -33,7 +36,8 @@ def send_outbox(skipped_sites: Collection[int] = ()) -> int:
         broker = enabled_broker()
         _note_departures(outbox, expected=broker is None)
         outbox.tidy()
-        skipped = OutboxMessage.objects.filter(publication__month__site__in=skipped_sites)
+        sites = Site.objects.filter(Q(pk__in=pauses()) | Q(publishing_settings__first_month=None))
+        skipped = OutboxMessage.objects.filter(publication__month__site__in=sites, sent_at=None)
         waits = set(skipped.values_list("name", flat=True))
         names = [name for name in outbox.names() if name not in waits]
         return _send(outbox, names, broker) if broker and names else 0
@@ -119,10 +123,10 @@ def _check_certificate(broker: Broker) -> None:
 
 
 def _check_first_month(message: OutboxMessage) -> None:
-    """Keep a message that the daily task wrote before anyone had set a later first month."""
+    """Keep a message of a month that could not be taken back when the first month was set."""
     month = message.publication.month
     if Choices.of_sites([month.site_id])[month.site_id].is_before_first_month(month.month):
-        raise _Kept(f"{month} is before the first month to publish. Take it back, or change that.")
+        raise _Kept(f"{month} is before the first month to publish, so this is not sent.")
 
 
 def _note_departures(outbox: Outbox, *, expected: bool) -> None:

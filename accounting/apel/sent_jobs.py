@@ -7,6 +7,7 @@ from accounting.apel.domain.job_survey import mark_of, split_marks
 from accounting.apel.domain.wire import wire_row
 from accounting.domain.entries import local_job_id
 from accounting.domain.periods import day_of
+from accounting.domain.records import JobRecord
 from accounting.models import Publication, SentJobs
 from portal.core.models import Site
 
@@ -19,10 +20,16 @@ class SentJobRecords:
         self._marks_of = cache(self._load)
 
     def has(self, job_id: str, array_index: int, end_time: int) -> bool:
+        return self._has(local_job_id(job_id, array_index), end_time)
+
+    def has_record(self, job: JobRecord) -> bool:
+        return self._has(job.local_job_id, job.end_time)
+
+    def _has(self, local_id: str, end_time: int) -> bool:
         marks = self._marks_of(day_of(end_time))
         if not marks:
             return marks is None
-        job = {"LocalJobId": local_job_id(job_id, array_index), "EndTime": end_time}
+        job = {"LocalJobId": local_id, "EndTime": end_time}
         names = (self._site.name, *self._site.former_names)
         return any(mark_of(wire_row(job | {"Site": name})) in marks for name in names)
 

@@ -20,6 +20,12 @@ class MonthReportSerializer(serializers.Serializer[Any]):
     held_because = serializers.CharField(
         help_text="Why the month waits for APEL to clear it; empty if it does not."
     )
+    waits_because = serializers.CharField(
+        help_text="Why the month waits for approval; empty if it does not."
+    )
+    closes_at = serializers.DateTimeField(
+        source="standing.closes_at", allow_null=True, help_text="Null until it has been published."
+    )
 
 
 class DayCountSerializer(serializers.Serializer[Any]):

@@ -4,21 +4,24 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import serializers
 
-from accounting.apel import pause
+from accounting.apel.approval import Wait, waits
 from accounting.apel.history import take_back
 from accounting.apel.preview import Preview
-from accounting.apel.reconciliation import Reconciliation, with_job_counts
+from accounting.apel.reconciliation import Reconciliation, note_waiting, with_job_counts
 from accounting.apel.releasing import release
+from accounting.apel.resuming import plan_resuming, resume
 from accounting.apel.standing import Standing
+from accounting.api.approval import ApprovalSerializer, PendingMonthSerializer, PendingQuery
 from accounting.api.jobs import MonthFilter
 from accounting.api.month_reports import PreviewQuery, PreviewSerializer, ReconciliationSerializer
+from accounting.api.plans import SENTENCES_OR_RUN, Options
 from accounting.api.thawing import ThawOptions, ThawPlanSerializer
 from accounting.corrections.thawing import STEPS, Step
 from accounting.models import Month
 from accounting.models.corrections import MAY_THAW
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.corrections import take_thawing_step
-from accounting.tasks.publishing import publish, republish
+from accounting.tasks.publishing import approve_and_publish, publish, republish
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.routes import get, post
 from portal.core.api.tasks import ALL_STARTED, STARTED, started
@@ -32,6 +35,7 @@ class MonthSerializer(PortalSerializer[Month]):
     sent = serializers.IntegerField(help_text="The same, once it has left the outbox; else 0.")
     is_sent = serializers.BooleanField(help_text="Its latest publication has left the outbox.")
     is_held = serializers.BooleanField(help_text="It waits for APEL to clear it.")
+    is_waiting = serializers.BooleanField(help_text="It has changed, and waits for approval.")
     last_published_at = serializers.DateTimeField(allow_null=True)
 
     class Meta:
@@ -49,11 +53,12 @@ class MonthSerializer(PortalSerializer[Month]):
             "sent",
             "is_sent",
             "is_held",
+            "is_waiting",
             "last_published_at",
         ]
 
 
-class ResumeSerializer(serializers.Serializer[Any]):
+class ResumeOptions(Options):
     site = serializers.PrimaryKeyRelatedField(queryset=Site.objects.all())
 
 
@@ -78,6 +83,11 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
 
     def get_queryset(self) -> QuerySet[Month]:
         return with_job_counts(super().get_queryset())
+
+    def get_serializer(self, months: Any = None, *args: Any, **options: Any) -> Any:
+        if months is not None:
+            note_waiting(months if options.get("many") else [months])
+        return super().get_serializer(months, *args, **options)
 
     @get(reply=ReconciliationSerializer)
     def reconciliation(self, month: Month) -> Reconciliation:
@@ -111,11 +121,23 @@ class MonthViewSet(ReadOnlyViewSet[Month]):
         release(month)
         return publish.request(month.site)
 
-    @post(detail=False, permission=PUBLISH_MONTH, body=ResumeSerializer, reply=STARTED)
-    def resume(self, site: Site) -> TaskRun:
-        """End the pause of a site's scheduled publishing that follows a restore."""
-        pause.resume(site)
-        return publish.request(site)
+    @get(detail=False, query=PendingQuery, reply=PendingMonthSerializer(many=True))
+    def pending(self, **only: Site) -> list[Wait]:
+        """The months that wait for approval, with what APEL has and would get of each."""
+        return waits(super().get_queryset().filter(**only))
+
+    @post(detail=False, permission=PUBLISH_MONTH, body=ApprovalSerializer, reply=ALL_STARTED)
+    def approve(self, fingerprints: list[str]) -> list[TaskRun]:
+        """Approve months and publish them. It answers 409 if their figures have changed since."""
+        return approve_and_publish(fingerprints, super().get_queryset())
+
+    @post(detail=False, permission=PUBLISH_MONTH, body=ResumeOptions, reply=SENTENCES_OR_RUN)
+    def resume(self, site: Site, dry_run: bool) -> object:
+        """End the pause of a site's publishing that follows a restore."""
+        if dry_run:
+            return plan_resuming(site)
+        resume(site)
+        return started(publish.request(site))
 
     @post(permission=MAY_THAW, body=ThawOptions, reply={200: ThawPlanSerializer, **ALL_STARTED})
     def thaw(self, month: Month, step: str, dry_run: bool, fingerprint: str | None) -> object:

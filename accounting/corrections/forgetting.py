@@ -21,6 +21,7 @@ from accounting.corrections.copies import CE_RECORDS, JOBS, SAVED_COLUMNS, Part
 from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.scope import Scope, ce_records_used_by, frozen_months_of
 from accounting.domain.columns import Columns, only
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import Progress, jobs_and_records
 from accounting.ingest.joining import Joiner
 from accounting.ingest.stale import mark_stale
@@ -186,7 +187,7 @@ def _remove_jobs(forgetting: Forgetting, scope: Scope, progress: Progress) -> No
             _save(forgetting, Part.of(JOBS, jobs))
             with transaction.atomic():
                 forgetting.jobs += bulk.delete_each(Job, jobs["id"])
-                mark_stale(site, jobs["end_time"])
+                mark_stale(site, jobs["end_time"], Correction.FORGOTTEN)
                 forgetting.save(update_fields=["jobs", *COPY_FIELDS])
 
 
@@ -198,7 +199,7 @@ def _staying_ce_records(scope: Scope, jobs: Columns) -> Columns:
 
 
 def _remove_ce_records(forgetting: Forgetting, scope: Scope, progress: Progress) -> None:
-    joiner = Joiner(scope.site)
+    joiner = Joiner(scope.site, Correction.FORGOTTEN)
     for window in windows(scope.ce_records, ROWS_AT_ONCE, progress):
         with site_lock(scope.site):
             records = columns_where(window, [*SAVED_COLUMNS[CE_RECORDS], "id", "cluster"])

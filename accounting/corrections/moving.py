@@ -18,6 +18,7 @@ from accounting.corrections.moved import Moved
 from accounting.corrections.relocating import Relocation
 from accounting.corrections.scope import ce_records_of, frozen_months_of, jobs_of, jobs_with
 from accounting.domain.columns import Columns, objects, only
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import Progress
 from accounting.domain.entries import BatchAccount
 from accounting.domain.zones import TIMES, rezoned
@@ -136,7 +137,8 @@ class _Mover:
 
     def __init__(self, source: LogSource, progress: Progress) -> None:
         self._source, self._site, self._progress = source, source.site, progress
-        self._joiner, self._store = Joiner(source.site), Store(source)
+        self._joiner = Joiner(source.site, Correction.MOVED)
+        self._store = Store(source, Correction.MOVED)
 
     def to_cluster(self) -> Moved:
         """Move the jobs. Their CE records are in both clusters meanwhile, so none turns local."""
@@ -210,7 +212,7 @@ class _Mover:
         theirs = source.accounts.filter(pk__in=among(jobs["account_id"]), **shared)
         old = theirs.filter(time_zone=time_zone, missed_time_zone=missed_time_zone).in_bulk()
         jobs = only(jobs, np.isin(jobs["account_id"], list(old)))
-        mark_stale(self._site, jobs["end_time"])
+        mark_stale(self._site, jobs["end_time"], Correction.MOVED)
 
         jobs["account"] = objects(old[pk].logged for pk in jobs["account_id"].tolist())
         times = rezoned(jobs, ZoneInfo(time_zone), ZoneInfo(source.time_zone))
@@ -235,7 +237,7 @@ class _Mover:
             return 0
         bulk.delete_each(Job, jobs["id"])
         stored = self._insert(Job, jobs)
-        mark_stale(self._site, jobs["end_time"])
+        mark_stale(self._site, jobs["end_time"], Correction.MOVED)
         self._joiner.match_again(self._source.cluster, jobs["job_id"])
         return len(jobs["id"]) - stored + self._store.merge_stored(jobs)
 

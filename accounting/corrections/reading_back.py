@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounting.corrections.consequences import for_shippers
 from accounting.corrections.copies import CE_RECORDS, JOBS, Part, looked_up, parts_of
 from accounting.domain.columns import columns_of
+from accounting.domain.corrections import Correction
 from accounting.domain.entries import LoggedJob, LoggedSubmission
 from accounting.models import LogSource
 from accounting.models.corrections import Forgetting
@@ -32,6 +33,8 @@ def feed_of_copy(forgetting: Forgetting, source: LogSource) -> "CopyFeed":
 
 class CopyFeed(Feed):
     """Keeps no position: if a run is cut short, the next finds its first part stored already."""
+
+    correction = Correction.READ_BACK
 
     def deliveries(self) -> Generator[Delivery, None, None]:
         # CE records go first, so that no job is taken for a local one meanwhile.

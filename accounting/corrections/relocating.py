@@ -16,6 +16,7 @@ from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.moved import Moved
 from accounting.corrections.scope import ce_records_of, ce_records_used_by, jobs_with
 from accounting.domain.columns import Columns, only
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import Progress
 from accounting.ingest.joining import CE_COLUMNS, Joiner
 from accounting.ingest.stale import FrozenMonths, mark_stale
@@ -39,7 +40,8 @@ class Relocation:
     def __init__(self, source: LogSource, former: Site, progress: Progress) -> None:
         self._source, self._site, self._former = source, source.site, former
         self._progress = progress
-        self._store, self._former_joiner = Store(source), Joiner(former)
+        self._store = Store(source, Correction.MOVED)
+        self._former_joiner = Joiner(former, Correction.MOVED)
 
     def run(self) -> Moved:
         """Move the jobs. Their CE records are at both sites meanwhile, so none turns local."""
@@ -51,7 +53,7 @@ class Relocation:
         for batch_system, is_virtual in set(accounts.values_list("batch_system", "is_virtual")):
             as_it_was = copy(self._source)
             as_it_was.format, as_it_was.is_virtual = batch_system, is_virtual
-            store = Store(as_it_was)
+            store = Store(as_it_was, Correction.MOVED)
             jobs = jobs_with(accounts.filter(batch_system=batch_system, is_virtual=is_virtual))
             for window in windows(jobs, ROWS_AT_ONCE, self._progress):
                 with self._step():
@@ -87,7 +89,7 @@ class Relocation:
         batches = Part.of(JOBS, jobs).batches()
         added = sum(store.add(batch, repeats=True).added for batch in batches)
         count = bulk.delete_each(Job, jobs["id"])
-        mark_stale(self._former, jobs["end_time"])
+        mark_stale(self._former, jobs["end_time"], Correction.MOVED)
         return Moved(jobs_to_site=count, merged=count - added)
 
     def _copy_ce_records(self, records: Columns) -> None:

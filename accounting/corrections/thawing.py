@@ -14,6 +14,7 @@ from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from accounting.corrections.moving import retry_kept_jobs
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import jobs_and_records
 from accounting.domain.matching import MAX_LEAD
 from accounting.domain.periods import DAY, day_of, days_between, start_of
@@ -186,6 +187,7 @@ def _unfreeze(month: Month) -> None:
             frozen=False,
             thawed_at=timezone.now(),
             stale_days=[start_of(day) // DAY for day in days_between(*month.span)],
+            stale_correction=Correction.THAWED,
             rules_digest="",
             change_count=F("change_count") + 1,
         ):

@@ -89,7 +89,7 @@ class Attribution:
     """A site's rules and benchmarks, with each answer worked out once."""
 
     def __init__(self, rules: Sequence[Rule], benchmarks: Sequence[BenchmarkPeriod]) -> None:
-        self._rules, self._benchmarks = rules, benchmarks
+        self.rules, self._benchmarks = rules, benchmarks
         self._node_sets = sorted({period.nodes for period in benchmarks if period.nodes})
         self._stand_ins: dict[tuple[str, ...], str] = {(): ""}
         self.owner = lru_cache(ANSWERS_KEPT)(partial(owner_of, rules=rules))
@@ -104,7 +104,7 @@ class Attribution:
     def steady_spans(self, start: date, stop: date) -> list[tuple[date, date]]:
         """Cut the days from `start` up to `stop` wherever a benchmark begins or ends."""
         cuts = {start, stop}
-        for period in self._valid_within(start, stop):
+        for period in self.valid_within(start, stop):
             cuts.add(max(period.valid_from or start, start))
             if period.valid_until and period.valid_until < stop:
                 cuts.add(period.valid_until + timedelta(1))
@@ -112,14 +112,14 @@ class Attribution:
 
     def digest(self, start: date, stop: date) -> str:
         """Give a digest of all that bears on the jobs of the days from `start` up to `stop`."""
-        return _digest((self._rules, self._valid_within(start, stop)))
+        return _digest((self.rules, self.valid_within(start, stop)))
 
     def node_digest(self, start: date, stop: date) -> str:
         """Give a digest of the sets of nodes with benchmarks in those days; empty for none."""
-        node_sets = {period.nodes for period in self._valid_within(start, stop) if period.nodes}
+        node_sets = {period.nodes for period in self.valid_within(start, stop) if period.nodes}
         return _digest(sorted(node_sets)) if node_sets else ""
 
-    def _valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
+    def valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
         return [
             period
             for period in self._benchmarks

@@ -80,5 +80,5 @@ def _name_the_ce(source: LogSource, joiner: Joiner, jobs: Columns) -> int:
     ids = own.ids_of(objects(identity._replace(ce_id=ce.ce_id) for identity, ce in pairs))
     has_changed = ids != jobs["identity_id"]
     bulk.update_each(Job, "identity_id", jobs["id"][has_changed], ids[has_changed])
-    mark_stale(source.site, jobs["end_time"][has_changed])
+    mark_stale(source.site, jobs["end_time"][has_changed], joiner.correction)
     return int(has_changed.sum())

@@ -31,7 +31,7 @@ def complete(source: LogSource, records: Columns) -> Columns:
     jobs, records = only(jobs, gains), only(records, gains)
     for name in GROWING:
         bulk.update_each(Job, name, jobs["id"], np.maximum(jobs[name], records[name]))
-    mark_stale(source.site, jobs["end_time"])
+    mark_stale(source.site, jobs["end_time"], correction=None)
     return records
 
 

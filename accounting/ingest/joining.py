@@ -3,6 +3,7 @@
 import numpy as np
 
 from accounting.domain.columns import Column, Columns, only
+from accounting.domain.corrections import Correction
 from accounting.domain.entries import BatchAccount, GridIdentity
 from accounting.domain.matching import MAX_LAG, best_matches
 from accounting.domain.periods import month_of
@@ -19,8 +20,8 @@ CE_COLUMNS = [field.attname for field in CeRecord._meta.fields if not field.prim
 class Joiner:
     """Use it inside `site_transaction`. Ids are never used twice, so what it has loaded holds."""
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, site: Site, correction: Correction | None) -> None:
+        self._site, self.correction = site, correction
         self._accounts = Interned(Account, BatchAccount, site=site)
         self._identities = Interned(Identity, GridIdentity, site=site)
 
@@ -52,7 +53,7 @@ class Joiner:
             own = self._site.identities.filter(is_from_job=True).values_list("pk", flat=True)
             jobs = only(jobs, ~np.isin(jobs["identity_id"], list(own)))
         bulk.update_each(Job, "identity_id", jobs["id"], jobs["match"])
-        mark_stale(self._site, jobs["end_time"])
+        mark_stale(self._site, jobs["end_time"], self.correction)
         return len(jobs["id"])
 
     def remove_ce_records(self, records: Columns) -> int:

@@ -5,12 +5,14 @@ from collections import defaultdict
 import numpy as np
 
 from accounting.domain.columns import Column
+from accounting.domain.corrections import Correction
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Month
-from portal.core.models import Site
+from portal.core.models import Change, Site
 
 
-def mark_stale(site: Site, end_times: Column) -> None:
+def mark_stale(site: Site, end_times: Column, correction: Correction | None) -> None:
+    """Note the days of these jobs. With no `correction`, new records have changed them."""
     by_month = defaultdict(set)
     for day in _days(end_times):
         by_month[month_of(day * DAY)].add(day)
@@ -18,7 +20,16 @@ def mark_stale(site: Site, end_times: Column) -> None:
         month, _ = Month.objects.get_or_create(site=site, month=first_day)
         month.stale_days = sorted(its_days.union(month.stale_days))
         month.change_count += 1
-        month.save(update_fields=["stale_days", "change_count"])
+        if correction:
+            _note(month, correction)
+        month.save(update_fields=["stale_days", "change_count", "stale_correction"])
+
+
+def _note(month: Month, correction: Correction) -> None:
+    """Log it once too, since whoever approves the month will ask who did what."""
+    if month.stale_correction != correction and month.publications.exists():
+        Change.record(month, {"jobs": ("as published", str(correction))})
+    month.stale_correction = correction
 
 
 class FrozenMonths:

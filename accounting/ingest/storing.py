@@ -11,6 +11,7 @@ import numpy as np
 from django.utils import timezone
 
 from accounting.domain.columns import Column, Columns, filled, objects, only
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import EXAMPLES, Counts, Progress
 from accounting.domain.entries import (
     BatchAccount,
@@ -41,7 +42,7 @@ NO_JOBS = filled(LoggedJob, job_id=objects([]))
 def store_deliveries(feed: Feed, progress: Progress) -> Counts:
     """Store what a feed gives, and leave the summaries. Call it with the source's lock held."""
     source = feed.source
-    store, total = Store(source), Counts()
+    store, total = Store(source, feed.correction), Counts()
     with closing(feed.deliveries()) as deliveries:
         for delivery in deliveries:
             with site_transaction(source.site):
@@ -66,12 +67,15 @@ def _gave_jobs(source: LogSource, counts: Counts) -> bool:
 
 
 class Store:
-    """Writes one source's records. Call `add` inside `site_transaction`."""
+    """Writes one source's records. Call `add` inside `site_transaction`.
 
-    def __init__(self, source: LogSource) -> None:
-        self._source = source
+    Name the `correction` that brings them, unless they are simply being read.
+    """
+
+    def __init__(self, source: LogSource, correction: Correction | None = None) -> None:
+        self._source, self._correction = source, correction
         self._site = site = source.site
-        self._joiner = Joiner(site)
+        self._joiner = Joiner(site, correction)
         self._identities = Interned(Identity, GridIdentity, site=site, is_from_job=False)
         self._own_identities = Interned(Identity, OwnIdentity, site=site, is_from_job=True)
         self._accounts = Interned(
@@ -120,6 +124,7 @@ class Store:
         self._remove(merge.outdated)
         converted = self._add_ce_records(merge.ce_records, replace=False).ce_records
         self._store(merge.winners, replace)
+        self._note_replaced(merge.winners)
         counts = self._store(merge.usual, replace)
         if len(merge.repeats["job_id"]):
             complete(self._source, merge.repeats)
@@ -134,6 +139,7 @@ class Store:
             new, changed, outdated = compare(self._source, jobs)
             self._remove(outdated)
             replaced = self._insert(changed)
+            self._note_replaced(changed)
             return Counts(added=self._insert(new), replaced=replaced, examples=_examples(changed))
         if (added := self._insert(jobs)) == len(jobs["job_id"]):
             return Counts(added=added)
@@ -141,7 +147,10 @@ class Store:
 
     def _remove(self, jobs: Columns) -> None:
         bulk.delete_each(Job, jobs["id"])
-        mark_stale(self._site, jobs["end_time"])
+        self._note_replaced(jobs)
+
+    def _note_replaced(self, jobs: Columns) -> None:
+        mark_stale(self._site, jobs["end_time"], self._correction or Correction.REPLACED)
 
     def _insert(self, jobs: Columns) -> int:
         if not (count := len(jobs["job_id"])):
@@ -154,7 +163,7 @@ class Store:
             "identity_id": self._identity_ids(jobs),
         }
         if added := bulk.insert_new(Job, columns):
-            mark_stale(self._site, jobs["end_time"])
+            mark_stale(self._site, jobs["end_time"], self._correction)
         return added
 
     def _identity_ids(self, jobs: Columns) -> Column:
@@ -185,8 +194,9 @@ class Store:
         added = bulk.insert_new(CeRecord, columns)
         if not (added or removed):
             return Counts()
-        rematched = self._joiner.follow(self._source.cluster, columns)
-        rematched += join_by_arc_ids(self._source, self._joiner, records["arc_id"])
+        joiner = Joiner(self._site, Correction.REPLACED) if removed else self._joiner
+        rematched = joiner.follow(self._source.cluster, columns)
+        rematched += join_by_arc_ids(self._source, joiner, records["arc_id"])
         return Counts(ce_records=added, rematched=rematched)
 
     def _place(self, count: int) -> Columns:

@@ -11,6 +11,7 @@ from accounting.models.publishing import (
     OutboxMessage,
     Publication,
     PublishingSettings,
+    Review,
     SubmitHostSettings,
 )
 from accounting.models.reported import ReportedSummary

@@ -31,11 +31,19 @@ class Month(PortalModel):
     change_count = models.PositiveBigIntegerField(
         default=0, help_text="Goes up whenever its jobs or summaries change."
     )
+    correction_count = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="Goes up whenever a correction changes its summaries."
+    )
+    ledger_version = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="Goes up whenever it is published, or that is undone."
+    )
     # What summarising still owes: the days, counted from 1970, whose jobs have changed, and all of
     # them unless the rules and benchmarks have this digest. It is empty until a run has ended.
     # In a thaw, the days are those that have changed or were short when they were last counted.
     stale_days = models.JSONField(default=list, editable=False)
     rules_digest = models.CharField(max_length=32, blank=True, editable=False)
+    # The last `Correction` among those changes. Empty if they are all late records.
+    stale_correction = models.CharField(max_length=32, blank=True, default="", editable=False)
     # A digest of the node patterns by which its jobs were tallied. Empty for none.
     nodes_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
     late_jobs = models.PositiveBigIntegerField(

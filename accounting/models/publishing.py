@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Self
 
 from django.core.exceptions import ValidationError
+from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import Max, Q
@@ -186,6 +187,9 @@ class Publication(HasBasis):
     month = models.ForeignKey(Month, models.CASCADE, related_name="publications")
     message_format = models.CharField(max_length=20, choices=MESSAGE_FORMATS)
     published_at = models.DateTimeField("published", default=timezone.now)
+    first_published_at = models.DateTimeField(
+        "first published", default=timezone.now, help_text="That of the month's first publication."
+    )
     complete = models.BooleanField(
         default=False, help_text="If it was cut short, the next publication makes up for it."
     )
@@ -195,6 +199,8 @@ class Publication(HasBasis):
     )
     jobs = models.BigIntegerField(help_text="What the whole month adds up to at APEL after this.")
     totals = models.JSONField(help_text="By VO and benchmark type; durations in seconds.")
+    # For each CE and VO: those two, the jobs, the core-seconds and the work.
+    figures = models.JSONField(default=list, editable=False)
     days = models.JSONField(
         default=dict,
         help_text="For job records: each day's jobs, their fingerprint, and when they last went.",
@@ -202,6 +208,11 @@ class Publication(HasBasis):
     # The summaries, sync records and keys of job records that APEL has. They hold DNs, so they are
     # never shown, and only a month's latest publication keeps them.
     ledger = models.JSONField(default=dict, editable=False)
+    # The `Terms` on which the month may go without approval, and since when they have stood.
+    agreed_terms = models.JSONField(default=dict, editable=False, encoder=DjangoJSONEncoder)
+    agreed_at = models.DateTimeField(default=timezone.now, editable=False)
+    # A restore came after it, so the portal may lack jobs that it counts.
+    predates_restore = models.BooleanField(default=False, editable=False)
     # Examples of ids that two clusters' job records share, so that APEL keeps only one of them.
     overwritten_ids = models.JSONField(default=list, editable=False)
     # When its last message left. It is noted here once retention removes the messages.
@@ -225,6 +236,23 @@ class Publication(HasBasis):
             return self.published_at
         state = self.days.get(day.isoformat())
         return datetime.fromisoformat(state["published_at"]) if state else None
+
+
+class Review(PortalModel):
+    """What was last found of a month that may need approval, so that no page reads it again."""
+
+    owner_path = "publication__month__site"
+
+    publication = models.OneToOneField(Publication, models.CASCADE, related_name="review")
+    key = models.CharField(max_length=64, help_text="A digest of all that it was judged by.")
+    causes = models.JSONField(help_text="Why it waits. Empty if it does not.")
+    figures = models.JSONField(help_text="What APEL would be given.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Review of {self.publication.month}"
 
 
 class OutboxMessage(PortalModel):

@@ -10,6 +10,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Count, QuerySet, Sum
 
+from accounting.apel.unwanted import take_back_unwanted
 from accounting.domain.attribution import machine_of
 from accounting.models import ReportedSummary
 from accounting.reported.domain.fields import Reported
@@ -77,6 +78,8 @@ def import_summaries(files: Iterable[NamedFile], *, dry_run: bool = False) -> li
             for plan in plans:
                 if plan.new and not dry_run:
                     _store(plan)
+    for site in Site.objects.filter(name__in=[] if dry_run else [p.result.name for p in plans]):
+        take_back_unwanted(site.pk)
     return [plan.result for plan in plans]
 
 

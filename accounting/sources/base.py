@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from accounting.domain.corrections import Correction
 from accounting.domain.counts import Counts
 from accounting.models import LogSource
 from accounting.sources.readers import READERS, Reader
@@ -33,6 +34,9 @@ class Delivery(NamedTuple):
 
 class Feed(ABC):
     """One run's reading of one source. The ingest holds the source's lock while it uses this."""
+
+    # Set by a feed that gives what was stored before, and not what a log has.
+    correction: Correction | None = None
 
     def __init__(self, source: LogSource, paths: Sequence[Path] | None = None) -> None:
         self.source = source

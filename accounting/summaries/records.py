@@ -6,12 +6,13 @@ from itertools import chain
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from accounting.domain.attribution import Attribution
 from accounting.domain.matching import MAX_LAG, MAX_LEAD
-from accounting.domain.periods import day_of, start_of
+from accounting.domain.periods import day_of, days_between, start_of
 from accounting.domain.records import Infrastructure, JobRecord, SummaryRecord
 from accounting.models import CeRecord, Job, Month, job_record
 from accounting.summaries.tallies import TallyReader, jobs_between
-from accounting.summaries.totals import summaries_of
+from accounting.summaries.totals import JobGroup, summaries_of
 
 
 def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
@@ -25,22 +26,40 @@ def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
         yield job_record(job, site, account, identity, tallies.attribution)
 
 
-def summary_records(month: Month, local_before: int | None = None) -> list[SummaryRecord]:
-    """Give the summaries. With `local_before`, leave out local jobs that ended then or later."""
-    records = [row.record for row in month.summaries.order_by("id")]
+def summary_records(
+    month: Month, local_before: int | None = None, attribution: Attribution | None = None
+) -> list[SummaryRecord]:
+    """Give the summaries. With `local_before`, leave out local jobs that ended then or later.
+
+    With `attribution`, give them as they would be under its rules and benchmarks.
+    """
+    name, (start, stop) = month.site.name, month.span
+    if attribution and not month.frozen and attribution.digest(start, stop) != month.rules_digest:
+        groups = _groups_before(stop, month, TallyReader(month.site, attribution))
+        records = summaries_of(name, start, groups)
+    else:
+        records = [row.record for row in month.summaries.order_by("id")]
     local = [record for record in records if record.key.infrastructure is Infrastructure.LOCAL]
     if local_before is None or month.frozen or all(r.latest_end_time < local_before for r in local):
         return records
-    tallies, start = TallyReader(month.site), month.month
+    tallies = TallyReader(month.site, attribution)
     last_day = day_of(max(local_before, start_of(start)))
     jobs = jobs_between(month.site, last_day, last_day + timedelta(1))
     groups = chain(
-        tallies.between(start, last_day),
+        _groups_before(last_day, month, tallies),
         tallies.of_jobs(last_day, jobs.filter(end_time__lt=local_before)),
     )
     old_enough = (group for group in groups if group.owner.infrastructure is Infrastructure.LOCAL)
     grid = [record for record in records if record.key.infrastructure is Infrastructure.GRID]
-    return grid + summaries_of(month.site.name, start, old_enough)
+    return grid + summaries_of(name, start, old_enough)
+
+
+def _groups_before(stop: date, month: Month, tallies: TallyReader) -> Iterator[JobGroup]:
+    if tallies.attribution.node_digest(*month.span) == month.nodes_digest:
+        yield from tallies.between(month.month, stop)
+    else:  # the stored tallies do not tell these benchmarks' nodes apart
+        for day in days_between(month.month, stop):
+            yield from tallies.of_jobs(day, jobs_between(month.site, day, day + timedelta(1)))
 
 
 def stored_jobs(month: Month) -> int:

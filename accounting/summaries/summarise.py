@@ -23,7 +23,10 @@ from portal.core.models import Site
 # Up to these sizes, a change costs only the summaries of the users whose jobs it touches.
 FEW_DAYS = 3
 FEW_TALLIES = 400
-PROGRESS = ["frozen", "change_count", "stale_days", "rules_digest", "nodes_digest"]
+PROGRESS = [
+    *("frozen", "change_count", "correction_count"),
+    *("stale_days", "stale_correction", "rules_digest", "nodes_digest"),
+]
 
 Pair = tuple[int, int | None]  # the ids of an account and an identity
 
@@ -127,6 +130,9 @@ class _Summarising:
             DailyUsage.objects.bulk_create(usage)
             update.write()
             month.change_count += bool(update)
+            month.correction_count += bool(update and month.stale_correction)
+            if not month.stale_days:  # or a correction may have come since the days were tallied
+                month.stale_correction = ""
             month.rules_digest = self._digest
 
 

@@ -12,7 +12,7 @@ from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Sum, TextFie
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import NullIf
 
-from accounting.domain.attribution import Credit, Workplace
+from accounting.domain.attribution import Attribution, Credit, Workplace
 from accounting.domain.entries import BatchAccount
 from accounting.domain.limits import MAX_GPUS, MAX_USED_SECONDS
 from accounting.domain.periods import add_months, start_of
@@ -64,9 +64,9 @@ class _Shared(NamedTuple):
 
 
 class TallyReader:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, attribution: Attribution | None = None) -> None:
         self.site = site
-        self.attribution = attribution_for(site)
+        self.attribution = attribution or attribution_for(site)
         self.accounts: dict[int, Account] = {}
         self.identities: dict[int, Identity] = {}
         self._shared: dict[tuple[int, int | None], _Shared] = {}

@@ -57,6 +57,7 @@ SECTIONS = {
         entry("Benchmarks and rules", "tune", ("Benchmarks", "accounting.benchmark"),
               ("Mapping rules", "accounting.mappingrule"), ("Retention", "accounting.retention")),
         entry("APEL", "send", ("Months", "accounting.month"),
+              ("Approval", "accounting.month", "approval"),
               ("Publications", "accounting.publication"), ("Messages", "accounting.outboxmessage"),
               ("Settings", "accounting.publishingsettings"),
               ("Submit hosts", "accounting.submithostsettings"), ("Broker", "accounting.broker"),

@@ -21,6 +21,7 @@ class Chart:
     labels: Sequence[str]
     bars: Series
     lines: Series = field(default_factory=dict)
+    is_stacked: bool = True  # or else the bars stand side by side
 
     @property
     def data(self) -> str:
@@ -54,7 +55,7 @@ class Chart:
     @property
     def options(self) -> str:
         grey = {"color": "#8a919e"}
-        axis = {"stacked": True, "ticks": grey, "grid": {"color": "#8a919e33"}}
+        axis = {"stacked": self.is_stacked, "ticks": grey, "grid": {"color": "#8a919e33"}}
         return json.dumps(
             {
                 "animation": False,

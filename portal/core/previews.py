@@ -4,6 +4,8 @@ import hashlib
 
 from portal.core.errors import Conflict
 
+CHANGED_SINCE = "Something has changed since the preview, so nothing was done. Look again."
+
 
 def fingerprint(preview: object) -> str:
     """Give the text that stands for a preview until it is confirmed."""
@@ -13,4 +15,4 @@ def fingerprint(preview: object) -> str:
 def confirm(shown: str | None, outcome: object) -> None:
     """Refuse an outcome that differs from the preview with the fingerprint `shown`, if any."""
     if shown not in (None, fingerprint(outcome)):
-        raise Conflict("Something has changed since the preview, so nothing was done. Look again.")
+        raise Conflict(CHANGED_SINCE)

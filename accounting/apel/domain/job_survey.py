@@ -31,7 +31,8 @@ _KEY_FIELDS = {
     "Processors": "job size",
 }
 _key_values = itemgetter(*_KEY_FIELDS)
-_TOTALS_BY = ("VO", "ServiceLevelType", "SubmitHost")
+_TOTALS_BY = ("VO", "ServiceLevelType", "ServiceLevel", "SubmitHost", "Processors")
+_totals_key = itemgetter(*_TOTALS_BY)
 
 Key = tuple[str, ...]
 
@@ -75,7 +76,7 @@ class JobSurvey:
             digest.update(repr(tuple(job.values())).encode())
             marks += mark_of(job)
             self._key_values.add(_key_values(job))
-            total = self._totals[job["VO"], job["ServiceLevelType"], job["SubmitHost"]]
+            total = self._totals[_totals_key(job)]
             total["NumberOfJobs"] += 1
             total["WallDuration"] += job["WallDuration"]
             total["CpuDuration"] += job["CpuDuration"]

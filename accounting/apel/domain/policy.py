@@ -1,13 +1,14 @@
 """Which of a site's records go to APEL, and in what shape."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
+from accounting.apel.domain.figures import Figure
 from accounting.apel.domain.rows import Row, add_up, job_row, normalised_row, summary_row
 from accounting.apel.domain.wire import wire_job, wire_row
-from accounting.domain.attribution import machine_of
+from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.message_formats import Format, Kind
 from accounting.domain.records import (
     BenchmarkType,
@@ -26,6 +27,7 @@ class Omission(StrEnum):
     LOCAL = "local jobs are not sent"
     VO = "the VO is not sent"
     NO_BENCHMARK = "no benchmark"
+    NO_VO = "no VO, which a job record could not be given later"
     BENCHMARK_TYPE = "normalised v0.3 cannot carry HEPscore23"
     GRACE = "waiting for a CE record"
     BEFORE_FIRST_MONTH = "before the first month to publish"
@@ -37,7 +39,7 @@ class Omission(StrEnum):
     @property
     def is_fault(self) -> bool:
         """Whether the site means these jobs to be sent, and has to act before they are."""
-        return self in (Omission.NO_BENCHMARK, Omission.BENCHMARK_TYPE)
+        return self in (Omission.NO_BENCHMARK, Omission.NO_VO, Omission.BENCHMARK_TYPE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,18 @@ class Hosts:
 
 
 @dataclass(frozen=True)
+class SentWithoutVo:
+    """The grid jobs that went as job records with no VO. They stay, and only later ones wait."""
+
+    jobs_by_ce: Mapping[str, int] = field(default_factory=dict)
+    has: Callable[[JobRecord], bool] = lambda _: True
+
+    @classmethod
+    def among(cls, sent: Iterable[Figure]) -> Self:
+        return cls({f.ce: f.jobs for f in sent if not f.vo and f.ce != LOCAL_SUBMIT_HOST})
+
+
+@dataclass(frozen=True)
 class Policy:
     format: Format
     # Local jobs that ended before this epoch are sent. With None, no local job is.
@@ -64,6 +78,22 @@ class Policy:
     exclude_vos: tuple[str, ...] = ()
     withhold_dns: bool = False
     hosts: Hosts = field(default_factory=Hosts)
+    without_vo: SentWithoutVo = field(default_factory=SentWithoutVo, compare=False, repr=False)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], form: Format) -> Self:
+        default, exceptions = stored["hosts"]["default"], stored["hosts"]["exceptions"]
+        return cls(
+            form,
+            stored["local_before"],
+            tuple(stored["include_vos"]),
+            tuple(stored["exclude_vos"]),
+            stored["withhold_dns"],
+            Hosts(
+                default and Omission(default),
+                {name: each and Omission(each) for name, each in exceptions.items()},
+            ),
+        )
 
     def as_json(self) -> dict[str, Any]:
         """Give what a publication stores of it. The format has a column of its own."""
@@ -92,12 +122,18 @@ class Policy:
             return omission
         if not benchmark:
             return Omission.NO_BENCHMARK
+        went_before = self.without_vo.jobs_by_ce
+        if self._needs_vo(vo, infrastructure) and machine_of(submit_host) not in went_before:
+            return Omission.NO_VO
         return None if self.format.carries(BenchmarkType(benchmark)) else Omission.BENCHMARK_TYPE
 
     def job_omission(self, job: JobRecord) -> Omission | None:
+        if omission := self.omission(job):
+            return omission
+        if self._needs_vo(job.vo, job.infrastructure) and not self.without_vo.has(job):
+            return Omission.NO_VO
         too_young = self.local_before is not None and job.end_time >= self.local_before
-        waiting = too_young and job.infrastructure is Infrastructure.LOCAL
-        return self.omission(job) or (Omission.GRACE if waiting else None)
+        return Omission.GRACE if too_young and job.infrastructure is Infrastructure.LOCAL else None
 
     def job_rows(self, jobs: Iterable[JobRecord]) -> Iterator[Row]:
         return (wire_job(self._masked(job_row(job))) for job in jobs if not self.job_omission(job))
@@ -106,6 +142,9 @@ class Policy:
         row = normalised_row if self.format.kind is Kind.NORMALISED else summary_row
         sent = (summary for summary in summaries if not self.omission(summary.key))
         return add_up(wire_row(self._masked(row(summary))) for summary in sent)
+
+    def _needs_vo(self, vo: str, infrastructure: str) -> bool:
+        return not vo and infrastructure == Infrastructure.GRID and self.format.kind is Kind.JOBS
 
     def _masked(self, row: Row) -> Row:
         if not (self.withhold_dns and row["GlobalUserName"]):

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from accounting.apel.domain.changes import LedgerUpdate, RowChange, totals, update_ledger
+from accounting.apel.domain.figures import Figure, figures_of
 from accounting.apel.domain.messages import Message, pack
-from accounting.apel.domain.policy import Policy
 from accounting.apel.domain.rows import Row, add_up, key_of, sync_row
+from accounting.apel.domain.terms import Terms
 from accounting.apel.domain.wire import wire_row
 from accounting.domain.message_formats import SYNC
 from accounting.models import Month, Publication
@@ -29,13 +30,14 @@ class Target(ABC):
     messages repeat what has not changed.
     """
 
-    def __init__(self, month: Month, policy: Policy, last: Publication | None, again: bool) -> None:
-        self.month, self.policy, self.last, self.again = month, policy, last, again
+    def __init__(self, month: Month, terms: Terms, last: Publication | None, again: bool) -> None:
+        self.month, self.last, self.again = month, last, again
+        self.terms, self.policy = terms, terms.policy
 
     @property
     @abstractmethod
     def rows(self) -> list[Row]:
-        """Sums that cover every job, at least by VO, benchmark type and submit host."""
+        """Sums that cover every job, at least by VO, benchmark, submit host and processors."""
 
     @property
     @abstractmethod
@@ -86,13 +88,18 @@ class Target(ABC):
     def totals(self) -> list[Row]:
         return totals(self.rows)
 
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_of(self.rows)
+
     @property
     def jobs(self) -> int:
         return sum(total["NumberOfJobs"] for total in self.totals)
 
     @property
     def differs(self) -> bool:
-        return bool(self.days or self.changes or self._sync.changes)
+        """Whether it differs from what APEL was last given, even if all of it is to go again."""
+        return bool(self.changes or self._sync.changes)
 
     @property
     def changed_jobs(self) -> int:

@@ -27,6 +27,10 @@ class JobTarget(Target):
         return self._all_days if self.again else self._changed_days
 
     @property
+    def differs(self) -> bool:
+        return bool(self._changed_days) or super().differs
+
+    @property
     def may_have_changed(self) -> bool:
         return True  # to be sure would mean reading every job
 

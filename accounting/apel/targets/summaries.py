@@ -4,8 +4,8 @@ from typing import Any
 
 from accounting.apel.domain.changes import LedgerUpdate, RowChange, update_ledger
 from accounting.apel.domain.rows import Row
+from accounting.apel.effects import summary_rows
 from accounting.apel.targets.base import Target
-from accounting.summaries.records import summary_records
 
 
 class SummaryTarget(Target):
@@ -13,7 +13,7 @@ class SummaryTarget(Target):
 
     @cached_property
     def rows(self) -> list[Row]:
-        return self.policy.summary_rows(summary_records(self.month, self.policy.local_before))
+        return summary_rows(self.month, self.terms)
 
     @property
     def changes(self) -> list[RowChange]:

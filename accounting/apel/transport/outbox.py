@@ -8,9 +8,11 @@ from pathlib import Path
 from uuid import uuid4
 
 from dirq.QueueSimple import QueueSimple
+from django.conf import settings
 
 from portal.core.files import data_folder, write_atomically
 
+OUTBOX_FOLDER = "apel/outgoing"
 # Held by whoever takes messages out.
 SEND_LOCK = "apel:send"
 ABANDONED_AFTER_SECONDS = 3600
@@ -20,7 +22,8 @@ class Outbox:
     def __init__(self, after: str = "") -> None:
         """Name what is added to follow `after` and all that waits, whatever the clock says."""
         self._after, self._newest = after, ""
-        self.folder = data_folder("apel") / "outgoing"
+        data_folder("apel")
+        self.folder = settings.DATA_DIR / OUTBOX_FOLDER
         self._drafts = data_folder("apel/drafts")
         self._queue = QueueSimple(str(self.folder))
 

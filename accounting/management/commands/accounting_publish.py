@@ -4,14 +4,17 @@ from datetime import date
 from typing import Any
 
 from accounting.apel import pause
-from accounting.apel.notices import held_notices, why_nothing_went
+from accounting.apel.approval import approve, waits_among
+from accounting.apel.notices import awaiting_approval, stoppages, why_nothing_went
 from accounting.apel.publishing import publish_month, publish_site
 from accounting.apel.releasing import release
+from accounting.apel.resuming import plan_resuming, resume
 from accounting.apel.sending import send_outbox
-from accounting.apel.standing import Standing
+from accounting.apel.standing import NO_FIRST_MONTH, Standing
 from accounting.management import arguments
-from accounting.models import Month, Publication
+from accounting.models import Month, Publication, PublishingSettings
 from accounting.models.broker import enabled_broker
+from accounting.summaries.summarise import summarise
 from portal.core.errors import Refusal
 from portal.core.management.base import PortalCommand
 from portal.core.models import Site
@@ -38,40 +41,48 @@ class Command(PortalCommand):
             help="APEL has cleared this held --month: drop the record of it, and publish it",
         )
         parser.add_argument(
-            "--resume",
+            "--approve",
             action="store_true",
-            help="end the pause of scheduled publishing that follows a restore",
+            help="also let go the changes that accounting_pending lists, or those of --month",
+        )
+        parser.add_argument(
+            "--resume", action="store_true", help="end the pause that follows a restore"
         )
 
     def handle(
         self, *, site: str | None, month: date | None, dry_run: bool, **options: Any
     ) -> None:
-        if options.get("release") and not month:
+        if options["release"] and not month:
             raise Refusal("Name the month to release with --month.")
-        if dry_run and (options.get("release") or options.get("resume")):
-            raise Refusal("--dry-run cannot be combined with --release or --resume.")
+        if dry_run and options["release"]:
+            raise Refusal("--dry-run cannot be combined with --release.")
         sites = [find_site(site)] if site or month else list(Site.objects.all())
+        paused = [each for each in sites if each.pk in pause.pauses()]
+        if options["resume"] and not paused:
+            raise Refusal("Publishing is not paused.")
         chosen = _find_month(sites[0], month) if month else None
+        if dry_run and options["resume"]:
+            return self.preview_resuming(paused)
         if dry_run:
-            return self.preview(_standings(sites, chosen))
-        if options.get("resume"):
-            _resume(sites)
-        for notice in filter(None, map(pause.notice, sites)):
-            self.warn(f"{notice} Add --resume to do that. This command publishes all the same.")
-        if chosen and options.get("release"):
+            return self.preview(sites, chosen, is_approved=options["approve"])
+        for each in paused if options["resume"] else ():
+            resume(each)
+        if chosen and options["release"]:
             release(chosen)
-        return self.finish([done for each in sites for done in self._publish(each, chosen)])
+        return self.finish(
+            [done for each in sites for done in self._publish(each, chosen, options["approve"])]
+        )
 
-    def preview(self, standings: Iterable[Standing]) -> None:
-        for standing in standings:
-            month, before = standing.month, standing.jobs_before
-            if standing.obstacle or not standing.is_due:
-                self.warn(f"{month}: {standing.obstacle or 'Nothing is due.'}")
-            elif standing.conflict:
-                self.warn(f"{month} is held. {standing.conflict}")
-            else:
-                self.warn(f"{month}: {standing.target.jobs:,} jobs; {before:,} last time.")
-                self.stream(message.text for message in standing.messages())
+    def preview(self, sites: list[Site], chosen: Month | None, *, is_approved: bool) -> None:
+        for site in sites:
+            summarise(site)
+            self.warn(*filter(None, [_why_site_waits(site)]))
+            for month in [chosen] if chosen else site.months.order_by("month"):
+                self._preview(Standing.of(month, again=bool(chosen)), is_approved)
+
+    def preview_resuming(self, sites: list[Site]) -> None:
+        for site in sites:
+            self.stream(f"{site}: {sentence}\n" for sentence in plan_resuming(site).sentences)
 
     def finish(self, publications: Iterable[Publication]) -> None:
         self.stream(as_json(COLUMNS, map(_row, publications)))
@@ -79,31 +90,49 @@ class Command(PortalCommand):
         if broker := enabled_broker():
             self.warn(f"Messages sent to {broker}: {sent}.")
 
-    def _publish(self, site: Site, month: Month | None) -> list[Publication]:
-        written = list(filter(None, [publish_month(month)])) if month else publish_site(site)
+    def _preview(self, standing: Standing, is_approved: bool) -> None:
+        month, obstacle = standing.month, standing.obstacle
+        if obstacle == NO_FIRST_MONTH:  # which the operator may be trying to choose
+            obstacle = standing.target.obstacle
+        if obstacle and standing.again:
+            raise Refusal(f"{month}: {obstacle}")
+        if obstacle or not standing.is_due:
+            self.warn(f"{month}: {obstacle or 'Nothing is due.'}")
+        elif standing.conflict:
+            self.warn(f"{month} is held. {standing.conflict}")
+        elif standing.unapproved and not is_approved:
+            self.warn(*map(awaiting_approval, waits_among([standing])))
+        else:
+            self.warn(
+                f"{month}: {standing.target.jobs:,} jobs; {standing.jobs_before:,} last time."
+            )
+            self.stream(message.text for message in standing.messages())
+
+    def _publish(self, site: Site, month: Month | None, is_approved: bool) -> list[Publication]:
+        if reason := _why_site_waits(site):
+            self.warn(reason)
+            return publish_site(site)  # which writes nothing, and takes back what must not go
         months = site.months.filter(pk=month.pk) if month else site.months.all()
-        self.warn(*held_notices(months))
-        for reason in [] if written else why_nothing_went(months):
+        if is_approved:
+            approved = [f"Approved {w.month} ({w.total})." for w in approve(site, months, None)]
+            self.warn(*approved or [f"Nothing of {month or site} waits for approval."])
+        written = list(filter(None, [publish_month(month)])) if month else publish_site(site)
+        stopped = stoppages(months)
+        self.warn(*stopped.values())
+        others = months.exclude(pk__in=[each.pk for each in stopped])
+        for reason in [] if written else why_nothing_went(others):
             self.warn(f"{site} {reason}")
         if not months:
             self.warn(f"{site} has no jobs.")
         return written
 
 
-def _standings(sites: list[Site], chosen: Month | None) -> Iterable[Standing]:
-    if not chosen:
-        return (Standing.of(month) for site in sites for month in site.months.order_by("month"))
-    standing = Standing.of(chosen, again=True)
-    standing.refuse_if_obstructed()
-    return [standing]
-
-
-def _resume(sites: list[Site]) -> None:
-    paused = [site for site in sites if site.pk in pause.pauses()]
-    if not paused:
-        raise Refusal("Publishing is not paused.")
-    for site in paused:
-        pause.resume(site)
+def _why_site_waits(site: Site) -> str:
+    if notice := pause.notice(site):
+        return f"{notice} Add --resume to end the pause, and --dry-run to look first."
+    settings = PublishingSettings.of(site)
+    lacks_one = settings.enabled and not settings.first_month and site.months.exists()
+    return f"{site}: {NO_FIRST_MONTH}" if lacks_one else ""
 
 
 def _find_month(site: Site, first_day: date) -> Month:

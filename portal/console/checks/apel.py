@@ -1,15 +1,24 @@
 """Is APEL getting the right figures, and will the portal still reach it next month?"""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from accounting.apel import pause
+from django.db.models import Exists, OuterRef
+
+from accounting.apel.approval import waits
+from accounting.apel.choices import SendingRules
 from accounting.apel.departures import SSM_PATIENCE, departures
+from accounting.apel.domain.policy import Omission
+from accounting.apel.notices import TAKE_BACK
+from accounting.apel.pause import pauses
 from accounting.apel.releasing import ticket
 from accounting.apel.standing import Standing
 from accounting.domain.message_formats import Kind
-from accounting.models import Month, Publication
+from accounting.domain.periods import add_months
+from accounting.models import Month, Publication, ReportedSummary
 from accounting.models.broker import enabled_broker
+from accounting.reported.totals import own_totals, own_usage
 from portal.console.checks import Found
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
@@ -23,6 +32,9 @@ BROKER_PATIENCE = timedelta(hours=1)
 
 def check_apel(period: Period, now: datetime) -> Found:
     yield from _pauses()
+    yield from _missing_first_months(now)
+    yield from _months_published_by_others()
+    yield from _waiting_months()
     yield from _held_months()
     yield from _overwritten_jobs()
     yield from _waiting_messages(now)
@@ -30,18 +42,81 @@ def check_apel(period: Period, now: datetime) -> Found:
 
 
 def _pauses() -> Found:
-    made_at = pause.pauses()
-    for site in Site.objects.filter(pk__in=made_at):
+    by_site = pauses()
+    for site in Site.objects.filter(pk__in=by_site):
+        pause = by_site[site.pk]
         seen = Observation(
             Rule.PUBLISHING_PAUSED,
             site.name,
-            f"Scheduled publishing of {site} waits, since the portal was restored from a backup.",
-            f"The backup was made on {made_at[site.pk]}. APEL keeps what was sent after that, and "
-            "would count it beside anything that is sent under other settings.",
-            pause.TO_REPEAT,
+            f"Nothing of {site} is published or sent, since the portal was restored from a backup.",
+            f"The backup was made on {pause.made_at}. "
+            + (
+                "The portal has the record of what it has sent since."
+                if pause.knows_what_was_sent
+                else "APEL may hold more than the portal knows of."
+            ),
+            pause.advice,
             Fix("Resume publishing", "accounting_month_resume", query={"site": site.pk}),
         )
         yield site, seen
+
+
+def _missing_first_months(now: datetime) -> Found:
+    sites = Site.objects.filter(months__isnull=False, publishing_settings__first_month=None)
+    publishing = sites.exclude(publishing_settings__enabled=False).distinct()
+    next_month = f"{add_months(now.date(), 1):%Y-%m}"
+    for site in publishing:
+        seen = Observation(
+            Rule.NO_FIRST_MONTH,
+            site.name,
+            f"Nothing of {site} goes to APEL until it has a first month.",
+            "It has jobs, and another program may have published their months already.",
+            f"Choose the month from which the portal publishes, such as {next_month}.",
+            Fix("Choose it", "accounting_publishingsettings_change_over", query={"site": site.pk}),
+        )
+        yield site, seen
+
+
+def _months_published_by_others() -> Found:
+    reported = ReportedSummary.objects.filter(site=OuterRef("site"), month=OuterRef("month"))
+    standings = Standing.of_all(Month.objects.filter(Exists(reported)))
+    by_place = {(s.month.site_id, s.month.month): s for s in standings if not s.lasting_obstacle}
+    if not by_place:
+        return
+    ids, months = zip(*by_place, strict=True)
+    jobs: defaultdict[tuple[Site, str], Counter[str]] = defaultdict(Counter)
+    rules = SendingRules({standing.month.site for standing in by_place.values()})
+    for total in own_totals(own_usage(set(ids), min(months), max(months)), rules):
+        if total.omission is Omission.REPORTED and (standing := by_place.get(total.place[:2])):
+            jobs[standing.month.site, total.place.ce][standing.month.label] += total.amounts.jobs
+    for (site, ce), by_month in jobs.items():
+        labels = ", ".join(sorted(by_month))
+        seen = Observation(
+            Rule.MONTH_REPORTED,
+            ce,
+            f"{ce} is not published for {labels}, since another program has done that.",
+            f"The portal has reported summaries of it, and {counted(by_month.total(), 'job')}.",
+            "If the other program is to publish it, give the CE a later first month. Otherwise ask "
+            "APEL to clear those summaries, and then remove them here.",
+            Fix("See the summaries", "accounting_reportedsummary_changelist"),
+            within=labels,  # so that a silence does not hide a later month
+        )
+        yield site, seen
+
+
+def _waiting_months() -> Found:
+    for wait in waits(Month.objects.all()):
+        seen = Observation(
+            Rule.MONTH_WAITING,
+            wait.month.site.name,
+            f"{wait.month} has changed, and waits for approval.",
+            f"{' '.join(wait.causes)} APEL would get {wait.total}.",
+            "Approve the change or undo it. Until then APEL keeps what it has, and gets no late "
+            "jobs of the month.",
+            Fix("Look at the change", "accounting_month_approval"),
+            within=wait.month.label,
+        )
+        yield wait.month.site, seen
 
 
 def _held_months() -> Found:
@@ -49,14 +124,17 @@ def _held_months() -> Found:
         month, held = standing.month, standing.held
         if not held:  # it has just been released
             continue
+        text = ticket(standing)
         seen = Observation(
             Rule.MONTH_HELD,
             month.site.name,
             f"{month} went to APEL as job records and has changed, so it is held.",
             f"{held.reason} Held since {moment(held.since)}.",
             "Undo the change, or open a GGUS ticket for APEL and release the month once that is "
-            f'done. The text of the ticket: "{ticket(standing)}" Summaries never need a ticket, so '
-            "choose them before you release the month.",
+            f'done. The text of the ticket: "{text}" Summaries never need a ticket, so '
+            "choose them before you release the month."
+            if text
+            else TAKE_BACK,
             Fix("Open the month", "accounting_month_change", month.pk),
             within=month.label,
         )

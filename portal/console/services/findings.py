@@ -36,8 +36,8 @@ def find(period: Period | None = None) -> list[Finding]:
 def refresh_findings() -> None:
     """Store what has changed. Pages call this, so that a fix shows at once, even with no worker.
 
-    It is the one write that a GET may cause. The rows only mirror the checks, so a request that
-    another site forges changes nothing that the next minute's run would not.
+    A GET may write only these and the reviews of months. The rows only mirror the checks, so a
+    request that another site forges changes nothing that the next minute's run would not.
     """
     with exclusive("findings"):
         current = {row.key: row for row in find()}

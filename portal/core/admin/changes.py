@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 import auditlog.admin  # noqa: F401  (registers the page that is replaced below)
@@ -63,27 +62,9 @@ class ChangeAdmin(ReadOnlyAdmin):
     def summary(self, change: Change) -> str:
         if change.action in (Change.Action.CREATE, Change.Action.DELETE):
             return ""
-        parts = (f"{name}: {old or '-'} → {new or '-'}" for name, old, new in _differences(change))
+        parts = (f"{name}: {old or '-'} → {new or '-'}" for name, old, new in change.differences)
         return truncatechars("; ".join(parts), 80)
 
     @display(description="changes")
     def before_and_after(self, change: Change) -> str:
-        return render_to_string("core/differences.html", {"rows": _differences(change)})
-
-
-def _differences(change: Change) -> list[tuple[str, str, str]]:
-    rows = []
-    for name, values in sorted((change.changes or {}).items()):
-        if isinstance(values, dict):  # a many-to-many field lists what was added or taken away
-            members = ", ".join(values["objects"])
-            values = (None, members) if values["operation"] == "add" else (members, None)
-        before, after = map(_text, values)
-        if before or after:
-            rows.append((name, before, after))
-    return rows
-
-
-def _text(value: object) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
+        return render_to_string("core/differences.html", {"rows": change.differences})

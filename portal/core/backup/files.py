@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from zipfile import ZipFile
@@ -10,6 +11,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from portal.core.files import data_folder
+
+_unpacked: ContextVar[Path] = ContextVar("unpacked")
 
 
 def add_to(archive: ZipFile) -> None:
@@ -26,7 +29,16 @@ def unpacked(archive: ZipFile) -> Iterator[Path]:
     """Unpack the files on the data folder's disk, so that putting them in place needs no room."""
     with TemporaryDirectory(prefix=".restore-", dir=settings.DATA_DIR) as staging:
         archive.extractall(staging, [n for n in archive.namelist() if n.startswith("files/")])
-        yield Path(staging, "files")
+        token = _unpacked.set(folder := Path(staging, "files"))
+        try:
+            yield folder
+        finally:
+            _unpacked.reset(token)
+
+
+def belonging_to_database() -> Path:
+    """Give the data folder or, to a migration within a restore, the backup's own files."""
+    return _unpacked.get(settings.DATA_DIR)
 
 
 def put_in_place(unpacked: Path) -> Path | None:

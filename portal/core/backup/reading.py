@@ -15,7 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from portal.core.backup import files
 from portal.core.backup.manifest import Manifest
-from portal.core.backup.signals import restored
+from portal.core.backup.signals import restored, restoring
 from portal.core.backup.tables import Table, tables_at
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
@@ -28,14 +28,14 @@ class Restored(NamedTuple):
     set_aside: Path | None  # the folder of what was in the data folder, and not in the backup
 
 
-def restore(path: Path) -> Restored:
+def restore(path: Path, former_data_dir: Path | None = None) -> Restored:
     """Make the tables as the backup's release had them, fill them, and migrate: all or nothing."""
     try:
         with ZipFile(path) as archive:
             manifest = Manifest.read(archive)
             if not set(manifest.migrations.items()) <= set(MigrationLoader(None).disk_migrations):
                 raise Refusal("It was made by a later release. Upgrade the portal first.")
-            return _restore(archive, manifest)
+            return _restore(archive, manifest, former_data_dir)
     except (BadZipFile, EOFError, zlib.error) as error:
         raise Refusal(
             f"{path} is not restored. It is cut short, damaged or not a backup ({error})."
@@ -48,7 +48,7 @@ def restore(path: Path) -> Restored:
         raise Refusal(f"{path} is not restored. {refusal}") from refusal
 
 
-def _restore(archive: ZipFile, manifest: Manifest) -> Restored:
+def _restore(archive: ZipFile, manifest: Manifest, former_data_dir: Path | None) -> Restored:
     if MigrationRecorder(connection).has_table():
         setup.migrate()  # so that today's models can say what is there
     # SQLite can change tables inside a transaction only if its checks were turned off before.
@@ -64,8 +64,9 @@ def _restore(archive: ZipFile, manifest: Manifest) -> Restored:
         MigrationExecutor(connection, _end_migration).migrate(list(manifest.migrations.items()))
         _fill(tables_at(manifest.migrations), archive, manifest)
         call_command(_Migrate(), interactive=False, verbosity=0)
+        restoring.send(None, former_data_dir=former_data_dir)
         set_aside = files.put_in_place(unpacked)
-        restored.send(None, made_at=manifest.made_at)
+        restored.send(None, made_at=manifest.made_at, former_data_dir=former_data_dir)
     return Restored(manifest, set_aside)
 
 

@@ -1,5 +1,6 @@
 """The change log: django-auditlog's entries, with the actor, the channel and the scope added."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -76,6 +77,19 @@ class Change(AbstractLogEntry, ScopedRecord):
             f"{self.author} {'added' if self.action == self.Action.CREATE else 'deleted'} {what}."
         )
 
+    @property
+    def differences(self) -> list[tuple[str, str, str]]:
+        """Each field's name, with its text before and after."""
+        rows = []
+        for name, values in sorted((self.changes or {}).items()):
+            if isinstance(values, dict):  # a many-to-many field lists what was added or taken away
+                members = ", ".join(values["objects"])
+                values = (None, members) if values["operation"] == "add" else (members, None)
+            before, after = map(_text, values)
+            if before or after:
+                rows.append((name, before, after))
+        return rows
+
     @classmethod
     def about(cls, rows: models.QuerySet[Any]) -> models.QuerySet["Change"]:
         """The entries for these rows and for their parts, deleted parts included."""
@@ -111,3 +125,9 @@ class Change(AbstractLogEntry, ScopedRecord):
         token = apps.get_model("core.Token")
         is_of_a_token = Q(content_type=ContentType.objects.get_for_model(token))
         return visible & (~is_of_a_token | Q(object_id__in=user.tokens.values("pk")))
+
+
+def _text(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)

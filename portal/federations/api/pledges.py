@@ -69,6 +69,7 @@ class PledgeRowSerializer(serializers.Serializer[Any]):
     reported_hours = serializers.FloatField(help_text="The part from reported summaries.")
     jobs_without_benchmark = serializers.IntegerField()
     unsent_reasons = serializers.CharField(allow_blank=True)
+    waits_for_approval = serializers.BooleanField(help_text="APEL has other figures until then.")
 
 
 class PledgeReportSerializer(serializers.Serializer[Any]):

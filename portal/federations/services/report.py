@@ -12,7 +12,9 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from accounting.apel.approval import waits
 from accounting.domain.periods import add_months
+from accounting.models import Month
 from portal.core.models import Site
 from portal.core.tables import as_csv
 from portal.federations.domain import pledges
@@ -24,7 +26,7 @@ REPORT_PERMISSIONS = ("federations.view_pledge", "accounting.view_dailyusage")
 VIEW_FEDERATION = "federations.view_federation"
 COLUMNS = (
     *("month", "vo", "pledged_hours", "delivered_hours", "unsent_hours", "percent"),
-    *("reported_hours", "jobs_without_benchmark", "unsent_reasons"),
+    *("reported_hours", "jobs_without_benchmark", "unsent_reasons", "waits_for_approval"),
 )
 HOW_COUNTED = (
     "A job's work is the product of its wall time, its cores and their benchmark, and counts in "
@@ -40,6 +42,7 @@ class PledgeReport:
     vos: Sequence[VoYear]
     made_at: datetime
     members: Mapping[Member, Sequence[Work]]  # empty for a site
+    unapproved: Sequence[Month]  # of our own sites
 
     @property
     def span(self) -> tuple[date, date]:
@@ -75,7 +78,16 @@ class PledgeReport:
         found = [] if self.pledged else [f"{self.owner} has no pledge for {self.year}."]
         if unrated := sum(vo.total.jobs_without_benchmark for vo in self.vos):
             found.append(f"Jobs that have no benchmark, and so count for nothing: {unrated:,}.")
+        if self.unapproved:
+            months = ", ".join(map(str, self.unapproved))
+            found.append(
+                f"APEL has other figures of these months, which wait for approval: {months}."
+            )
         return found + gaps(self.members, add_months(self.span[1], 1), self.made_at)
+
+    @property
+    def unapproved_starts(self) -> set[date]:
+        return {month.month for month in self.unapproved}
 
     def rows(self) -> list[dict[str, Any]]:
         """Give a row for each month that has begun and each VO with a pledge or work in it."""
@@ -98,6 +110,7 @@ class PledgeReport:
                     "reported_hours": round(tally.reported_hours, 3),
                     "jobs_without_benchmark": tally.jobs_without_benchmark,
                     "unsent_reasons": "; ".join(f"{why}: {hours:.0f}" for why, hours in reasons),
+                    "waits_for_approval": month.start in self.unapproved_starts,
                 }
 
 
@@ -116,7 +129,9 @@ def pledge_report(owner: Site | Federation, year: int | None = None) -> PledgeRe
         members = members_work(members_of([owner]), own_work(owner.sites.all(), *span), *span)
         work = list(chain.from_iterable(members.values()))
     vos = pledges.pledge_year(year, promises, work, now)
-    return PledgeReport(owner, year, promises, vos, now, members)
+    sites = [owner] if isinstance(owner, Site) else owner.sites.all()
+    waiting = waits(Month.objects.filter(site__in=sites, month__range=span))
+    return PledgeReport(owner, year, promises, vos, now, members, [wait.month for wait in waiting])
 
 
 def promises_of(sites: Iterable[Site]) -> dict[Site, list[Promise]]:

@@ -1,7 +1,12 @@
 import pytest
 
 from tests.accounting.publishing.broker import make_identity
-from tests.accounting.publishing.helpers import Apel, Server
+from tests.accounting.publishing.helpers import Apel, Server, choose
+
+
+@pytest.fixture
+def site(site):
+    return choose(site)
 
 
 @pytest.fixture

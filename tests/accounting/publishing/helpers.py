@@ -31,7 +31,12 @@ def run(command, *arguments):
 
 
 def choose(site, **choices):
-    PublishingSettings.objects.update_or_create(site=site, defaults=choices)
+    """Change the site's settings. A site that had none publishes every month."""
+    from_the_start = {"first_month": date(2000, 1, 1)} | choices
+    PublishingSettings.objects.update_or_create(
+        site=site, defaults=choices, create_defaults=from_the_start
+    )
+    return site
 
 
 def october():

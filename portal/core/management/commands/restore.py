@@ -12,9 +12,15 @@ class Command(PortalCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--sent",
+            type=Path,
+            metavar="OLD_DATA_DIR",
+            help="the old portal's data folder, if it is not this one, for what it sent to APEL",
+        )
 
-    def handle(self, *, file: Path, **_: Any) -> str:
-        manifest, set_aside = restore(file)
+    def handle(self, *, file: Path, sent: Path | None, **_: Any) -> str:
+        manifest, set_aside = restore(file, sent)
         if set_aside:
             self.warn(
                 f"The messages, uploads and saved copies that the backup lacks are now in "
