@@ -24,6 +24,7 @@ from accounting.apel.standing import Standing
 from accounting.domain.periods import day_of, days_between, month_of
 from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
+from accounting.summaries.quiet_ces import quiet_ces_of_month
 from accounting.summaries.records import stored_jobs, unmatched_ce_records
 from accounting.summaries.recounts import recount
 from accounting.summaries.summarise import outdated_months
@@ -77,6 +78,7 @@ class Reconciliation:
         self.to_send = self.month.summarised - sum(standing.left_out.values())
         self.days = _day_counts(month, [day for day in days_between(*month.span) if day <= today])
         self.days_with_no_jobs = [d.day for d in self.days if not d.jobs and d.day < today]
+        self.quiet_ces = quiet_ces_of_month(month.site_id, month.month, today)
         self.unmatched_ce_records = unmatched_ce_records(month).count()
         self.held_because = standing.held.reason if standing.held else ""
         self.ticket = ticket(standing)
@@ -94,6 +96,7 @@ class Reconciliation:
             found.append(f"The month waits for approval ({self.wait.total}). {self.waits_because}")
         elif gap := self._first_gap():
             found.append(gap)
+        found += (f"{quiet} Is a log missing?" for quiet in self.quiet_ces)
         if last and last.overwritten_ids:
             ids = ", ".join(last.overwritten_ids)
             found.append(f"Jobs of two clusters overwrite each other at APEL, such as {ids}.")

@@ -34,6 +34,12 @@ class DayCountSerializer(serializers.Serializer[Any]):
     published_at = serializers.DateTimeField(allow_null=True)
 
 
+class QuietCeSerializer(serializers.Serializer[Any]):
+    ce = serializers.CharField()
+    first = serializers.DateField()
+    last = serializers.DateField()
+
+
 class ReconciliationSerializer(MonthReportSerializer):
     stored = serializers.IntegerField(allow_null=True, help_text="Null for a frozen month.")
     summarised = serializers.IntegerField(source="month.summarised")
@@ -52,6 +58,9 @@ class ReconciliationSerializer(MonthReportSerializer):
     last_sent_at = serializers.DateTimeField(source="outbox.last_sent_at", allow_null=True)
     unmatched_ce_records = serializers.IntegerField()
     days_with_no_jobs = serializers.ListField(child=serializers.DateField())
+    quiet_ces = QuietCeSerializer(
+        many=True, help_text="Each stretch in which a CE that usually has jobs has none."
+    )
     days = DayCountSerializer(many=True)
 
 

@@ -1,9 +1,9 @@
 """What is unusual in a site's days, judged by the weeks before them.
 
-Weekends are judged by weekends, so a site or a CE that rests then raises nothing.
+Weekends are judged by weekends, so a site that rests then raises nothing.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
 from itertools import groupby
 from statistics import median
@@ -15,9 +15,6 @@ ONE_DAY, WEEK = timedelta(1), timedelta(7)
 USUAL_WEEKS = 4
 # How far before the first day that is judged these functions look.
 HISTORY = (USUAL_WEEKS + 1) * WEEK
-QUIET_DAYS = 2
-REGULAR_OVER = 2 * WEEK
-FEWEST_DAYS = 3
 # With so many jobs on three days out of four, chance does not explain a day with none.
 BUSY_DAY_JOBS = 5
 
@@ -35,21 +32,6 @@ class LowWeek(NamedTuple):
     usual_work: float
 
 
-def quiet_days(ce_days: Collection[date], cluster_days: Collection[date]) -> list[date]:
-    """The days since a regular CE's last on which its cluster ended jobs, if they are too many."""
-    last = max(ce_days)
-    before = [day for day in cluster_days if last - REGULAR_OVER < day <= last]
-
-    def was_regular(days: list[date]) -> bool:
-        return not days or 2 * sum(day in ce_days for day in days) > len(days)
-
-    if len(before) < FEWEST_DAYS or not was_regular(before):
-        return []
-    quiet = sorted(day for day in cluster_days if day > last)
-    missed = [day for day in quiet if was_regular(_of_a_kind(day, before))]
-    return quiet if len(missed) >= QUIET_DAYS else []
-
-
 def gaps(jobs: Mapping[date, int], stop: date) -> Iterator[Gap]:
     """The runs of days before `stop` that have no jobs, where such days usually have some."""
     start = min(jobs)
@@ -61,7 +43,7 @@ def gaps(jobs: Mapping[date, int], stop: date) -> Iterator[Gap]:
         if len(before) < WEEK.days:
             continue
         for day in days[: WEEK.days]:
-            counts = sorted(jobs.get(other, 0) for other in _of_a_kind(day, before))
+            counts = sorted(jobs.get(other, 0) for other in of_a_kind(day, before))
             if counts[len(counts) // 4] >= BUSY_DAY_JOBS or jobs.keys() >= {*before}:
                 yield Gap(days[0], days[-1], median(counts))
                 break
@@ -82,6 +64,6 @@ def low_weeks(work: Mapping[date, float], since: date, stop: date) -> Iterator[L
                 yield LowWeek(last - WEEK + ONE_DAY, last, total(last), usual)
 
 
-def _of_a_kind(day: date, others: list[date]) -> list[date]:
+def of_a_kind(day: date, others: list[date]) -> list[date]:
     """The weekend days among them for a weekend day, and else the weekdays."""
     return [other for other in others if (other.weekday() > 4) == (day.weekday() > 4)]

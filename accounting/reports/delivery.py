@@ -1,7 +1,7 @@
 """The work that APEL gets from each site, which pledges are met by, and the work it does not."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from accounting.apel.choices import SendingRules
 from accounting.apel.domain.policy import Omission
 from accounting.domain.periods import HOUR
 from accounting.reported.totals import (
+    CeMonth,
     Total,
     counted_as_reported,
     own_totals,
@@ -42,11 +43,16 @@ class MonthlyWork(NamedTuple):
 
 
 def monthly_work(
-    sites: Iterable[Site], since: date, until: date, *, before: date = date.max
+    sites: Iterable[Site],
+    since: date,
+    until: date,
+    *,
+    before: date = date.max,
+    only: Callable[[CeMonth], bool] = lambda _: True,
 ) -> list[MonthlyWork]:
     """Give each VO's work from the month of `since` to that of `until`, in a few queries.
 
-    The portal's own jobs count only if they ended before the day `before`.
+    The portal's own jobs count only if they ended before the day `before`. `only` chooses CEs.
     """
     sites = list(sites)
     ids, rules = [site.pk for site in sites], SendingRules(sites)
@@ -58,10 +64,10 @@ def monthly_work(
     groups: dict[tuple[int, date, str], tuple[list[Total], list[Total]]]
     groups = defaultdict(lambda: ([], []))
     for total in own:
-        if total.place not in replaced:
+        if total.place not in replaced and only(total.place):
             groups[*total.place[:2], total.vo][0].append(total)
     for total in reported:
-        if total.place in replaced:
+        if total.place in replaced and only(total.place):
             groups[*total.place[:2], total.vo][1].append(total)
     return [_work(*key, *groups[key]) for key in sorted(groups)]
 

@@ -7,14 +7,19 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Sum
-
 from accounting.domain import trends
-from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.periods import HOUR, add_months
-from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
+from accounting.reported.totals import CeMonth
 from accounting.reports.delivery import MonthlyWork, monthly_work
+from accounting.summaries.quiet_ces import (
+    HostDay,
+    LastMonths,
+    QuietCe,
+    host_days,
+    quiet_ces,
+    retired_ces,
+)
 from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
@@ -33,67 +38,84 @@ MONTHS_COMPARED = 3
 Sites = Mapping[int, Site]
 
 
-class _Day(NamedTuple):
-    """The jobs that one submit host gave one cluster, and that ended on one day."""
+class _Drop(NamedTuple):
+    what: str  # reads on from the site's name
+    first: date
+    last: date
+    evidence: str
+    within: str
 
-    site_id: int
-    day: date
-    cluster: str
-    submit_host: str
-    jobs: int
-    work: float
-    core_seconds: int
+    def overlaps(self, other: "_Drop") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
 
 def check_warnings(period: Period, now: datetime) -> Found:
     sites, today = Site.objects.in_bulk(), now.date()
     settled = min(period.end, today - LOG_DELAY)
-    days = _days(sites, period.first - trends.HISTORY, min(period.end, today))
-    for site_id, group in groupby(days, key=attrgetter("site_id")):
-        site, rows = sites[site_id], list(group)
-        settled_rows = [row for row in rows if row.day < settled]
-        for seen in (*_quiet_ces(rows, period), *_drops(site, settled_rows, period.first, settled)):
-            yield site, seen
-    yield from _rising_unsent_shares(sites, period.first, settled)
+    days, retired = (
+        host_days(sites, period.first, period.end, today),
+        retired_ces(sites, period.end),
+    )
+    is_recent = period == Period.recent(today)
+    for quiet in quiet_ces(days, retired, period.first, period.end, today):
+        # When a whole cluster falls silent, `source_silent` and `usage_drop` raise the alarm.
+        if quiet.cluster_went_on or not is_recent:
+            yield sites[quiet.site_id], _quiet(quiet, is_recent and not quiet.absence.is_over)
+    settled_days = (row for row in days if period.first - trends.HISTORY <= row.day < settled)
+    for site_id, rows in groupby(settled_days, key=attrgetter("site_id")):
+        for drop in _unexplained_drops(list(rows), retired, period.first, settled):
+            yield sites[site_id], _drop(sites[site_id], drop)
+    yield from _rising_unsent_shares(sites, retired, period.first, settled)
     yield from _differences(sites, period, today)
 
 
-def _days(sites: Sites, start: date, stop: date) -> Iterator[_Day]:
-    rows = DailyUsage.objects.filter(site__in=sites, day__gte=start, day__lt=stop)
-    groups = rows.values_list("site_id", "day", "cluster", "submit_host").order_by("site_id", "day")
-    return map(_Day._make, groups.annotate(Sum("jobs"), Sum("work"), Sum("core_seconds")))
+def _quiet(quiet: QuietCe, goes_on: bool) -> Observation:
+    absence = quiet.absence
+    last_seen = absence.first - trends.ONE_DAY
+    if goes_on:
+        message = f"CE {quiet.ce} has gone quiet, while its cluster's jobs go on ending."
+        evidence = (
+            f"Its last job ended on {last_seen}. Other jobs have ended on "
+            f"{counted(absence.days_of_other_jobs, 'day')} since."
+        )
+    else:
+        message = str(quiet)
+        evidence = (
+            f"None of its jobs ended from {absence.first} to {absence.last}. Other jobs ended on "
+            f"{counted(absence.days_of_other_jobs, 'day')} of those."
+        )
+    if absence.is_over:
+        fix = Fix("See the sources", "accounting_logsource_changelist", None, _of(quiet.site_id))
+    else:
+        query = {"site": quiet.site_id, "ce": quiet.ce}
+        fix = Fix("Check or retire it", "accounting_submithostsettings_retire", query=query)
+    return Observation(
+        Rule.CE_QUIET,
+        quiet.ce,
+        message,
+        evidence,
+        "Check that its log of those days was written and read: without it, its jobs count as "
+        "local or are missing. They are put right once it is. Silence this if the CE was down, "
+        "and retire it if it is out of service.",
+        fix,
+        within=str(last_seen),  # so that a silence does not hide the next time
+        is_mild=absence.is_over and len(absence.missed) < trends.WEEK.days,
+    )
 
 
-def _quiet_ces(rows: list[_Day], period: Period) -> Iterator[Observation]:
-    """Find CEs that have gone quiet. It goes by their jobs, which every way in gives alike."""
-    ce_days, cluster_days, cluster_of = defaultdict(set), defaultdict(set), {}
-    for row in rows:
-        cluster_days[row.cluster].add(row.day)
-        if row.submit_host != LOCAL_SUBMIT_HOST:
-            ce = machine_of(row.submit_host)
-            ce_days[ce].add(row.day)
-            cluster_of[ce] = row.cluster
-    for ce, days in ce_days.items():
-        quiet = trends.quiet_days(days, cluster_days[cluster_of[ce]])
-        if quiet and quiet[-1] >= period.first:
-            yield Observation(
-                Rule.CE_QUIET,
-                ce,
-                f"CE {ce} has gone quiet, while its cluster's jobs go on ending.",
-                f"Its last job ended on {max(days)}. Other jobs have ended on "
-                f"{counted(len(quiet), 'day')} since.",
-                "Check that its log is still written and read: without it, its jobs count as "
-                "local. They are put right once it is. If the CE is out of service, retire it.",
-                Fix(
-                    "Check or retire it",
-                    "accounting_submithostsettings_retire",
-                    query={"site": rows[0].site_id, "ce": ce},
-                ),
-                within=str(max(days)),  # so that a silence does not hide the next time
-            )
+def _unexplained_drops(
+    rows: list[HostDay], retired: LastMonths, first: date, stop: date
+) -> Iterator[_Drop]:
+    """Leave out the drops that are only the silence of CEs that had retired by then."""
+    last_days = {row.ce: row.day for row in rows if (row.site_id, row.ce) in retired}
+    for drop in _drops(rows, first, stop):
+        gone = {ce for ce, day in last_days.items() if day < drop.last}
+        others = [row for row in rows if row.ce not in gone]
+        if not gone or any(map(drop.overlaps, _drops(others, first, stop))):
+            yield drop
 
 
-def _drops(site: Site, rows: list[_Day], first: date, stop: date) -> Iterator[Observation]:
+def _drops(rows: list[HostDay], first: date, stop: date) -> Iterator[_Drop]:
     if not rows:
         return
     has_work = any(row.work for row in rows)
@@ -106,7 +128,7 @@ def _drops(site: Site, rows: list[_Day], first: date, stop: date) -> Iterator[Ob
     for gap in (gap for gap in gaps if gap.last >= first):
         span = f"on {gap.first}" if gap.first == gap.last else f"from {gap.first} to {gap.last}"
         evidence = f"No job ended {span}. A usual day has {gap.usual_jobs:,.0f}."
-        yield _drop(site, "has days with no jobs", evidence, gap.first, f"{gap.first}")
+        yield _Drop("has days with no jobs", gap.first, gap.last, evidence, f"{gap.first}")
     for week in trends.low_weeks(amounts, first, stop):
         if not any(gap.first <= week.last and week.first <= gap.last for gap in gaps):
             evidence = (
@@ -115,25 +137,26 @@ def _drops(site: Site, rows: list[_Day], first: date, stop: date) -> Iterator[Ob
                 f"A usual week has {week.usual_work / HOUR:,.0f}."
             )
             what = "did under half of its usual work in a week"
-            yield _drop(site, what, evidence, week.first, f"{week.last:%G-W%V}")
+            yield _Drop(what, week.first, week.last, evidence, f"{week.last:%G-W%V}")
 
 
-def _drop(site: Site, what: str, evidence: str, day: date, within: str) -> Observation:
-    query = {"site": site.pk, "period": "day", "since": day - trends.HISTORY}
+def _drop(site: Site, drop: _Drop) -> Observation:
+    query = {"site": site.pk, "period": "day", "since": drop.first - trends.HISTORY}
     return Observation(
         Rule.USAGE_DROP,
         site.name,
-        f"{site} {what}.",
-        evidence,
+        f"{site} {drop.what}.",
+        drop.evidence,
         "Look for a batch log that was not read, or a changed benchmark. "
         "Silence this if the site was down or idle.",
         Fix("See the usage", "accounting_dailyusage_report", query=query),
-        within,
+        drop.within,
     )
 
 
-def _rising_unsent_shares(sites: Sites, first: date, stop: date) -> Found:
+def _rising_unsent_shares(sites: Sites, retired: LastMonths, first: date, stop: date) -> Found:
     rows = monthly_work(sites.values(), add_months(first, -1), stop - timedelta(1), before=stop)
+    retired_hours = _hours_of_retired_ces(sites, retired, add_months(first, -1), stop)
     by_key = {(row.site_id, row.month, row.vo): row for row in rows}
     site_hours: dict[tuple[int, date], float] = defaultdict(float)
     for row in rows:
@@ -145,8 +168,38 @@ def _rising_unsent_shares(sites: Sites, first: date, stop: date) -> Found:
         least = ENOUGH_OF_A_MONTH * site_hours[row.site_id, earlier.month]
         hours = site_hours[row.site_id, row.month]
         is_telling = hours >= least and row.all_hours >= SMALLEST_VO * hours
-        if is_telling and round(row.unsent_share - earlier.unsent_share, 9) > MAX_RISE:
+        gone = retired_hours.get((row.site_id, earlier.month, row.vo), 0)
+        if (
+            is_telling
+            and round(_share(row, earlier, gone, stop) - earlier.unsent_share, 9) > MAX_RISE
+        ):
             yield sites[row.site_id], _unsent(row, earlier)
+
+
+def _hours_of_retired_ces(
+    sites: Sites, retired: LastMonths, since: date, stop: date
+) -> dict[tuple[int, date, str], float]:
+    """Give, by site, month and VO, the work of the CEs that retire in the next month or sooner."""
+    if not retired:
+        return {}
+
+    def is_retiring(place: CeMonth) -> bool:
+        return retired.get((place.site_id, place.ce), date.max) <= add_months(place.month, 1)
+
+    rows = monthly_work({sites[pk] for pk, _ in retired}, since, stop, only=is_retiring)
+    return {(row.site_id, row.month, row.vo): row.all_hours for row in rows}
+
+
+def _share(row: MonthlyWork, earlier: MonthlyWork, retired_hours: float, stop: date) -> float:
+    """Give the share that is not sent, had the work that left with retired CEs gone on.
+
+    The same local jobs are a larger share of less work, and that is no fault.
+    """
+    month_end = add_months(row.month, 1)
+    passed = (min(stop, month_end) - row.month) / (month_end - row.month)
+    fall = max(0.0, earlier.all_hours * passed - row.all_hours)
+    hours = row.all_hours + min(retired_hours * passed, fall)
+    return sum(row.unsent_hours.values()) / hours if hours else 0.0
 
 
 def _unsent(row: MonthlyWork, earlier: MonthlyWork) -> Observation:

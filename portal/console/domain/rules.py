@@ -46,7 +46,7 @@ class Rule(StrEnum):
     JOB_IDS_SHARED = "job_ids_shared", Severity.SERIOUS
     TIME_ZONE_WRONG = "time_zone_wrong", Severity.WARNING
     NO_CPU_TIME = "no_cpu_time", Severity.WARNING
-    CE_QUIET = "ce_quiet", Severity.SERIOUS
+    CE_QUIET = "ce_quiet", Severity.SERIOUS, Severity.WARNING
     UNSENT_SHARE = "unsent_share", Severity.SERIOUS
     HTCONDOR_FACTOR_IGNORED = "htcondor_factor_ignored", Severity.SERIOUS
     USAGE_DROP = "usage_drop", Severity.WARNING
