@@ -93,11 +93,11 @@ class DayRecount:
         return {ce: jobs for ce, jobs in late.items() if jobs > 0}
 
     @property
-    def has_only_frozen_jobs(self) -> bool:
-        """Whether all its frozen jobs are stored, with or without their CEs, and no others."""
-        if total(self.frozen.values()) != total(self.stored.values()):
-            return False
-        return not self.late_jobs
+    def ces_as_frozen(self) -> list[str]:
+        """Those whose stored jobs the figures show to be frozen ones, and no others."""
+        if total(self.frozen.values()) == total(self.stored.values()) and not self.late_jobs:
+            return list(self.stored)  # though CE records may have come or gone
+        return [ce for ce, amount in self.stored.items() if amount == self.frozen.get(ce)]
 
 
 def _beyond(these: dict[str, Amount], those: dict[str, Amount]) -> dict[str, Amount]:

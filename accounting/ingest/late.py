@@ -13,7 +13,7 @@ from django.db.models.functions import Abs
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.columns import Columns, only
 from accounting.domain.periods import DAY, start_of
-from accounting.domain.recount import Recount
+from accounting.domain.recount import DayRecount, Recount
 from accounting.models import CeRecord, Job, LateRecord, Month
 from accounting.sql import bulk
 from accounting.sql.lookup import columns_where
@@ -61,20 +61,26 @@ def strike_off_stored(month: Month) -> None:
 
 def count_dropped(month: Month, recount: Recount) -> None:
     """Count as late what came in during a thaw that is given up. No count goes down."""
-    noted = month.late_records.filter(kind=JOB)
     for day, figures in recount.days.items():
-        stored = noted.filter(_is_stored(), time__range=(start_of(day), start_of(day) + DAY - 1))
-        if figures.has_only_frozen_jobs:
-            stored.delete()
-        elif (late := figures.late_jobs) and stored.count() < sum(late.values()):
-            # Some came by a move or a bookmark. Which they are is not known, so take the newest.
-            for ce, count in late.items():
-                newest = _jobs_of(month.site, day, ce).order_by("-pk")[:count]
-                note_late(month.site, month, JOB, columns_where(newest, [*COLUMNS[JOB].values()]))
+        _sort_out(month, day, figures)
     Month.objects.filter(pk=month.pk).update(
-        late_jobs=max(month.late_jobs, noted.count()),
+        late_jobs=max(month.late_jobs, month.late_records.filter(kind=JOB).count()),
         late_ce_records=max(month.late_ce_records, recount.turned_grid),
     )
+
+
+def _sort_out(month: Month, day: date, figures: DayRecount) -> None:
+    """Strike off the noted jobs that have proved to be the month's own, and note any others."""
+    times = start_of(day), start_of(day) + DAY - 1
+    noted = month.late_records.filter(_is_stored(), kind=JOB, time__range=times)
+    for ce in figures.ces_as_frozen:
+        noted.filter(job_id__in=_jobs_of(month.site, day, ce).values("job_id")).delete()
+    for ce, count in figures.late_jobs.items():
+        jobs = _jobs_of(month.site, day, ce)
+        if noted.filter(job_id__in=jobs.values("job_id")).count() < count:
+            # Some came by a move or a bookmark. Which they are is not known, so take the newest.
+            newest = columns_where(jobs.order_by("-pk")[:count], [*COLUMNS[JOB].values()])
+            note_late(month.site, month, JOB, newest)
 
 
 def _jobs_of(site: Site, day: date, ce: str) -> QuerySet[Job]:

@@ -246,8 +246,13 @@ def test_late_jobs_count_once_however_often_they_are_read_or_kept_out(site, froz
         assert "At least 3 jobs" in command("accounting_thaw", "--month", "2025-10", "--cancel")[0]
         prune_site(site.retention)
         assert list(findings()) == ["late_jobs"]
-        # The month's own jobs came as a new log, on a day that also has late ones.
-        assert october().late_jobs == (5 if OWN in text else 3)
+        assert october().late_jobs == 3
+
+
+def test_a_job_that_may_be_late_counts_as_late_where_frozen_ones_are_missing(thawed, read):
+    read(jobs(11))
+    cancel_thaw(october())
+    assert october().late_jobs == 1
 
 
 def test_keeping_frozen_counts_the_late_jobs_that_came_during_the_thaw(frozen, read):
