@@ -324,3 +324,13 @@ def test_late_jobs_that_an_earlier_release_counted_are_not_counted_again(frozen,
     read(LATE)
     cancel_thaw(october())
     assert october().late_jobs == 3
+
+
+def test_a_late_row_of_arc_is_taken_in_as_the_job_that_has_its_arc_id(site, thawed, read):
+    late = {"site": site, "kind": "job", "time": epoch(END)}
+    for arc_id in (7, 8):
+        october().late_records.create(job_id=f"arc-{arc_id}", arc_id=arc_id, **late)
+    read(OWN)
+    Job.objects.filter(job_id="1").update(arc_id=7)
+    read(OF_THE_NEXT_DAY)
+    assert (october().late_jobs, LateRecord.objects.get().job_id) == (1, "arc-8")
