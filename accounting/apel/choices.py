@@ -83,7 +83,10 @@ class Choices:
         default, own = self._chosen_for(month)
 
         def omission(ce: str) -> Omission | None:
-            is_theirs = ce not in published and self.is_reported(month, ce)
+            # With no first month nothing goes, and previews and reports show the portal's own jobs.
+            is_theirs = (
+                self.settings.first_month and ce not in published and self.is_reported(month, ce)
+            )
             return own.get(ce, default) or (Omission.REPORTED if is_theirs else None)
 
         named = sorted({*own, *published, *self.reported_ces.get(month, ()), LOCAL_SUBMIT_HOST})
@@ -125,6 +128,12 @@ class SendingRules:
         """Tell whether the portal is the one that publishes this CE's month, whatever the VO."""
         omission = self._policy(site_id, month).hosts.omission(submit_host)
         return not (omission or self._never_goes(site_id, month))
+
+    def choices(self, site_id: int) -> Choices:
+        return self._choices[site_id]
+
+    def published_ces(self, site_id: int, month: date) -> set[str]:
+        return {figure.ce for figure in figures_sent(self._latest.get((site_id, month)))}
 
     def _never_goes(self, site_id: int, month: date) -> bool:
         return not (self._choices[site_id].settings.enabled or (site_id, month) in self._latest)

@@ -10,7 +10,7 @@ from accounting.apel.choices import Choices, SendingRules
 from accounting.apel.domain.policy import Omission
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.periods import EPOCH
-from accounting.models import Publication, SubmitHostSettings
+from accounting.models import SubmitHostSettings
 from accounting.reported.domain.comparison import Comparison, Result
 from accounting.reported.domain.sides import Amounts, Ce, SiteMonth, Turn
 from accounting.reported.totals import Total, own_totals, own_usage, reported_totals
@@ -44,32 +44,24 @@ def compare(
     if not reported:
         return []
     ids, months = {site_id for site_id, _ in reported}, {month for _, month in reported}
-    usage = own_usage(ids, min(months), max(months))
-    own = _grouped(own_totals(usage, SendingRules(by_id[pk] for pk in ids)), site_month)
-    choices, publications = Choices.of_sites(ids), Publication.objects.filter(month__site__in=ids)
-    published = set(publications.values_list("month__site", "month__month").order_by().distinct())
+    rules = SendingRules(by_id[site_id] for site_id in ids)
+    own = _grouped(own_totals(own_usage(ids, min(months), max(months)), rules), site_month)
     return [
         row
         for key in sorted(reported.keys() & own.keys())
-        for row in _compare_month(
-            by_id[key[0]], key[1], own[key], reported[key], choices[key[0]], key in published
-        )
+        for row in _compare_month(by_id[key[0]], key[1], own[key], reported[key], rules)
     ]
 
 
 def _compare_month(
-    site: Site,
-    month: date,
-    all_own: list[Total],
-    all_reported: list[Total],
-    choices: Choices,
-    is_published: bool,
+    site: Site, month: date, all_own: list[Total], all_reported: list[Total], rules: SendingRules
 ) -> Iterator[Comparison]:
+    choices, published = rules.choices(site.pk), rules.published_ces(site.pk, month)
     own, reported = _grouped(all_own, _ce_of), _grouped(all_reported, _ce_of)
     ces = []
     for name in sorted(own.keys() | reported.keys()):
         turn, jobs = _turn(choices, name, month), _jobs(_sendable(own[name]))
-        is_ours = is_published and turn is Turn.OURS
+        is_ours = name in published and turn is Turn.OURS
         ces.append(Ce(name, turn, _jobs(own[name]), jobs, _jobs(reported[name]), is_ours))
     unreported = (total for total in _sendable(all_own) if not reported[_ce_of(total)])
     local_jobs = _jobs(own[LOCAL_SUBMIT_HOST])

@@ -86,12 +86,12 @@ class Comparison:
         ce = self.whole_ce
         if not ce.stored_jobs and ce.turn in (Turn.HELD_BACK, Turn.RETIRED):
             return Result.REPORTED_ONLY
-        if not (self.jobs or self.reported_jobs or any(why.is_fault for why in self.unsent_jobs)):
+        if not (self.jobs or self.reported_jobs or self._has_waiting_jobs()):
             return Result.NOT_SENT
         if not ce.reported_jobs and ce.is_published_here and self.site_month.is_shared_out:
             return Result.PORTAL_ONLY
-        is_same = self.jobs and self.own.matches(self.reported) and not self._types_differ()
-        return Result.AGREES if is_same else Result.DIFFERS
+        is_same = self.own.matches(self.reported) and not self._types_differ()
+        return Result.AGREES if is_same and not self._has_waiting_jobs() else Result.DIFFERS
 
     @property
     def agrees(self) -> bool:
@@ -105,13 +105,17 @@ class Comparison:
             return []
         if not self.whole_ce.stored_jobs:
             return list(self._causes_of_no_jobs())
-        if not (self.jobs or self.reported_jobs):
+        if self.jobs == self.reported_jobs and self._has_waiting_jobs():
             return list(self._held_back())
         if not self.whole_ce.reported_jobs:
             return list(self._causes_of_no_summaries())
         if self.jobs != self.reported_jobs:
             return list(self._causes_of_other_jobs())
         return [self._cause_of_other_work()]
+
+    def _has_waiting_jobs(self) -> bool:
+        """Tell whether more jobs will go once a fault is mended, such as a missing benchmark."""
+        return any(reason.is_fault for reason in self.unsent_jobs)
 
     def _types_differ(self) -> bool:
         """Tell whether the sides have other types of benchmark, or other shares of work in them."""
@@ -130,11 +134,12 @@ class Comparison:
         elif self.ce == LOCAL_SUBMIT_HOST:
             yield "The portal has no local jobs. The other publisher may have missed a CE log."
         else:
-            yield "The portal has no jobs of this CE. " + (
-                f"Its log may be missing: {month.local_jobs:,} of the month's jobs count as local."
-                if month.local_jobs
-                else "Read its logs, or hold it back if another program goes on publishing it."
+            yield (
+                "The portal has no jobs of this CE. Read its logs, or hold it back if another "
+                "program goes on publishing it."
             )
+            if month.local_jobs:
+                yield f"They may be among the {month.local_jobs:,} that count as local this month."
             if others := [ce.name for ce in month.ces if _may_be_same(ce, self.whole_ce)]:
                 yield f"It may be another name for {others[0]}, which has as many jobs."
 

@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils.html import escape
 
-from accounting.models import DailyUsage, Publication
+from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
 from accounting.reported.domain.comparison import NOTHING_COMPARED, failure
 from accounting.reports.usage import usage_warnings
@@ -74,7 +74,7 @@ def test_a_ce_that_nobody_reported_differs(site, agreeing, host, cause):
     ("ours", "cause"),
     [
         (CE, "Read its logs, or hold it back"),
-        (LOCAL, "1 of the month's jobs count as local"),
+        (LOCAL, "among the 1 that count as local"),
         ("alias.example.org", "another name for alias.example.org"),
     ],
 )
@@ -110,13 +110,12 @@ def test_a_held_back_ce_with_jobs_is_compared_in_every_vo(site, agreeing):
 
 
 def test_a_ce_that_has_moved_fails_nothing_once_the_others_are_left_to_their_publisher(site):
-    load(one_job())
-    has_job(site, OTHER)
+    load(one_job(id=1), one_job(id=2, ce=OTHER))
     report(record(SubmitHost=OTHER))
     choose(site, first_month=OCTOBER)
     host = site.submit_host_settings.create(submit_host=OTHER, held_back=True)
     assert results(site) == [(CE, "differs"), (OTHER, "agrees")]
-    Publication.objects.create(month=october(), message_format="normalised-v0.4", jobs=1, totals=[])
+    run("accounting_publish")
     assert results(site) == [(CE, "portal only"), (OTHER, "agrees")]
     assert not failure(compare([site]))
     host.delete()
@@ -158,6 +157,11 @@ def test_unreported_jobs_that_wait_for_a_benchmark_do_not_agree_at_zero(site, ag
     has_job(site, ce, "cms", benchmark_type="")
     assert results(site) == [(CE, "agrees"), (ce, "differs")]
     assert causes(site, ce) == "The portal holds back 1 of these jobs: no benchmark."
+
+
+def test_jobs_that_wait_for_a_benchmark_beside_agreeing_ones_differ(site, agreeing):
+    has_job(site, CE, benchmark_type="")
+    assert causes(site, CE) == "The portal holds back 1 of these jobs: no benchmark."
 
 
 def test_a_ce_of_which_the_site_sends_nothing_is_listed_and_fails_nothing(site, agreeing):
@@ -202,7 +206,7 @@ def test_the_queries_do_not_grow_with_the_sites(django_assert_max_num_queries, d
     sites = list(Site.objects.all())
     for site in sites:
         has_job(site, CE)
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(6):
         assert len(compare(sites)) == 20
 
 

@@ -60,6 +60,7 @@ def test_ours_count_where_the_portal_publishes_the_ce(site, jobs):
     "hand_over",
     [
         lambda site: choose(site, first_month=NOVEMBER),
+        lambda site: choose(site, first_month=FIRST_DAY),
         lambda site: choose(site, enabled=False),
         lambda site: site.submit_host_settings.create(submit_host=CE, first_month=NOVEMBER),
         lambda site: site.submit_host_settings.create(submit_host=CE, held_back=True),
@@ -99,7 +100,7 @@ def test_a_summary_that_names_no_ce_is_never_added_to_ours(site, jobs):
 
 def test_the_queries_do_not_grow_with_the_sites(site, jobs, django_assert_num_queries):
     report(*(record(Site=f"SITE-{number}") for number in range(5)), record())
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         assert len(monthly_work(Site.objects.all(), FIRST_DAY, NOVEMBER)) == 8
 
 
