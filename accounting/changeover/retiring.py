@@ -232,7 +232,8 @@ class _Retirement:
 
     def _waits_for_jobs(self) -> Iterator[str]:
         today = self._now.date()
-        last_day = max((row.day for row in self._kept), default=None)
+        # Later jobs count too: without their CE's log they would be local, and might be sent.
+        last_day = max((row.day for row in self._usage), default=None)
         if self._last_month > today:
             yield f"Nothing is switched off before {self._last_month:%Y-%m} has begun."
         elif last_day and last_day >= today - DRAINED_AFTER:
@@ -242,7 +243,7 @@ class _Retirement:
             )
 
     def _about_jobs(self) -> Iterator[str]:
-        kept = sum(row.jobs for row in self._kept)
+        kept = sum(row.jobs for row in self._usage) - sum(row.jobs for row in self._later)
         yield (
             f"The last month of {self._ce} is {self._last_month:%Y-%m}. Its past stays as it is, "
             f"with {counted(kept, 'job')}. Later jobs are not sent, and its silence raises no "
@@ -281,10 +282,6 @@ class _Retirement:
         groups = self._site.daily_usage.values_list(*_Usage._fields[:-1]).order_by()
         rows = map(_Usage._make, groups.annotate(Sum("jobs")))
         return [row for row in rows if machine_of(row.submit_host) == self._ce]
-
-    @property
-    def _kept(self) -> list[_Usage]:
-        return [row for row in self._usage if row.day.replace(day=1) <= self._last_month]
 
     @property
     def _later(self) -> list[_Usage]:

@@ -52,8 +52,8 @@ _STEPS = (
     _Definition(
         "first_month",
         "Choose the first month",
-        "Nothing is published until then. Any other program must publish the month before, and "
-        "nothing later, since APEL would count those jobs twice.",
+        "Any other program must publish up to the month before and no further, or APEL counts "
+        "jobs twice.",
         "accounting.view_publishingsettings",
         sending.first_month,
     ),

@@ -30,8 +30,10 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
         return {"steps": steps, "is_empty": True}
     refresh_findings()
     sites = visible_to(user, Site.objects.all())
+    # Publishing may wait for a month of comparing, so it alone does not keep all steps in sight.
+    is_starting = not (steps[0].is_done and steps[1].is_done)
     context: dict[str, Any] = {
-        "steps": steps if any(step.state is State.TO_DO for step in steps) else [],
+        "steps": steps if is_starting else [step for step in steps if step.state is State.TO_DO],
         "cards": status_cards(user),
         "sites": sites,
         "site_name": site_name,

@@ -7,12 +7,16 @@ from django.utils import timezone
 
 from accounting.ingest.runs import read_source
 from accounting.ingest.shipments import note_report
-from accounting.models import LogSource, SubmitHostSettings
+from accounting.models import Job, LogSource, SubmitHostSettings
 from accounting.tasks.retiring import retire
+from portal.console.demo.sample_arc import write_database
+from portal.console.demo.sample_formats import SLURM_LOG
+from portal.console.demo.sample_logs import write_logs
 from portal.console.services.findings import find
 from portal.console.services.status import status_cards
 from tests.accounting.changeover.helpers import APRIL, MARCH, NEW, OLD, log_jobs, source_with_jobs
 from tests.accounting.corrections.helpers import add_source, command, page, sacct, submitted
+from tests.accounting.ingest.helpers import one_job
 from tests.accounting.publishing.helpers import Server, choose
 from tests.core.browsing import Form
 
@@ -135,6 +139,18 @@ def test_a_ce_log_goes_off_and_the_batch_log_stays_on_for_a_ce_whose_jobs_still_
     assert enabled() == {"batch", "new"}
 
 
+def test_arcs_database_goes_off_though_its_jobs_are_paired_with_the_batch_systems(site):
+    jobs = [one_job(id=1, ce=OLD), one_job(id=2, ce=None)]
+    batch, folder = add_source(site, "batch", format="slurm")
+    write_logs(folder, jobs, SLURM_LOG._replace(lrms_id=None))
+    arc, folder = add_source(site, "arc", format="arc")
+    write_database(folder / "accounting_v2.db", jobs)
+    read_source(batch)
+    read_source(arc)
+    retire_old()
+    assert (Job.objects.count(), enabled()) == (2, {"batch"})
+
+
 def test_a_source_goes_off_with_the_last_of_its_ces(old):
     log_jobs(old, NEW, MARCH)
     retire_old()
@@ -167,6 +183,7 @@ def test_a_source_stays_on_while_jobs_may_still_come(old):
     SubmitHostSettings.objects.all().delete()
     log_jobs(old, OLD, a_moment_ago())
     assert "others may still run" in retire_old()[1]
+    assert "others may still run" in retire_old("--last-month", "2025-03")[1]
     assert enabled() == {"old"}
 
 

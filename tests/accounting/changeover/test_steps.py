@@ -237,3 +237,14 @@ def test_the_queries_do_not_grow_with_the_months_or_the_sources(site, farm):
     source_with_jobs(site, "new", NEW, "2025-05-11T10:00:00", "2025-06-11T10:00:00")
     command("accounting_publish")
     assert queries() == before
+
+
+def test_the_dashboard_leads_to_the_page_until_a_message_has_left(site, farm, admin_client):
+    def steps():
+        return [step.url for step in admin_client.get("/admin/").context["steps"]]
+
+    site.resources.create(name="farm")
+    publish_april(site)
+    assert steps() == [page("publishingsettings_change_over")]
+    let_ssm_send()
+    assert steps() == []
