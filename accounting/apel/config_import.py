@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounting.apel.domain.config import ApelConfig, ConfigFile, read_config
 from accounting.apel.domain.group_map import GroupMap
+from accounting.apel.foresight import sent_standings, warnings_of_edit
 from accounting.domain.attribution import HTCONDOR, Rule
 from accounting.domain.periods import add_months
 from accounting.domain.records import ServiceLevel
@@ -34,7 +35,6 @@ class Imported(NamedTuple):
     notes: list[str]
 
 
-@transaction.atomic
 def import_apel_config(
     client: ConfigFile,
     parser: ConfigFile,
@@ -43,17 +43,19 @@ def import_apel_config(
 ) -> Imported:
     """Store all of it or nothing. Importing again keeps what an operator has changed since."""
     config = read_config(client, parser)
-    settings = PublishingSettings.of(find_or_add_site(config.site))
-    work = _Import(settings, config)
-    work.take_settings(first_month, client.name)
-    for host, level in config.benchmarks.items():
-        work.take_benchmark(host, level, f"{client.name}, the benchmark of {host}")
-    if group_map:
-        work.take_rules(group_map)
-    if config.log_patterns:
-        work.take_source(parser)
-    settings.save()
-    return Imported(settings, work.done, config.notes + work.notes)
+    with transaction.atomic():
+        settings = PublishingSettings.of(site := find_or_add_site(config.site))
+        sent, work = sent_standings([site]), _Import(settings, config)
+        work.take_settings(first_month, client.name)
+        for host, level in config.benchmarks.items():
+            work.take_benchmark(host, level, f"{client.name}, the benchmark of {host}")
+        if group_map:
+            work.take_rules(group_map)
+        if config.log_patterns:
+            work.take_source(parser)
+        settings.save()
+    warnings = warnings_of_edit(sent, sent_standings([site]))
+    return Imported(settings, work.done, warnings + config.notes + work.notes)
 
 
 class _Import:

@@ -27,7 +27,7 @@ class RetirePlanSerializer(SentencesSerializer):
     ce = serializers.CharField()
     last_month = serializers.DateField()
     later_jobs = serializers.IntegerField(help_text="Stored jobs that would not be sent.")
-    withdrawn_jobs = serializers.IntegerField(help_text="Those of them in published months.")
+    withdrawn_jobs = serializers.IntegerField(help_text="Those of them that have been published.")
     sources_to_switch_off = _texts("Names of the log sources that read nothing else.")
     sources_left_on = _texts("Names of those that other CEs or local jobs need too.")
 

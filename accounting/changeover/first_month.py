@@ -1,16 +1,20 @@
 """Giving a site its first month, with what follows from it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Max, Sum
 from django.utils import timezone
 
+from accounting.apel.choices import Choices
+from accounting.apel.domain.policy import Omission
+from accounting.apel.foresight import sent_standings, warnings_of_edit
 from accounting.changeover.facts import span
 from accounting.domain.attribution import machine_of
 from accounting.domain.periods import add_months
-from accounting.models import PublishingSettings, SubmitHostSettings
+from accounting.models import PublishingSettings
 from portal.core.models import Site
 from portal.core.text import counted
 from portal.core.validation import validate
@@ -30,7 +34,8 @@ def offered_month(site: Site) -> date:
 
 def plan_first_month(site: Site, first_month: date) -> Plan:
     settings = _draft(site, first_month)
-    first, warnings = first_month.replace(day=1), list(overlaps(site, first_month.replace(day=1)))
+    first = first_month.replace(day=1)
+    warnings = [*_sent_months_warnings(settings), *overlaps(settings)]
     sentences = [
         f"The portal publishes {first:%Y-%m} and every later month, and no earlier one.",
         "If another program publishes for this site, let it finish the month before, and then stop "
@@ -54,22 +59,25 @@ def set_first_month(site: Site, first_month: date) -> None:
     _draft(site, first_month).save()
 
 
-def overlaps(site: Site, first_month: date) -> Iterator[str]:
-    """Name the CEs that have reported summaries of months that would be the portal's."""
-    hosts = {host.submit_host: host for host in site.submit_host_settings.all()}
+def overlaps(settings: PublishingSettings) -> Iterator[str]:
+    """Name the CEs that have reported summaries of months that these settings give the portal."""
+    site, now = settings.site, timezone.now()
+    choices = replace(Choices.of_sites([site.pk])[site.pk], settings=settings)
+    hosts = {month: choices.policy(month, None, now).hosts for month in choices.reported_ces}
     submit_hosts = site.daily_usage.values_list("submit_host", flat=True).distinct()
-    reported = list(site.reported_summaries.values_list("ce", "month").distinct())
-    # Summaries that name no CE may be any CE's.
-    for ce in sorted({"", *map(machine_of, submit_hosts)}):
-        host = hosts.get(ce) or SubmitHostSettings()
-        first, last = host.first_month or first_month, host.last_month or date.max
-        months = [month for name, month in reported if name == ce and first <= month <= last]
-        if months and not host.held_back:
+    for ce in sorted(set(map(machine_of, submit_hosts))):
+        if months := [month for month in hosts if hosts[month].omission(ce) is Omission.REPORTED]:
             yield (
-                f"Another program has published {ce or 'this site'} {span(months)}, which would be "
-                "the portal's. Stop that program, or start later. Where the portal has not "
-                "published such a month of a CE, it stays unsent."
+                f"Another program has published {ce} {span(months)}, which would be the portal's. "
+                "Stop that program, or start later. Such a month stays unsent, unless the portal "
+                "has published it too."
             )
+
+
+def _sent_months_warnings(settings: PublishingSettings) -> list[str]:
+    sent = sent_standings([settings.site])
+    after = [replace(each, choices=replace(each.choices, settings=settings)) for each in sent]
+    return warnings_of_edit(sent, after)
 
 
 def _draft(site: Site, first_month: date) -> PublishingSettings:

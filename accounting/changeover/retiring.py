@@ -5,7 +5,7 @@ to wait or has failed.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from difflib import get_close_matches
 from functools import cached_property
@@ -14,11 +14,13 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils import timezone
 
-from accounting.apel.choices import SendingRules
+from accounting.apel.choices import Choices, figures_sent
+from accounting.apel.foresight import sent_standings, warnings_of_edit
+from accounting.apel.standing import Standing
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.ingest.runs import read_source
 from accounting.models import LogSource, SubmitHostSettings
-from accounting.sources.retired import ces_served, retired_ces
+from accounting.sources.retired import ces_served, retired_by_site
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.models import Site
@@ -43,7 +45,7 @@ class Plan:
     ce: str
     last_month: date
     later_jobs: int
-    withdrawn_jobs: int  # those of the later jobs that are in published months
+    withdrawn_jobs: int  # those of the later jobs that have been published
     sources_to_switch_off: list[str]
     sources_left_on: list[str]
     warnings: list[str]
@@ -63,9 +65,6 @@ class Progress(NamedTuple):
 class _Usage(NamedTuple):
     day: date
     submit_host: str
-    vo: str
-    infrastructure: str
-    benchmark_type: str
     jobs: int
 
 
@@ -175,7 +174,7 @@ class _Retirement:
             withdrawn_jobs=self._withdrawn_jobs,
             sources_to_switch_off=[source.name for source in self.own_sources],
             sources_left_on=[each.name for each, others in self.sources.items() if others],
-            warnings=[*self.later_jobs_warning()],
+            warnings=[*self._sent_months_warnings(), *self.later_jobs_warning()],
             sentences=[*self._about_jobs(), *self._about_sources(), UNDO],
         )
 
@@ -184,7 +183,7 @@ class _Retirement:
         """The enabled sources that serve the CE, each with the others that still need it."""
         sources = list(self._site.log_sources.prefetch_related("shippers"))
         served = ces_served(sources)
-        retired = retired_ces(self._now.date())[self._site.pk] | {self._ce}
+        retired = retired_by_site(self._now.date())[self._site.pk] | {self._ce}
         return {
             source: sorted(served[source.pk] - retired)
             for source in sources
@@ -213,7 +212,7 @@ class _Retirement:
             jobs, last_day = sum(row.jobs for row in later), max(row.day for row in later)
             yield f"This leaves out {counted(jobs, 'later job')} of {self._ce}, up to {last_day}."
         if withdrawn := self._withdrawn_jobs:
-            yield f"That withdraws {counted(withdrawn, 'job')} from months that are published."
+            yield f"Of its later jobs, {withdrawn:,} have been published, and are to be withdrawn."
 
     def waits(self, since: datetime) -> Iterator[str]:
         """Say why more of the CE's jobs may still come, if anything depends on that."""
@@ -287,14 +286,21 @@ class _Retirement:
     def _later(self) -> list[_Usage]:
         return [row for row in self._usage if row.day.replace(day=1) > self._last_month]
 
+    @cached_property
+    def _sent(self) -> list[Standing]:
+        return sent_standings([self._site])
+
     @property
     def _withdrawn_jobs(self) -> int:
-        """Count the later jobs that the stored settings send, in months that have gone."""
-        rules, published = SendingRules([self._site]), self._site.months.exclude(publications=None)
-        months = set(published.values_list("month", flat=True))
+        later = (each.last for each in self._sent if each.month.month > self._last_month)
         return sum(
-            jobs
-            for day, *kind, jobs in self._later
-            if (month := day.replace(day=1)) in months
-            and not rules.omission(self._site.pk, month, *kind)
+            figure.jobs for last in later for figure in figures_sent(last) if figure.ce == self._ce
         )
+
+    def _sent_months_warnings(self) -> list[str]:
+        def with_last_month(choices: Choices) -> Choices:
+            others = [host for host in choices.hosts if host.submit_host != self._ce]
+            return replace(choices, hosts=[*others, self._host])
+
+        after = [replace(each, choices=with_last_month(each.choices)) for each in self._sent]
+        return warnings_of_edit(self._sent, after)

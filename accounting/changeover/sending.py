@@ -26,7 +26,7 @@ def first_month(facts: Facts) -> Outcome:
         return Outcome(State.TO_DO, f"None is set, so nothing is published.{ending}", link)
     url = page("publishingsettings_change", settings.pk)
     link = Link("See the settings", url, "accounting.view_publishingsettings")
-    faults = [Remark(fault) for fault in overlaps(facts.site, first)]
+    faults = [Remark(fault) for fault in overlaps(settings)]
     if not settings.enabled:
         faults.append(Remark("Publishing is switched off in the settings."))
     notes = []

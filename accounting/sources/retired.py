@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date
 from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
 
 from accounting.domain.attribution import machine_of
 from accounting.models import CeRecord, DailyUsage, Identity, LogSource, Shipper, SubmitHostSettings
 
 
-def retired_ces(today: date) -> defaultdict[int, set[str]]:
+def retired_by_site(today: date) -> defaultdict[int, set[str]]:
     """Give, by site id, the CEs whose last month has begun."""
     ces = defaultdict(set)
     hosts = SubmitHostSettings.objects.filter(last_month__lte=today)
@@ -48,7 +51,7 @@ class Retired:
 
     def __init__(self, sources: Collection[LogSource], today: date) -> None:
         """Pass all of each site's sources, with their shippers fetched."""
-        self._ces = retired_ces(today)
+        self._ces = retired_by_site(today)
         self._sources = [source for source in sources if self._ces[source.site_id]]
 
     def has_source(self, source: LogSource) -> bool:
@@ -87,10 +90,10 @@ def _ces_of_jobs(sources: Collection[LogSource]) -> defaultdict[int, set[str]]:
 
 
 def _ces_of_records(sources: Collection[LogSource]) -> defaultdict[int, set[str]]:
-    ces = defaultdict(set)
+    ces: defaultdict[int, set[str]] = defaultdict(set)
     identities = Identity.objects.filter(site__in={source.site_id for source in sources})
     ce_ids = dict(identities.values_list("pk", "ce_id"))
-    records = CeRecord.objects.filter(source__in=[source.pk for source in sources])
+    records: QuerySet[Any] = CeRecord.objects.filter(source__in=[source.pk for source in sources])
     for source_id, identity_id in records.values_list("source", "identity").distinct():
         ces[source_id].add(machine_of(ce_ids.get(identity_id, "")))
     return ces

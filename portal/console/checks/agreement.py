@@ -10,7 +10,7 @@ from django.db.models import Max, Sum
 from accounting.domain.attribution import machine_of
 from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage
-from accounting.sources.retired import retired_ces
+from accounting.sources.retired import retired_by_site
 from cloudsched.views.viewing import core_ceilings
 from crr.models import Resource
 from portal.console.checks import Found
@@ -22,7 +22,7 @@ from portal.core.models import Site
 
 
 def check_agreement(period: Period, now: datetime) -> Found:
-    resources, retired = defaultdict(list), retired_ces(now.date())
+    resources, retired = defaultdict(list), retired_by_site(now.date())
     for resource in Resource.objects.published().with_parts():
         resources[resource.site_id].append(_declared(resource, retired[resource.site_id]))
     usage = _usage_by_site(period, retired)

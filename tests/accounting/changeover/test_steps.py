@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounting.apel.sending import send_outbox
+from accounting.changeover.first_month import plan_first_month
 from accounting.changeover.steps import change_over
 from accounting.domain.periods import add_months
 from accounting.ingest.runs import read_source
@@ -196,7 +197,7 @@ def test_a_broker_is_not_done_while_it_fails_or_named_to_a_limited_user(
 @pytest.mark.parametrize("has_settings", [False, True])
 def test_the_page_offers_next_month_and_sets_it(site, farm, admin_client, has_settings):
     if has_settings:
-        choose(site, withhold_dns=True)
+        choose(site, first_month=None, withhold_dns=True)
     report_march()
     next_month = add_months(timezone.now().date(), 1)
     form = Form(admin_client, page("publishingsettings_change_over"))
@@ -210,6 +211,13 @@ def test_the_page_offers_next_month_and_sets_it(site, farm, admin_client, has_se
     settings = PublishingSettings.objects.get()
     assert (settings.first_month, settings.withhold_dns) == (next_month, has_settings)
     assert "5 of 7 steps done." in back.text
+
+
+def test_a_later_first_month_names_the_sent_months_that_it_changes(site, farm):
+    site.submit_host_settings.create(submit_host=NEW, first_month=date(2025, 4, 1))
+    publish_april(site)
+    let_ssm_send()
+    assert "has sent of 2025-04" in plan_first_month(site, date(2025, 5, 1)).warnings[0]
 
 
 def test_a_user_sees_only_their_sites_and_the_steps_of_their_roles(site, client, make_user, api_as):

@@ -164,6 +164,17 @@ def test_a_second_import_replaces_the_job_records_that_an_earlier_release_chose(
     assert import_texts(client, parser).settings.message_format == "summaries-v0.2"
 
 
+def test_a_second_import_first_names_the_sent_months_that_it_changes(
+    import_files, parser, data_dir, run_tasks
+):
+    write_logs(data_dir / "logs" / "lsf", [one_job()])
+    import_files("--first-month", "2025-10")
+    run_tasks()
+    run("accounting_publish")
+    notes = import_texts(CLIENT.replace("12.5", "25"), parser).notes
+    assert notes[0].startswith("This changes what EXAMPLE-SITE has sent of 2025-10 (work +100.0%)")
+
+
 def test_the_first_of_several_lines_for_one_ce_counts(parser):
     specs = "manual_spec1=ce.example.org,HEPSPEC,10\nmanual_spec2=CE.example.org,HEPSPEC,20"
     import_texts(f"[spec_updater]\n{specs}\n[unloader]", parser)
