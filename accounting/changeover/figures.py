@@ -1,7 +1,7 @@
 """The steps that get a site's figures right: its logs, benchmarks, VOs and the comparison."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -14,11 +14,13 @@ from accounting.reported.comparing import compare
 from accounting.reported.domain.comparison import Comparison, Result, failure
 from accounting.sources import health
 from accounting.sources.retired import Retired
+from accounting.summaries.quiet_ces import host_days, quiet_ces, retired_ces
 from portal.core.steps import Remark, State
 from portal.core.text import counted
 
 # Years of logs have a few damaged lines. More than this share is a fault in how they are read.
 MOST_REJECTED = 0.01
+QUIET_WITHIN = timedelta(days=30)
 NAMES_SHOWN = 4
 MONTHS_SHOWN = 3
 NO_JOBS = "There are no jobs to judge by yet."
@@ -58,6 +60,7 @@ def logs(facts: Facts) -> Outcome:
         for source in live
         if source.records_rejected
     ]
+    faults += _quiet_ces(facts)
     if not live:
         faults.append(Remark("Every source is that of a retired CE."))
     if not facts.usage:
@@ -152,6 +155,17 @@ def _fault_of(source: Any, state: health.State, now: datetime) -> str:
     if source.records_rejected > MOST_REJECTED * source.records_read:
         return f"rejects more than {MOST_REJECTED:.0%} of its records."
     return ""
+
+
+def _quiet_ces(facts: Facts) -> Iterator[Remark]:
+    """Find a CE whose log has stopped, though its source goes on giving other jobs."""
+    ids, today = [facts.site.pk], facts.now.date()
+    first, end = today - QUIET_WITHIN, today + timedelta(1)
+    days, retired = host_days(ids, first, end, today), retired_ces(ids, end)
+    for quiet in quiet_ces(days, retired, first, end, today):
+        if quiet.cluster_went_on and not quiet.absence.is_over:
+            url = page("submithostsettings_retire", site=facts.site.pk, ce=quiet.ce)
+            yield Remark(f"{quiet.ce} has gone quiet, with no job from {quiet.absence.first}.", url)
 
 
 def _lacking(what: str, rows: list[Usage]) -> Remark:

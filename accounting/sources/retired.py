@@ -80,7 +80,7 @@ class Retired:
 
 def _ces_of_jobs(sources: Collection[LogSource]) -> defaultdict[int, set[str]]:
     ces = defaultdict(set)
-    usage = DailyUsage.objects.filter(
+    usage: QuerySet[Any] = DailyUsage.objects.filter(
         site__in={source.site_id for source in sources},
         source_id__in=[source.pk for source in sources],
     )
@@ -90,7 +90,7 @@ def _ces_of_jobs(sources: Collection[LogSource]) -> defaultdict[int, set[str]]:
 
 
 def _ces_of_records(sources: Collection[LogSource]) -> defaultdict[int, set[str]]:
-    ces: defaultdict[int, set[str]] = defaultdict(set)
+    ces = defaultdict(set)
     identities = Identity.objects.filter(site__in={source.site_id for source in sources})
     ce_ids = dict(identities.values_list("pk", "ce_id"))
     records: QuerySet[Any] = CeRecord.objects.filter(source__in=[source.pk for source in sources])

@@ -32,8 +32,9 @@ def dashboard_context(user: User, site_name: str) -> dict[str, Any]:
     sites = visible_to(user, Site.objects.all())
     # Publishing may wait for a month of comparing, so it alone does not keep all steps in sight.
     is_starting = not (steps[0].is_done and steps[1].is_done)
+    left = [step for step in steps if step.state is State.TO_DO and step.is_allowed]
     context: dict[str, Any] = {
-        "steps": steps if is_starting else [step for step in steps if step.state is State.TO_DO],
+        "steps": steps if is_starting else left,
         "cards": status_cards(user),
         "sites": sites,
         "site_name": site_name,

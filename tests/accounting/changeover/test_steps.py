@@ -102,6 +102,16 @@ def test_nor_are_they_with_a_shipper_that_never_ran_or_many_rejected_records(far
     assert "rejects more than 1%" in said(step("logs"))[1]
 
 
+def test_nor_while_a_ce_is_quiet_and_its_source_gives_other_jobs(farm, step):
+    days = [f"{timezone.now() - timedelta(days=ago):%Y-%m-%d}T10:00:00" for ago in range(1, 25)]
+    log_jobs(farm, NEW, *days)
+    log_jobs(farm, OLD, *days[9:])
+    read_source(farm)
+    assert f"{OLD} has gone quiet" in said(step("logs"))[1]
+    command("accounting_retire", OLD)
+    assert step("logs").is_done
+
+
 def test_a_retired_ces_source_is_no_fault(site, farm, step):
     source_with_jobs(site, "new", NEW, APRIL)
     command("accounting_retire", OLD)
