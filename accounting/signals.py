@@ -12,6 +12,7 @@ from django.db.models.signals import post_delete, post_migrate, post_save, pre_d
 from django.dispatch import receiver
 
 from accounting.apel import sent_record
+from accounting.apel.foresight import SentMonths
 from accounting.apel.history import publish_lock
 from accounting.apel.restoring import catch_up_and_pause, note_what_has_left
 from accounting.apel.standing import Standing
@@ -29,8 +30,12 @@ from accounting.models import (
 from accounting.models.corrections import Forgetting, Placement
 from accounting.tasks.ingest import move_jobs, read_logs, update_summaries
 from portal.core.backup.signals import restored, restoring
+from portal.core.consequences import WATCHED
 from portal.core.errors import Conflict
 from portal.core.models import Site
+
+for model in (Benchmark, MappingRule, PublishingSettings, SubmitHostSettings, Site):
+    WATCHED[model] = SentMonths.of_rows
 
 
 @receiver([post_save, post_delete], sender=Benchmark)

@@ -48,7 +48,7 @@ class DeleteForm(StyledForm):
         choices=[
             ("", "Choose"),
             ("keep", "Keep them: they go on counting"),
-            ("forget", "Forget them: they are removed, and withdrawn from APEL"),
+            ("forget", "Forget them: they are removed, and no longer count"),
         ],
     )
 

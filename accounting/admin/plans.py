@@ -11,6 +11,6 @@ class SentencesPage(PreviewPage):
 
 
 class PlanPage(SentencesPage):
-    """Its preview is an object that has `sentences`."""
+    """Its preview is a `Forecast`."""
 
     preview_template = "accounting/corrections/plan.html"

@@ -1,11 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from accounting.admin.level_question import LevelQuestion
 from accounting.models import Benchmark, MappingRule
 from accounting.summaries.matches import RECENT_DAYS, recent_jobs
 from portal.core.admin import PortalAdmin
@@ -55,6 +57,25 @@ class BenchmarkAdmin(_MatchingAdmin):
         if obj is None:
             options["form"] = NewBenchmarkForm
         return super().get_form(request, obj, change, **options)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """For new hardware, leave the benchmark as it is and add a dated one."""
+        obj.successor = None
+        if change and {"type", "level"}.intersection(form.changed_data):
+            question = LevelQuestion(request, obj)
+            if not question.is_valid():
+                return self.save_or_ask(request, obj, question)
+            obj.successor = question.successor
+        return super().save_model(request, obj.successor or obj, form, change)
+
+    def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
+        if not (new := obj.successor):
+            return super().response_change(request, obj)
+        obj.refresh_from_db()
+        messages.success(
+            request, f"{new} was added from {new.valid_from}. Earlier jobs keep {obj}."
+        )
+        return redirect(self.page_url("changelist"))
 
     @display(description="one core", ordering="level")
     def power(self, benchmark: Benchmark) -> str:

@@ -1,5 +1,7 @@
 """What is sent to APEL, and through which broker."""
 
+from datetime import date
+
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
@@ -12,14 +14,15 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 from accounting.admin.change_over import ChangeOverPage, FirstMonthPage, change_over_url
 from accounting.admin.fields import MonthField
 from accounting.admin.retiring import RetirePage
-from accounting.apel.config_import import IMPORT_PERMISSIONS, import_apel_config
+from accounting.apel.config_import import IMPORT_PERMISSIONS, foresee_import, import_apel_config
 from accounting.apel.domain.config import ConfigFile
-from accounting.apel.domain.group_map import read_group_map
+from accounting.apel.domain.group_map import GroupMap, read_group_map
 from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
-from portal.core.admin import AdminFormPage, PortalAdmin, StyledForm, button, link, run_url
+from portal.core.admin import PortalAdmin, PreviewPage, StyledForm, button, link, run_url
 from portal.core.admin.layout import column, fieldset
+from portal.core.consequences import Consequence
 
 
 class ImportForm(StyledForm):
@@ -37,26 +40,36 @@ class ImportForm(StyledForm):
         "Empty means next month.",
     )
 
+    def arguments(self) -> tuple[ConfigFile, ConfigFile, date | None, GroupMap | None]:
+        client, parser, group_map, first_month = (self.cleaned_data[name] for name in self.fields)
+        return (
+            ConfigFile(client.name, client.open()),
+            ConfigFile(parser.name, parser.open()),
+            first_month,
+            read_group_map(group_map.name, group_map.open()) if group_map else None,
+        )
 
-class ImportPage(AdminFormPage):
+
+class ImportPage(PreviewPage):
     route = "import/"
     title = "Start from APEL's configuration"
     introduction = (
         "This sets up the site, its publishing settings, its benchmarks and a log source. "
         "The files are not kept, and neither is the database password in them."
     )
-    submit_label = "Import"
+    submit_label = confirm_label = "Import"
+    preview_template = "accounting/apel_import.html"
     form_class = ImportForm
     permission_required = IMPORT_PERMISSIONS
 
-    def submit(self, form: ImportForm) -> HttpResponse:
-        client, parser, group_map, first_month = (form.cleaned_data[name] for name in form.fields)
-        imported = import_apel_config(
-            ConfigFile(client.name, client),
-            ConfigFile(parser.name, parser),
-            first_month,
-            read_group_map(group_map.name, group_map) if group_map else None,
-        )
+    def plan(self, form: ImportForm) -> list[Consequence]:
+        return foresee_import(*form.arguments())
+
+    def needs_confirming(self, preview: list[Consequence]) -> bool:
+        return bool(preview)
+
+    def apply(self, form: ImportForm, preview: list[Consequence]) -> HttpResponse:
+        imported = import_apel_config(*form.arguments())
         messages.success(self.request, " ".join(imported.done))
         for note in imported.notes:
             messages.warning(self.request, note)

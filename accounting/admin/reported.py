@@ -16,6 +16,7 @@ from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
 from accounting.reported.domain.comparison import failure
+from accounting.reported.removal_plans import RemovalPlan, plan_removal
 from portal.core.admin import AdminPage, PreviewPage, ReadOnlyAdmin, StyledForm, link
 from portal.core.admin.layout import column
 from portal.core.errors import Refusal
@@ -74,20 +75,20 @@ class RemovalForm(StyledForm):
 class RemovalPage(PreviewPage):
     route = "remove/"
     title = "Remove reported summaries"
-    introduction = "They leave the portal's reports. Nothing changes at APEL."
+    introduction = "They leave the portal's reports, and no longer keep its own jobs from APEL."
     permission_required = "accounting.delete_reportedsummary"
     form_class = RemovalForm
     preview_template = "accounting/reported_removal.html"
     confirm_label = "Remove"
     is_destructive = True
 
-    def plan(self, form: RemovalForm) -> list[importing.ReportedMonth]:
-        if not (months := importing.reported_months(**form.cleaned_data)):
+    def plan(self, form: RemovalForm) -> RemovalPlan:
+        if not (plan := plan_removal(**form.cleaned_data)).months:
             raise Refusal("No reported summaries match, so there is nothing to remove.")
-        return months
+        return plan
 
-    def apply(self, form: RemovalForm, preview: Any) -> HttpResponse:
-        removed = importing.remove_summaries(**form.cleaned_data, shown=fingerprint(preview))
+    def apply(self, form: RemovalForm, preview: RemovalPlan) -> HttpResponse:
+        removed = importing.remove_summaries(**form.cleaned_data, shown=fingerprint(preview.months))
         messages.success(self.request, f"Reported summaries removed: {removed:,}.")
         return redirect("admin:accounting_reportedsummary_changelist")
 

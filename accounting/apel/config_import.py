@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db import models, transaction
@@ -10,12 +11,14 @@ from django.utils import timezone
 
 from accounting.apel.domain.config import ApelConfig, ConfigFile, read_config
 from accounting.apel.domain.group_map import GroupMap
-from accounting.apel.foresight import sent_standings, warnings_of_edit
+from accounting.apel.foresight import SentMonths
 from accounting.domain.attribution import HTCONDOR, Rule
 from accounting.domain.periods import add_months
 from accounting.domain.records import ServiceLevel
 from accounting.models import Benchmark, LogSource, MappingRule, PublishingSettings
 from accounting.sources.readers import READERS
+from portal.core.consequences import Consequence
+from portal.core.models import Site
 from portal.core.services.sites import find_or_add_site
 from portal.core.validation import validate
 
@@ -43,19 +46,42 @@ def import_apel_config(
 ) -> Imported:
     """Store all of it or nothing. Importing again keeps what an operator has changed since."""
     config = read_config(client, parser)
-    with transaction.atomic():
-        settings = PublishingSettings.of(site := find_or_add_site(config.site))
-        sent, work = sent_standings([site]), _Import(settings, config)
-        work.take_settings(first_month, client.name)
-        for host, level in config.benchmarks.items():
-            work.take_benchmark(host, level, f"{client.name}, the benchmark of {host}")
-        if group_map:
-            work.take_rules(group_map)
-        if config.log_patterns:
-            work.take_source(parser)
-        settings.save()
-    warnings = warnings_of_edit(sent, sent_standings([site]))
-    return Imported(settings, work.done, warnings + config.notes + work.notes)
+    sent = _watch(config)
+    imported = _store(config, client, parser, first_month, group_map)
+    return imported._replace(notes=[*sent.changed_so_far(), *imported.notes])
+
+
+def foresee_import(
+    client: ConfigFile, parser: ConfigFile, first_month: date | None, group_map: GroupMap | None
+) -> list[Consequence]:
+    """Say which sent months an import would change."""
+    config = read_config(client, parser)
+    return _watch(config).foresee(partial(_store, config, client, parser, first_month, group_map))
+
+
+def _watch(config: ApelConfig) -> SentMonths:
+    return SentMonths(Site.objects.filter(name__iexact=config.site))
+
+
+@transaction.atomic
+def _store(
+    config: ApelConfig,
+    client: ConfigFile,
+    parser: ConfigFile,
+    first_month: date | None,
+    group_map: GroupMap | None,
+) -> Imported:
+    settings = PublishingSettings.of(find_or_add_site(config.site))
+    work = _Import(settings, config)
+    work.take_settings(first_month, client.name)
+    for host, level in config.benchmarks.items():
+        work.take_benchmark(host, level, f"{client.name}, the benchmark of {host}")
+    if group_map:
+        work.take_rules(group_map)
+    if config.log_patterns:
+        work.take_source(parser)
+    settings.save()
+    return Imported(settings, work.done, config.notes + work.notes)
 
 
 class _Import:

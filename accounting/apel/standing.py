@@ -36,6 +36,7 @@ from accounting.summaries.records import summary_records
 from portal.core.errors import Refusal
 from portal.core.models import Site
 
+LEDGERS = ("ledger", "days")  # the large fields of a publication
 NO_FIRST_MONTH = "Nothing is published until the site's publishing settings give a first month."
 PAUSED = "Publishing is paused after a restore, until you resume it."
 WITHDRAW = "Forget its jobs, and publish or approve the month, which withdraws them."
@@ -76,14 +77,15 @@ class Standing:
         return replace(standing, again=again)
 
     @classmethod
-    def of_all(cls, months: QuerySet[Month]) -> list[Self]:
+    def of_all(cls, months: QuerySet[Month], *, with_ledgers: bool = True) -> list[Self]:
         """Give the months' standings, oldest first, in a fixed number of queries."""
         # A month is read before its data, so a change in between shows at the next run.
         rows = list(months.select_related("site").order_by("month", "site"))
         ids = {month.site_id for month in rows}
         sites = Site.objects.filter(pk__in=ids).prefetch_related("mapping_rules", "benchmarks")
         choices, rules = Choices.of_sites(ids), {site.pk: attribution_for(site) for site in sites}
-        last = {each.month_id: each for each in Publication.objects.latest_of(months)}
+        latest = Publication.objects.latest_of(months).defer(*() if with_ledgers else LEDGERS)
+        last = {each.month_id: each for each in latest}
         held = {each.month_id: each for each in HeldMonth.objects.filter(month__in=months)}
         paused, now = pauses(), timezone.now()
         return [

@@ -43,7 +43,7 @@ class ForgetPlanSerializer(serializers.Serializer[Any]):
     jobs = serializers.IntegerField()
     ce_records = serializers.IntegerField()
     months = MonthOfJobsSerializer(many=True)
-    notes = sentences_field()
+    notes = sentences_field(source="sentences")
 
 
 FORGET_REPLIES = {200: ForgetPlanSerializer, **STARTED}

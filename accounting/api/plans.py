@@ -10,8 +10,10 @@ from portal.core.errors import Refusal
 CHANGE_SOURCE = "accounting.change_logsource"
 
 
-def sentences_field() -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), help_text="For people to read.")
+def sentences_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(), help_text="For people to read.", **options
+    )
 
 
 class Options(serializers.Serializer[Any]):

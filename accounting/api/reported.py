@@ -12,6 +12,7 @@ from accounting.models import ReportedSummary
 from accounting.reported import importing
 from accounting.reported.comparing import compare
 from accounting.reported.domain.comparison import Result, failure
+from accounting.reported.removal_plans import plan_removal
 from portal.core.api.base import (
     PortalGenericViewSet,
     PortalSerializer,
@@ -86,6 +87,12 @@ class SummaryRemovalSerializer(Options):
     month = MonthField(default=None, write_only=True)
     ce = serializers.CharField(default="", write_only=True, help_text="Leave out for every CE.")
     removed = serializers.IntegerField(read_only=True)
+    warnings = serializers.ListField(
+        child=serializers.CharField(),
+        read_only=True,
+        required=False,
+        help_text="Of a dry run: the months that would then go to APEL, or wait for approval.",
+    )
 
 
 class ReportedSummaryViewSet(ReadOnlyViewSet[ReportedSummary]):
@@ -117,11 +124,11 @@ class ReportedSummaryViewSet(ReadOnlyViewSet[ReportedSummary]):
     )
     def remove(self, dry_run: bool, **chosen: Any) -> dict[str, Any]:
         """Remove a site's reported summaries, or those of one month or CE."""
-        if dry_run:
-            removed = sum(month.summaries for month in importing.reported_months(**chosen))
-        else:
-            removed = importing.remove_summaries(**chosen)
-        return {"dry_run": dry_run, "removed": removed}
+        if not dry_run:
+            return {"dry_run": False, "removed": importing.remove_summaries(**chosen)}
+        months, warnings = plan_removal(**chosen)
+        removed = sum(month.summaries for month in months)
+        return {"dry_run": True, "removed": removed, "warnings": warnings}
 
 
 class ComparisonQuery(serializers.Serializer[Any]):

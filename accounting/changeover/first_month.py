@@ -1,6 +1,7 @@
 """Giving a site its first month, with what follows from it."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from accounting.apel.choices import Choices
 from accounting.apel.domain.policy import Omission
-from accounting.apel.foresight import sent_standings, warnings_of_edit
+from accounting.apel.foresight import SentMonths
 from accounting.changeover.facts import span
 from accounting.domain.attribution import machine_of
 from accounting.domain.periods import add_months
@@ -35,7 +36,7 @@ def offered_month(site: Site) -> date:
 def plan_first_month(site: Site, first_month: date) -> Plan:
     settings = _draft(site, first_month)
     first = first_month.replace(day=1)
-    warnings = [*_sent_months_warnings(settings), *overlaps(settings)]
+    warnings = [*SentMonths([site]).warnings(copy(settings).save), *overlaps(settings)]
     sentences = [
         f"The portal publishes {first:%Y-%m} and every later month, and no earlier one.",
         "If another program publishes for this site, let it finish the month before, and then stop "
@@ -72,12 +73,6 @@ def overlaps(settings: PublishingSettings) -> Iterator[str]:
                 "Stop that program, or start later. Such a month stays unsent, unless the portal "
                 "has published it too."
             )
-
-
-def _sent_months_warnings(settings: PublishingSettings) -> list[str]:
-    sent = sent_standings([settings.site])
-    after = [replace(each, choices=replace(each.choices, settings=settings)) for each in sent]
-    return warnings_of_edit(sent, after)
 
 
 def _draft(site: Site, first_month: date) -> PublishingSettings:

@@ -5,7 +5,8 @@ to wait or has failed.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from difflib import get_close_matches
 from functools import cached_property
@@ -14,12 +15,11 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils import timezone
 
-from accounting.apel.choices import Choices, figures_sent
-from accounting.apel.foresight import sent_standings, warnings_of_edit
-from accounting.apel.standing import Standing
+from accounting.apel.choices import figures_sent
+from accounting.apel.foresight import SentMonths
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.ingest.runs import read_source
-from accounting.models import LogSource, SubmitHostSettings
+from accounting.models import LogSource, Publication, SubmitHostSettings
 from accounting.sources.retired import ces_served, retired_by_site
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
@@ -167,6 +167,7 @@ class _Retirement:
         self._now = timezone.now()
 
     def plan(self) -> Plan:
+        sent_months = SentMonths([self._site]).warnings(copy(self._host).save)
         return Plan(
             ce=self._ce,
             last_month=self._last_month,
@@ -174,7 +175,7 @@ class _Retirement:
             withdrawn_jobs=self._withdrawn_jobs,
             sources_to_switch_off=[source.name for source in self.own_sources],
             sources_left_on=[each.name for each, others in self.sources.items() if others],
-            warnings=[*self._sent_months_warnings(), *self.later_jobs_warning()],
+            warnings=[*sent_months, *self.later_jobs_warning()],
             sentences=[*self._about_jobs(), *self._about_sources(), UNDO],
         )
 
@@ -286,21 +287,9 @@ class _Retirement:
     def _later(self) -> list[_Usage]:
         return [row for row in self._usage if row.day.replace(day=1) > self._last_month]
 
-    @cached_property
-    def _sent(self) -> list[Standing]:
-        return sent_standings([self._site])
-
     @property
     def _withdrawn_jobs(self) -> int:
-        later = (each.last for each in self._sent if each.month.month > self._last_month)
+        later = Publication.objects.latest_of(self._site.months.filter(month__gt=self._last_month))
         return sum(
             figure.jobs for last in later for figure in figures_sent(last) if figure.ce == self._ce
         )
-
-    def _sent_months_warnings(self) -> list[str]:
-        def with_last_month(choices: Choices) -> Choices:
-            others = [host for host in choices.hosts if host.submit_host != self._ce]
-            return replace(choices, hosts=[*others, self._host])
-
-        after = [replace(each, choices=with_last_month(each.choices)) for each in self._sent]
-        return warnings_of_edit(self._sent, after)

@@ -1,33 +1,42 @@
-"""What follows when a site loses a source's jobs, for the previews of forgetting and moving."""
+"""What follows from a correction, for its preview."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain
 
-from django.db.models import Exists
+from django.db.models import Exists, F, Subquery
 
-from accounting.apel.standing import Standing
 from accounting.corrections.scope import Scope
-from accounting.domain.message_formats import FORMATS, Kind
+from accounting.domain.periods import DAY, month_of
 from accounting.models import LogSource
 from accounting.summaries.records import jobs_of_ce_record
-from portal.core.models import Site
 from portal.core.text import counted
 
 
-def for_apel(site: Site, months: Iterable[date]) -> Iterator[str]:
-    labels = defaultdict(list)
-    for standing in Standing.of_all(site.months.filter(month__in=list(months))):
-        if not (last := standing.last):
-            continue
-        if standing.is_left_out:
-            outcome = f"APEL keeps these jobs of {site}, which no longer publishes their months"
-        elif FORMATS[last.message_format].kind is Kind.JOBS:
-            outcome = f"Months that {site} sent as job records are held until APEL clears them"
-        else:
-            outcome = f"The next publication withdraws these jobs of {site} from APEL"
-        labels[outcome].append(standing.month.label)
-    return (f"{outcome}: {', '.join(its)}." for outcome, its in labels.items())
+@dataclass(frozen=True, kw_only=True)
+class Forecast:
+    """What a correction's preview says."""
+
+    warnings: list[str] = field(default_factory=list)  # of the sent months that it changes
+    details: list[str]
+
+    @property
+    def sentences(self) -> list[str]:
+        return [*self.warnings, *self.details]
+
+
+def months_served(scope: Scope) -> set[date]:
+    """Give the months with jobs of the scope, or with others' jobs that its CE records match."""
+    months = set(scope.jobs_by_month())
+    others = scope.site.accounts.exclude(source=scope.source)
+    if others.exists():
+        joined = jobs_of_ce_record().filter(account__in=others).values_list(F("end_time") / DAY)
+        # A job that ran again has the same CE record, and may end in another month.
+        ends = (Subquery(joined.order_by(order)[:1]) for order in ("end_time", "-end_time"))
+        days = chain(*scope.ce_records.order_by().values_list(*ends).distinct())
+        months |= {month_of(day * DAY) for day in days if day is not None}
+    return months - set(scope.site.months.filter(frozen=True).values_list("month", flat=True))
 
 
 def for_other_jobs(scope: Scope) -> Iterator[str]:

@@ -15,8 +15,14 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from accounting.apel.foresight import warnings_of_correction
 from accounting.corrections import copies
-from accounting.corrections.consequences import for_apel, for_other_jobs, for_shippers
+from accounting.corrections.consequences import (
+    Forecast,
+    for_other_jobs,
+    for_shippers,
+    months_served,
+)
 from accounting.corrections.copies import CE_RECORDS, JOBS, SAVED_COLUMNS, Part
 from accounting.corrections.leftovers import remove_unused_names
 from accounting.corrections.scope import Scope, ce_records_used_by, frozen_months_of
@@ -49,11 +55,10 @@ class MonthOfJobs(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ForgetPlan:
+class ForgetPlan(Forecast):
     jobs: int
     ce_records: int
     months: list[MonthOfJobs]
-    notes: list[str]
 
     @property
     def heading(self) -> str:
@@ -69,11 +74,11 @@ def plan_forgetting(scope: Scope, *, delete_source: bool = False) -> ForgetPlan:
         jobs=months.total(),
         ce_records=scope.ce_records.count(),
         months=[MonthOfJobs(f"{month:%Y-%m}", jobs) for month, jobs in sorted(months.items())],
-        notes=[
+        warnings=warnings_of_correction(scope.site, months_served(scope)),
+        details=[
             "What goes is saved in a copy, which can be read back.",
             *_for_the_sources(scope, delete_source),
             *for_other_jobs(scope),
-            *for_apel(scope.site, months),
             *what_stays(scope),
         ],
     )
@@ -105,9 +110,11 @@ def plan_deletion(source: LogSource, *, forget: bool) -> ForgetPlan:
         *for_shippers(source, "are deleted with it, and their tokens stop working"),
     ]
     if not forget:
-        return ForgetPlan(0, 0, [], [*notes, "Its jobs and CE records stay, with no source."])
+        return ForgetPlan(
+            0, 0, [], details=[*notes, "Its jobs and CE records stay, with no source."]
+        )
     plan = plan_forgetting(Scope(source.site, source), delete_source=True)
-    return replace(plan, notes=[*notes, *plan.notes])
+    return replace(plan, details=[*notes, *plan.details])
 
 
 def _for_the_sources(scope: Scope, delete_source: bool) -> Iterator[str]:

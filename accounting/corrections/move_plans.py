@@ -3,16 +3,27 @@
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
+from typing import Any
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 
-from accounting.corrections.consequences import for_apel, for_other_jobs, for_shippers
+from accounting.apel.foresight import SentMonths, warnings_of_correction
+from accounting.corrections.consequences import (
+    Forecast,
+    for_other_jobs,
+    for_shippers,
+    months_served,
+)
 from accounting.corrections.forgetting import refuse_while_forgetting
 from accounting.corrections.moved import Moved
 from accounting.corrections.moving import carry_out_move, is_settled, owed_moves
 from accounting.corrections.scope import Scope, frozen_months_of, has_stored
+from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.domain.paths import fixed_part, is_within
+from accounting.domain.periods import DAY, month_of
 from accounting.models import Job, LogSource, Placement, log_folders
 from accounting.sql.rehearsal import rehearsal
 from portal.core.actor import current_user
@@ -30,9 +41,8 @@ UNTRIED = (
 
 
 @dataclass(frozen=True)
-class MovePlan:
+class MovePlan(Forecast):
     moved: Moved
-    sentences: list[str]
     is_partial: bool = False  # the move was not tried, so its counts are upper bounds
 
     @property
@@ -54,8 +64,7 @@ def plan_change(source: LogSource, **settings: str) -> MovePlan:
     changed = _changed(source, settings)
     begin = partial(begin_change, settings=settings)
     plan = _tried(changed, owed_moves(changed), begin, [source.site], ROWS_FOR_A_PAGE)
-    last = "APEL follows at the next publication." if plan.moved else "No stored record moves."
-    return replace(plan, sentences=[*plan.sentences, last])
+    return plan if plan.moved else replace(plan, details=["No stored record moves."])
 
 
 def warning_of_move(source: LogSource) -> str:
@@ -63,6 +72,24 @@ def warning_of_move(source: LogSource) -> str:
     if is_settled(source) or not has_stored(source):
         return ""
     return "This moves the source's stored jobs. accounting_ingest --dry-run says how many."
+
+
+def sent_months_of_move(source: LogSource, sites: list[Site]) -> list[str]:
+    """Name the sites' sent months that a move may change, without trying it.
+
+    The source is at the first site, and has its new settings, which need not be saved.
+    """
+    scope = Scope(sites[0], source)
+    months = months_served(scope)
+    if source.accounts.exclude(time_zone__in=["", source.time_zone]).exists():
+        months |= _months_near(scope.jobs, "end_time", DAY, DAY)
+    if sites[-1].accounts.exclude(source=source).exists():  # jobs that its CE records may find
+        months |= _months_near(scope.ce_records, "timestamp", MAX_LAG, MAX_LEAD)
+    return [
+        warning
+        for site in dict.fromkeys(sites)
+        for warning in warnings_of_correction(site, months, is_sure=False)
+    ]
 
 
 def begin_site_move(source: LogSource, site: Site) -> None:
@@ -93,7 +120,7 @@ def plan_site_move(
     owed = Moved(jobs_to_site=scope.jobs.count(), ce_records_to_site=scope.ce_records.count())
     begin = partial(begin_site_move, site=site)
     plan = _tried(arrived, Moved() if left == site else owed, begin, [source.site, site], most_rows)
-    return replace(plan, sentences=[*plan.sentences, *notes])
+    return replace(plan, details=[*plan.details, *notes])
 
 
 def what_follows(source: LogSource, site: Site) -> list[str]:
@@ -109,8 +136,12 @@ def what_follows(source: LogSource, site: Site) -> list[str]:
         *_for_the_new_site(site, has_jobs=bool(months)),
         *for_other_jobs(scope),
         *_for_the_former_site(source),
-        *for_apel(source.site, months),
     ]
+
+
+def _months_near(rows: QuerySet[Any], time: str, earlier: int, later: int) -> set[date]:
+    days = rows.order_by().values_list(F(time) / DAY, flat=True).distinct()
+    return {month_of(day * DAY + step) for day in days for step in (-earlier, 0, later)}
 
 
 def _changed(source: LogSource, settings: dict[str, str]) -> LogSource:
@@ -128,17 +159,19 @@ def _tried(
     most_rows: int | None,
 ) -> MovePlan:
     if most_rows is not None and sum(vars(owed).values()) > most_rows:
-        return MovePlan(owed, [*owed.forecast(changed), UNTRIED], is_partial=True)
+        warnings, details = sent_months_of_move(changed, sites), [*owed.forecast(changed), UNTRIED]
+        return MovePlan(owed, is_partial=True, warnings=warnings, details=details)
     local_jobs = Job.objects.filter(site__in=sites, identity=None)
     with rehearsal(*sites):
-        local_before = local_jobs.count()
+        sent, local_before = SentMonths(sites), local_jobs.count()
         begin(trial := LogSource.objects.get(pk=changed.pk))
         moved = carry_out_move(trial, lambda done, total: None)
         turned_local = local_jobs.count() - local_before
+        warnings = sent.changed_so_far()
     sentences = moved.forecast(changed)
     if turned_local > 0:
         sentences.append(f"{counted(turned_local, 'grid job')} will become local.")
-    return MovePlan(moved, sentences)
+    return MovePlan(moved, warnings=warnings, details=sentences)
 
 
 def _check_site_move(source: LogSource, site: Site) -> None:

@@ -13,6 +13,8 @@ from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
+from accounting.apel.foresight import warnings_of_correction
+from accounting.corrections.consequences import Forecast
 from accounting.corrections.moving import retry_kept_jobs
 from accounting.domain.corrections import Correction
 from accounting.domain.counts import jobs_and_records
@@ -31,8 +33,7 @@ from portal.core.text import counted
 
 
 @dataclass(frozen=True)
-class Plan:
-    sentences: list[str]
+class Plan(Forecast):
     figures: tuple[CeRecount, ...] = ()  # exact, since the sentences round them
 
     @property
@@ -46,14 +47,15 @@ def plan_thaw(month: Month) -> Plan:
         raise Refusal(f"{month} is not frozen.")
     jobs = month.summaries.aggregate(jobs=Sum("number_of_jobs", default=0))["jobs"]
     return Plan(
-        [
+        warnings=warnings_of_correction(month.site, [month.month], is_sure=False),
+        details=[
             f"{month} was frozen with {counted(jobs, 'job')}.",
             f"It takes jobs again, and {counted(_logs_of(month).count(), 'log file')} will be read "
             "from the start. Upload any of its logs that are no longer in their folders.",
             "Its summaries, and what APEL has, stay as they are until each day and CE has at "
             "least as many jobs and core-seconds back.",
             *(recount(month).shortfalls if month.is_thawing else ()),
-        ]
+        ],
     )
 
 
@@ -97,16 +99,17 @@ def plan_acceptance(month: Month) -> Plan:
     """Say what `accept_thawed` would do."""
     _refuse_unless_thawing(month)
     figures = recount(month)
-    loss = f"What is missing, {figures.missing}, is withdrawn from APEL and from the reports."
+    loss = f"What is missing, {figures.missing}, is withdrawn: it counts no more, here or at APEL."
     return Plan(
-        [
+        tuple(figures.ces),
+        warnings=warnings_of_correction(month.site, [month.month], is_sure=bool(figures.missing)),
+        details=[
             f"{month} was frozen with {figures.frozen}.",
             *figures.shortfalls,
             loss if figures.missing else "Nothing is missing, so nothing is withdrawn.",
             f"Its summaries are made anew from what is stored: {figures.stored}. "
             "The frozen ones are not kept.",
         ],
-        tuple(figures.ces),
     )
 
 
@@ -133,7 +136,7 @@ def plan_cancellation(month: Month) -> Plan:
             f"At least {jobs_and_records(jobs, ce_records)} came late, and do not count. "
             "A finding says so until a thaw takes them in."
         )
-    return Plan(sentences)
+    return Plan(details=sentences)
 
 
 def cancel_thaw(month: Month, shown: str | None = None) -> None:

@@ -240,6 +240,16 @@ def benchmark_for(
     return max(valid, key=_exactness, default=None)
 
 
+def takes_over(dated: BenchmarkPeriod, rival: BenchmarkPeriod, old: BenchmarkPeriod) -> bool:
+    """Tell whether `dated`, which is `old` with a later start, wins jobs that `rival` had."""
+    return (
+        (rival.submit_host.lower(), rival.queue) == (old.submit_host.lower(), old.queue)
+        and (dated.valid_from or date.min) <= (rival.valid_until or date.max)
+        and _exactness(old) < _exactness(rival) <= _exactness(dated)
+        and (rival.nodes == old.nodes or node_set(rival.nodes).overlaps(node_set(old.nodes)))
+    )
+
+
 def _exactness(period: BenchmarkPeriod) -> tuple[int | date, ...]:
     nodes = node_set(period.nodes) if period.nodes else None
     is_list = nodes is not None and not nodes.has_wildcards

@@ -51,7 +51,14 @@ class NodeSet:
     @cached_property
     def size(self) -> int:
         """How many different names it lists."""
-        return len(self._plain.union(*self._items))
+        return len(self._names())
+
+    def overlaps(self, other: "NodeSet") -> bool:
+        """Tell whether either holds a name or a whole pattern of the other."""
+        return any(name in a for a, b in ((self, other), (other, self)) for name in b._names())
+
+    def _names(self) -> set[str]:
+        return self._plain.union(*self._items)
 
 
 node_set = lru_cache(maxsize=256)(NodeSet)

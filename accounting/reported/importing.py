@@ -85,7 +85,7 @@ def import_summaries(files: Iterable[NamedFile], *, dry_run: bool = False) -> li
 
 def reported_months(site: Site, month: date | None, ce: str) -> list[ReportedMonth]:
     """What `remove_summaries` would remove."""
-    rows = _chosen(site, month, ce).values_list("month", "ce").order_by("month", "ce")
+    rows = chosen_summaries(site, month, ce).values_list("month", "ce").order_by("month", "ce")
     return list(map(ReportedMonth._make, rows.annotate(Count("pk"), Sum("jobs"))))
 
 
@@ -98,13 +98,13 @@ def remove_summaries(
     """
     with exclusive(LOCK), transaction.atomic():
         confirm(shown, reported_months(site, month, ce))
-        if removed := _chosen(site, month, ce).delete()[0]:
+        if removed := chosen_summaries(site, month, ce).delete()[0]:
             which = f"{ce or 'every CE'}, {f'{month:%Y-%m}' if month else 'every month'}"
             Change.record(site, {"reported summaries": (f"{removed:,} of {which}", "removed")})
     return removed
 
 
-def _chosen(site: Site, month: date | None, ce: str) -> QuerySet[ReportedSummary]:
+def chosen_summaries(site: Site, month: date | None, ce: str) -> QuerySet[ReportedSummary]:
     given: dict[str, Any] = {"month": month and month.replace(day=1), "ce": machine_of(ce)}
     return site.reported_summaries.filter(**{name: value for name, value in given.items() if value})
 

@@ -33,7 +33,7 @@ class ConfigurationReportSerializer(serializers.Serializer[Any]):
     changes = ConfigurationChangeSerializer(many=True)
     warnings = serializers.ListField(
         child=serializers.CharField(),
-        help_text="What pruning left, and what retention will remove.",
+        help_text="First the sent months that change. Then what pruning left, and the like.",
     )
 
 

@@ -13,6 +13,7 @@ from portal.configuration.document import MAX_BYTES
 from portal.configuration.entries import MAX_FAULTS_SHOWN, Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
 from portal.configuration.kinds import KINDS
+from portal.configuration.publishing import PublishingWatch
 from portal.configuration.report import Difference, Report
 from portal.configuration.storing import Item, stored_key
 from portal.core.errors import Refusal
@@ -37,18 +38,33 @@ def apply_configuration(
     """
     try:
         root = EntryReader(folder).read(read_yaml(data, MAX_BYTES), KINDS)
-        with exclusive("configuration"), transaction.atomic():
-            with checked_together():
-                report = _Application(prune).run(root)
-            confirm(shown, report)
-            if dry_run:
-                transaction.set_rollback(True)
+        with exclusive("configuration"):
+            watch = PublishingWatch()
+            with transaction.atomic():
+                report = _apply(root, prune)
+                # What follows is worked out with no transaction open, and before anything changes.
+                is_trial = watch.note_edit() or dry_run
+                if is_trial:
+                    transaction.set_rollback(True)
+                else:
+                    confirm(shown, report)
+            report.warnings[:0] = foreseen = watch.warnings()
+            if is_trial and not dry_run:
+                with transaction.atomic():
+                    report = _apply(root, prune)
+                    report.warnings[:0] = foreseen
+                    confirm(shown, report)
     except Refusal as refusal:
         faults = [f"{name}: {fault}" for fault in refusal.faults]
         if (more := len(faults) - MAX_FAULTS_SHOWN) > 0:
             faults[MAX_FAULTS_SHOWN:] = [f"{name}: And {more} more."]
         raise type(refusal)(*faults) from None
     return report
+
+
+def _apply(root: Entry, prune: bool) -> Report:
+    with checked_together():
+        return _Application(prune).run(root)
 
 
 class _Application:

@@ -28,7 +28,7 @@ class Command(PortalCommand):
         scope = Scope(site, source, options["month"])
         if options["dry_run"]:
             plan = plan_forgetting(scope)
-            self.report(plan.jobs, plan.ce_records, None, plan.notes)
+            self.report(plan.jobs, plan.ce_records, None, plan.sentences)
             return
         with progress_bar("Forgetting") as progress:
             done = forget_jobs(site, source, scope.month, progress)

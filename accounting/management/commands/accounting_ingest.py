@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from accounting.apel.foresight import SentMonths
 from accounting.corrections import copies
 from accounting.corrections.consequences import for_shippers
 from accounting.corrections.moved import Moved
@@ -27,6 +28,7 @@ from portal.core.models import Site
 from portal.core.services.sites import find_site
 
 WARNINGS_SHOWN = 10
+SETTINGS = ("benchmark", "time_zone", "cluster")
 
 
 class Command(PortalCommand):
@@ -79,17 +81,21 @@ class Command(PortalCommand):
             raise Refusal(*errors)
 
     def read(self, paths: list[Path], options: dict[str, Any]) -> list[Feed]:
+        corrects = any(options[key] is not None for key in SETTINGS) or options["replace"]
+        sent = SentMonths(sites_named(options["site"]) if corrects else [])
         started, feeds = timezone.now(), feeds_for(paths, options)
         with progress_bar() as progress:
             counts, moved = total_of([ingest(feed, progress) for feed in feeds])
         self.stdout.write(json.dumps(result_of(counts, moved)))
+        self.warn(*sent.changed_so_far())
         self.warn(*(note for feed in feeds for note in feed.notes), *counts.remarks)
         self.warn_of_records_left_out([feed.source for feed in feeds], started, counts)
         return feeds
 
     def rehearse(self, paths: list[Path], options: dict[str, Any]) -> list[Feed]:
-        named = Site.objects.filter(name__iexact=options["site"] or "")
-        with rehearsal(*(named if options["site"] else [find_site(None)])):
+        sites = sites_named(options["site"])
+        with rehearsal(*sites):
+            sent = SentMonths(sites)
             feeds = feeds_for(paths, options)
             with progress_bar() as progress:
                 runs = [store_between_moves(feed, progress) for feed in feeds]
@@ -97,7 +103,11 @@ class Command(PortalCommand):
                 if isinstance(feed, CopyFeed):  # the others would let go of real files
                     feed.release()
             counts, moved = total_of(runs)
-            sentences = [*chain(*map(notes_before, feeds, runs)), *counts.forecast]
+            sentences = [
+                *sent.changed_so_far(),
+                *chain(*map(notes_before, feeds, runs)),
+                *counts.forecast,
+            ]
         result = result_of(counts, moved)
         if moved.ce_records_to_cluster:  # what the key means in the dry run of a move
             result["ce_records"] = moved.ce_records_to_cluster
@@ -116,6 +126,11 @@ class Command(PortalCommand):
         waiting = LogFile.objects.filter(source__in=sources, bytes_waiting__gt=0)
         for file in waiting.exclude(read_at__lt=since)[:WARNINGS_SHOWN]:
             self.warn(f"{file.path}, line {file.lines + 1}: It is unfinished, so it waits.")
+
+
+def sites_named(name: str | None) -> list[Site]:
+    """Give the site that the command means, unless it is new."""
+    return list(Site.objects.filter(name__iexact=name)) if name else [find_site(None)]
 
 
 def total_of(runs: list[Run]) -> Run:
@@ -151,7 +166,7 @@ def sources_for(paths: list[Path], options: dict[str, Any]) -> list[LogSource]:
     if paths or options["source"]:
         return [source_for(paths, options)]
     sources = list(find_site(options["site"]).log_sources.filter(enabled=True))
-    if not sources or any(options[key] for key in ("benchmark", "time_zone", "cluster", "replace")):
+    if not sources or any(options[key] for key in (*SETTINGS, "replace")):
         raise Refusal("Name the log files or folders to read, or a source.")
     return sources
 

@@ -2,6 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from accounting.apel.foresight import SentMonths
 from accounting.corrections.move_plans import begin_site_move, plan_site_move, what_follows
 from accounting.corrections.moving import carry_out_move
 from accounting.ingest.command_line import find_source
@@ -28,11 +29,11 @@ class Command(PortalCommand):
             plan = plan_site_move(source, site, most_rows=None)
             moved, sentences = plan.moved, plan.sentences
         else:
-            notes = what_follows(source, site)
+            notes, sent = what_follows(source, site), SentMonths([former, site])
             begin_site_move(source, site)
             with progress_bar("Moving") as progress:
                 moved = carry_out_move(source, progress)
-            sentences = [*moved.sentences(source), *notes]
+            sentences = [*sent.changed_so_far(), *moved.sentences(source), *notes]
         counts = {"jobs": moved.jobs_to_site, "ce_records": moved.ce_records_to_site}
         self.stdout.write(json.dumps(counts | {"merged": moved.merged}))
         self.warn(*sentences)

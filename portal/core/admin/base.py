@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from unfold import admin as unfold
 
+from portal.core.admin.confirming import ConsequenceGuard
 from portal.core.admin.filters import visible_filter
 from portal.core.admin.inputs import DayAndTimeField, send_as_typed
 from portal.core.admin.pages import AdminPage
@@ -72,7 +73,7 @@ class PortalStackedInline(_Guarded, unfold.StackedInline):
     extra = 0
 
 
-class PortalAdmin(_Guarded, StaleEditGuard):
+class PortalAdmin(_Guarded, ConsequenceGuard, StaleEditGuard):
     # Pages of this model's own. The one at "import/" is `admin:<app>_<model>_import`.
     pages: Sequence[type[AdminPage]] = ()
     checks_class = ModelAdminChecks  # Unfold's own query the database, even before `migrate`

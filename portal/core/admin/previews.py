@@ -51,6 +51,10 @@ class PreviewPage(AdminFormPage):
         """
         raise NotImplementedError
 
+    def needs_confirming(self, preview: Any) -> bool:
+        """If not, it is applied with no preview."""
+        return True
+
     def entries(self, form: Any) -> Entries:
         """What the preview's page carries to the confirmation."""
         return Entries(*(MultiValueDict(dict(sent.lists())) for sent in (form.data, form.files)))
@@ -75,6 +79,8 @@ class PreviewPage(AdminFormPage):
 
     def submit(self, form: forms.Form) -> HttpResponse:
         preview = self.plan(form)
+        if not self.needs_confirming(preview):
+            return self.apply(form, preview)
         context = self.get_context_data(form=form, preview=preview)
         context[FIELD] = _pack(self.entries(form), fingerprint(preview))
         return render(self.request, "core/preview_page.html", context)

@@ -93,7 +93,7 @@ def test_the_preview_counts_later_jobs_and_those_that_apel_has(site, old):
     read_source(old)
     planned, said = retire_old("--last-month", "2025-03", "--dry-run")
     assert (planned["later_jobs"], planned["withdrawn_jobs"]) == (3, 2)
-    assert said.startswith("This changes what EXAMPLE-SITE has sent of 2025-04 (work -100.0%")
+    assert said.startswith("This changes 1 month that EXAMPLE-SITE has sent: 2025-04 (work -100.0%")
     assert "leaves out 3 later jobs of old.example.org, up to 2025-05-02" in said
 
 

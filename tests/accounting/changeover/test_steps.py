@@ -227,7 +227,7 @@ def test_a_later_first_month_names_the_sent_months_that_it_changes(site, farm):
     site.submit_host_settings.create(submit_host=NEW, first_month=date(2025, 4, 1))
     publish_april(site)
     let_ssm_send()
-    assert "has sent of 2025-04" in plan_first_month(site, date(2025, 5, 1)).warnings[0]
+    assert "has sent: 2025-04" in plan_first_month(site, date(2025, 5, 1)).warnings[0]
 
 
 def test_a_user_sees_only_their_sites_and_the_steps_of_their_roles(site, client, make_user, api_as):

@@ -76,7 +76,8 @@ def test_the_jobs_go_over_at_apel_and_the_wrong_site_can_be_deleted(site, right,
     SourceLink.objects.create(source=farm, resource=site.resources.create(name="farm"))
     command("accounting_publish")
     apel.drain(Outbox().folder)
-    assert f"jobs of {site} from APEL: 2025-09, 2025-10." in move("farm", "--dry-run")[1]
+    said = move("farm", "--dry-run")[1]
+    assert said.startswith(f"This changes 2 months that {site} has sent: 2025-09 (work -100.0%")
 
     assert move()[0] == {"jobs": 3, "ce_records": 3, "merged": 0}
 

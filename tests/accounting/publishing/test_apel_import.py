@@ -172,7 +172,9 @@ def test_a_second_import_first_names_the_sent_months_that_it_changes(
     run_tasks()
     run("accounting_publish")
     notes = import_texts(CLIENT.replace("12.5", "25"), parser).notes
-    assert notes[0].startswith("This changes what EXAMPLE-SITE has sent of 2025-10 (work +100.0%)")
+    assert notes[0].startswith(
+        "This changes 1 month that EXAMPLE-SITE has sent: 2025-10 (work +100.0%)"
+    )
 
 
 def test_the_first_of_several_lines_for_one_ce_counts(parser):
