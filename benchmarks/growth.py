@@ -34,6 +34,9 @@ def measure(environment: Environment, logs: Logs, site: str, jobs_before: int) -
     if facts["jobs"] != jobs_before + logs.jobs:
         sys.exit("The summaries differ from what the logs hold.")
     month = f"{month_of(logs.end - 30 * DAY):%Y-%m}"
+    first_month = "PublishingSettings.objects.create(site=site, first_month='2000-01-01')"
+    start = f"site = Site.objects.get(name={site!r}); {first_month}"
+    subprocess.check_call([*MANAGE, "shell", "-v0", "-c", start], env=environment)
     publish = [*MANAGE, "accounting_publish", "--site", site, "--month", month]
     return {
         "ingest, seconds": taken,

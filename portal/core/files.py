@@ -36,6 +36,8 @@ def replacing(path: Path, *, public: bool = False) -> Iterator[IO[bytes]]:
             os.fchmod(draft.fileno(), 0o644 if public else 0o600)
             os.fsync(draft.fileno())
         Path(draft.name).replace(path)
-    except BaseException:
+    except BaseException as error:
         Path(draft.name).unlink(missing_ok=True)
+        if isinstance(error, OSError) and error.errno and not error.filename:
+            error.filename = str(path)
         raise

@@ -52,6 +52,8 @@ def test_forget_withdraw_read_again_and_delete_the_wrong_site(page, log_in, tmp_
             site = portal.api("POST", "sites/", json={"name": name})
             benchmark = {"site": site["id"], "type": "HEPscore23", "level": 10}
             portal.api("POST", "accounting/benchmarks/", json=benchmark)
+            settings = {"site": site["id"], "first_month": "2000-01"}
+            portal.api("POST", "accounting/publishing-settings/", json=settings)
         log_in(portal, portal.password)
         add_source("WRONG")
         publish_until(WRONG=40, RIGHT=0)

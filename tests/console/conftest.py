@@ -9,6 +9,7 @@ from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_
 from portal.console.services.findings import refresh_findings
 from portal.core.files import data_folder
 from tests.accounting.publishing.broker import make_identity
+from tests.accounting.publishing.helpers import choose
 from tests.console import world
 
 HOUR = 3600
@@ -22,7 +23,7 @@ def farm(site):
     )
     resource.shares.create(name="grid")
     resource.access_points.create(name="ce", endpoint_urls=["https://ce01.example.org"])
-    site.benchmarks.create(type="HEPSPEC", level=10)
+    choose(site).benchmarks.create(type="HEPSPEC", level=10)
     return resource
 
 

@@ -16,7 +16,7 @@ def test_the_example_runs_up_to_today_has_real_findings_and_keeps_edits(db):
     load_example()
     assert (timezone.now().date() - DailyUsage.objects.latest("day").day).days <= 1
     rules = {finding.rule for finding in find()}
-    assert rules == {"vo_unassigned", "cloud_cpus_mismatch", "records_rejected"}
+    assert rules == {"vo_unassigned", "cloud_cpus_mismatch", "records_rejected", "no_first_month"}
     resources = Site.objects.get().resources
     resources.update(comment="Edited")
     load_example()

@@ -3,14 +3,14 @@
 import io
 import json
 import time
-from datetime import timedelta
+from datetime import date, timedelta
 from random import Random
 
 from django.utils import timezone
 
 from accounting.apel.publishing import publish_site
 from accounting.ingest.runs import read_source
-from accounting.models import PublishingSettings, Retention, Shipper
+from accounting.models import PublishingSettings, Retention, Review, Shipper
 from accounting.reported.importing import import_summaries
 from cloudsched.models import Group, Poll, VMLife
 from crr.services import importing, publishing
@@ -76,19 +76,20 @@ def _log_source(site, name):
     site.benchmarks.create(type="HEPSPEC", level=10)
     site.mapping_rules.create(field="queue", pattern=f"no-{name}", fqan=f"/{name}")
     Retention.objects.create(site=site, months=24)
-    PublishingSettings.objects.create(site=site, exclude_vos=name)
+    PublishingSettings.objects.create(site=site, first_month=date(2000, 1, 1), exclude_vos=name)
     site.submit_host_settings.create(submit_host="held.example.org", held_back=True)
     source = site.log_sources.create(name=name, paths=str(folder))
     read_source(source)
     source.uploads.create(name=name, file_name=f"{source.pk}-{name}")
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
-    publish_site(site)
+    last = publish_site(site)[-1]
+    Review.objects.create(publication=last, key=name, causes=[], figures=[])
     source.frozen_shares.create(month=site.months.first(), time_zone="UTC")
     site.months.first().late_records.create(site=site, kind="job", job_id="1", time=1)
     site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())
     table = (
         "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs\n"
-        f"{site.name},{timezone.now():%m,%Y},vo-{name},{name},1,1,1\n"
+        f"{site.name},{timezone.now():%m,%Y},vo-{name},other-{name},1,1,1\n"
     )
     import_summaries([("reported.csv", io.BytesIO(table.encode()))])
     return source

@@ -7,6 +7,7 @@ import shutil
 import pytest
 from packaging.version import Version
 
+from tests.apel_server import ApelServer
 from tests.crr.files import CONDOR
 from tests.manual.host import InstalledPortal
 from tests.processes import wait_until
@@ -46,6 +47,13 @@ def install(host, *, wheel_of=None, settings=""):
     with host.path("/root/.bashrc").open("a") as bashrc:
         bashrc.write(re.match(r"site-portal\(\) \{.*?\n\}\n", function, re.DOTALL)[0])
     return InstalledPortal(host), password
+
+
+# What a restore changes once it has read the record of what went after the backup.
+FOLLOWS_APEL = {
+    *("accounting.Month", "accounting.Publication", "accounting.OutboxMessage"),
+    *("core.Change", "files"),
+}
 
 
 def restore_then_start(portal, script):
@@ -125,6 +133,7 @@ def test_the_last_release_is_upgraded_and_ships_publishes_and_restores(host, few
     assert "out of date" not in portal.fetch(page)
     assert version in portal.fetch(page)
     wait_until(lambda: examples.summarised(portal, "--site=SHIPPED") == few_logs.totals)
+    portal.api("POST", "accounting/publishing-settings/", site=site, first_month="2000-01")
     portal.run("accounting_publish")
     shipped = [message for message in examples.outbox(portal) if "Site: SHIPPED" in message]
     assert examples.jobs_at_apel(shipped) == few_logs.grid_jobs
@@ -139,9 +148,16 @@ def test_the_last_release_is_upgraded_and_ships_publishes_and_restores(host, few
     portal.api("PATCH", f"sites/{site}/", name="RENAMED")
     portal.run("accounting_publish")
     assert len(examples.outbox(portal)) > len(backed_up["files"])
-    assert restore_then_start(portal, *host.steps("backups.md", "Restore")) == backed_up
+    apel = ApelServer()
+    apel.drain(portal.data_dir / "apel" / "outgoing")
+    restored = restore_then_start(portal, *host.steps("backups.md", "Restore"))
+    assert {name for name in backed_up if restored[name] != backed_up[name]} == FOLLOWS_APEL
     wait_until_healthy(portal)
     assert published_cpus(portal, "SHIPPED") == 1
+    portal.run("accounting_publish", "--site=SHIPPED", "--resume")
+    apel.drain(portal.data_dir / "apel" / "outgoing")
+    jobs = [apel.totals(name)["NumberOfJobs"] for name in ("SHIPPED", "RENAMED")]
+    assert jobs == [few_logs.grid_jobs, 0]
 
     # So is the backup that the last release made during the upgrade.
     host.run("cd /var/lib/site-portal-backups; mv ???.zip portal.zip")
@@ -158,6 +174,7 @@ def test_a_new_site_starts_on_sqlite_moves_to_postgresql_and_then_to_a_new_host(
     shutil.copytree(few_logs.folder, host.path("/srv/logs"))
     host.path("/srv/logs").chmod(0o755)
     examples.ingest(portal, few_logs._replace(folder="/srv/logs"))
+    examples.start_publishing(portal, examples.SITE)
     portal.run("accounting_publish")
     assert examples.jobs_at_apel(examples.outbox(portal)) == few_logs.grid_jobs
     shutil.copy(examples.CLOUD_FILE, host.path("/srv/clouds.json"))

@@ -51,12 +51,18 @@ if not connection.introspection.table_names():
     call_command("migrate", verbosity=0)
 call_command("crr_import", {str(CRR_FILE)!r})
 site = Site.objects.get()
+PublishingSettings.objects.create(site=site, first_month="2000-01-01")
 site.benchmarks.create(type="HEPscore23", level=Decimal(10))
 for number, folder in enumerate({folders!r}):
     site.log_sources.create(name=f"farm {{number}}", paths=folder)
 TaskRun.objects.all().delete()
 Schedule.objects.update(next_run_at="2999-01-01T00:00Z")
 """)
+
+
+def start_publishing(portal, name):
+    site = f"Site.objects.get(name={name!r})"
+    portal.python(f"PublishingSettings.objects.create(site={site}, first_month='2000-01-01')")
 
 
 def ingest(portal, logs):

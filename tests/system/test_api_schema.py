@@ -31,6 +31,7 @@ EXAMPLE = """
 from django.core.management import call_command
 from portal.console.demo.example import load_example
 load_example()
+PublishingSettings.objects.create(site=Site.objects.get(), first_month="2000-01-01")
 for command in ("crr_export", "accounting_publish", "findings"):
     call_command(command)
 PublishingSettings.objects.get_or_create(site_id=1)

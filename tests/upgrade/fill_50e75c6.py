@@ -7,7 +7,7 @@ from random import Random
 from django.core.management import call_command
 
 from accounting.ingest.runs import read_source
-from accounting.models import Broker, Job, PublishingSettings, Retention
+from accounting.models import Broker, Job, OutboxMessage, PublishingSettings, Retention
 from accounting.sources.sample_logs import draw_jobs, write_logs
 from cloudsched.models import Cloud
 from portal.console.demo import accounting as demo
@@ -64,4 +64,7 @@ User.objects.create_superuser("admin", password="correct horse")
 pruned.operators.add(User.objects.create_user("pilot", is_limited=True))
 call_command("token_create", "pilot")
 call_command("accounting_publish")
+for site in Site.objects.all():  # SSM takes its first message, unknown to the portal
+    for message in OutboxMessage.objects.filter(publication__month__site=site).order_by("pk")[:1]:
+        (data_folder("apel") / "outgoing" / message.name).unlink()
 refresh_findings()

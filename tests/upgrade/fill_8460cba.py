@@ -7,7 +7,7 @@ from random import Random
 from django.core.management import call_command
 
 from accounting.domain.sample_logs import draw_jobs, write_logs
-from accounting.models import Broker, PublishingSettings, Retention
+from accounting.models import Broker, OutboxMessage, PublishingSettings, Retention
 from accounting.services.ingest import read_source
 from accounting.services.retention import apply_retention
 from cloudsched.models import Cloud
@@ -63,4 +63,7 @@ Cloud.objects.update(password="hunter2")
 source.site.operators.add(User.objects.create_user("pilot", is_limited=True))
 call_command("token_create", "pilot")
 call_command("accounting_publish")
+for site in Site.objects.all():  # SSM takes its first message, unknown to the portal
+    for message in OutboxMessage.objects.filter(publication__month__site=site).order_by("pk")[:1]:
+        (data_folder("apel") / "outgoing" / message.name).unlink()
 refresh_findings()

@@ -31,6 +31,7 @@ MOVED = {
         "node_basis": "nodes_digest",
     },
     "accounting_publication": {"basis": None},
+    "accounting_publishingsettings": {"first_month": None},
     "accounting_heldmonth": {"basis": None},
 }
 READ_AND_PUBLISH = """
@@ -44,6 +45,30 @@ runs = [(source, read_source(source).counts) for source in LogSource.objects.fil
 read = sum(c.read - (c.duplicates if s.format.startswith("arc") else 0) for s, c in runs)
 call_command("accounting_publish", stdout=(said := io.StringIO()))
 print(json.dumps({"outdated": outdated, "read": read, "published": json.loads(said.getvalue())}))
+"""
+# After a restore nothing is published anyway, so this asks what would be.
+STANDINGS = """
+import json
+from django.conf import settings
+from accounting.apel.approval import waits
+from accounting.apel.choices import figures_sent
+from accounting.apel.domain.figures import Shift
+from accounting.apel.sent_record import sites_in
+from accounting.apel.standing import Standing
+PublishingSettings.objects.update(close_after_days=0)
+standings = [each for each in Standing.of_all(Month.objects.all()) if each.last]
+current = [each for each in standings if not (each.held or each.target.obstacle)]
+shifts = [Shift.between(figures_sent(each.last), each.target.figures) for each in current]
+found = {
+    "left out": [str(each.month) for each in current if each.lasting_obstacle],
+    "due": [str(each.month) for each in current if each.is_due],
+    "on other terms": [str(s.month) for s in standings if s.agreed_terms.changes_to(s.terms)],
+    "other figures": [str(shift) for shift in shifts if shift[0::2] != shift[1::2]],
+    "recorded": sum(len(site.months) for site in sites_in(settings.DATA_DIR)) == len(standings),
+}
+Benchmark.objects.filter(site__name="EXAMPLE-SITE").update(level=99)
+found["an edit waits"] = bool(waits(Month.objects.all()))
+print(json.dumps(found))
 """
 EXPORT = """
 from django.core.management import call_command
@@ -142,3 +167,11 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
     }
     assert examples.outbox(portal) == examples.outbox(old.portal)
     assert portal.python(EXPORT).splitlines() == old.exported.splitlines()
+    assert json.loads(portal.python(STANDINGS)) == {
+        "left out": [],
+        "due": [],
+        "on other terms": [],
+        "other figures": [],
+        "recorded": way == "in place",
+        "an edit waits": True,
+    }

@@ -27,6 +27,7 @@ from tests.accounting.corrections.helpers import (
     submitted,
 )
 from tests.accounting.ingest.test_arc_pairs import SENT_BY_ARC, ad, htcondor_behind_arc
+from tests.accounting.publishing.helpers import choose
 from tests.apel_server import ApelServer
 
 pytestmark = pytest.mark.postgresql
@@ -71,7 +72,7 @@ def counted():
 def test_the_jobs_go_over_at_apel_and_the_wrong_site_can_be_deleted(site, right, farm):
     apel = ApelServer()
     for each in (site, right):
-        each.benchmarks.create(type="HEPscore23", level=10)
+        choose(each).benchmarks.create(type="HEPscore23", level=10)
     farm.shippers.create(host="batch", paths="sacct")
     SourceLink.objects.create(source=farm, resource=site.resources.create(name="farm"))
     command("accounting_publish")

@@ -145,7 +145,7 @@ def test_the_uploads_of_an_old_backup_are_taken_over_and_no_others(farm, tmp_pat
         with files.unpacked(archive) as unpacked:  # in the order of a restore
             migrate()
             files.put_in_place(unpacked)
-            restored.send(None, made_at="2025-10-10")
+            restored.send(None, made_at="2025-10-10", former_data_dir=None)
 
     assert [each.name for each in Upload.objects.all()] == [
         "first-release.log",

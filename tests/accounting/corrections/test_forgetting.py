@@ -35,6 +35,7 @@ from tests.accounting.corrections.helpers import (
     kill_at,
 )
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
+from tests.accounting.publishing.helpers import choose
 
 pytestmark = pytest.mark.postgresql
 
@@ -190,7 +191,7 @@ def test_mistakes_are_refused_with_the_way_out(site, farm):
 def test_a_site_can_be_deleted_once_its_jobs_are_forgotten_and_withdrawn(
     site, farm, django_capture_on_commit_callbacks
 ):
-    Benchmark.objects.create(site=site, type="HEPscore23", level=10)
+    Benchmark.objects.create(site=choose(site), type="HEPscore23", level=10)
     command("accounting_publish")
     with pytest.raises(ProtectedError):
         site.delete()

@@ -13,6 +13,7 @@ from accounting.models import Benchmark, CeRecord, Job, LogFile, PublishingSetti
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.corrections.helpers import add_source, command, october
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, summarised_totals
+from tests.accounting.publishing.helpers import choose
 
 pytestmark = pytest.mark.postgresql
 
@@ -45,6 +46,8 @@ def recent_job(**fields):
 
 def test_a_month_and_its_ce_records_stay_until_apel_has_its_jobs(site, farm):
     Retention.objects.create(site=site, months=1)
+    assert "3 jobs are waiting for the site's first month" in command("accounting_prune")[1]
+    choose(site)
     assert "3 jobs are waiting for a benchmark" in command("accounting_prune")[1]
     Benchmark.objects.create(site=site, type="HEPscore23", level=10)
     assert "3 jobs are due but not published" in command("accounting_prune")[1]

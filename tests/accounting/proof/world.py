@@ -1,7 +1,10 @@
 """Two sites, their logs, a clock, a broker and APEL, with everything that can happen to them."""
 
+import io
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import count
@@ -9,30 +12,37 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from accounting.apel.history import take_back
+from accounting.apel.approval import approve, waits
+from accounting.apel.history import take_back, why_irrevocable
+from accounting.apel.pause import pauses
 from accounting.apel.publishing import publish_month, publish_site
 from accounting.apel.releasing import release
+from accounting.apel.resuming import resume
 from accounting.apel.sending import send_outbox
 from accounting.apel.transport import ams
 from accounting.apel.transport.outbox import Outbox
 from accounting.corrections.forgetting import forget_jobs
 from accounting.corrections.retention import prune_site
-from accounting.corrections.thawing import thaw
+from accounting.corrections.thawing import accept_thawed, cancel_thaw, thaw
 from accounting.ingest.runs import ingest, read_source
 from accounting.models import (
     Broker,
     HeldMonth,
     LogFile,
+    Month,
     OutboxMessage,
+    Publication,
     PublishingSettings,
     Retention,
 )
 from accounting.models.publishing import MESSAGE_FORMATS
+from accounting.reported.importing import import_summaries, remove_summaries
 from accounting.sources.feeds import feed_for
 from accounting.sources.files.rewinding import rewind
 from accounting.summaries.records import job_records
 from portal.core.errors import Refusal
 from portal.core.models import Site
+from tests.accounting.publishing.restores import Backup
 from tests.apel_server import ApelServer
 
 HOUR, DAY = 3600, 86_400
@@ -47,6 +57,7 @@ END_TIMES = [
 ]
 NAMES = ["NORTH", "SOUTH", "EAST", "WEST"]
 CES = ["ce1.example.org", "ce2.example.org"]
+REPORTED = "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs"
 BENCHMARKS = [("HEPscore23", 10), ("HEPscore23", 12), ("HEPSPEC", 10), ("Si2k", 2500)]
 
 
@@ -71,9 +82,10 @@ class LoggedJob:
         )
 
     def ce_line(self, ce):
+        fqan = "" if self.id % 7 == 0 else f' "userFQAN=/{self.user[:-1]}"'
         return (
-            f'"timestamp={_time(self.ended - DAY, " ")}" "userDN=/CN={self.user}" '
-            f'"userFQAN=/{self.user[:-1]}" "ceID={ce}:9619/condor" "jobID=CE{self.id}" '
+            f'"timestamp={_time(self.ended - DAY, " ")}" "userDN=/CN={self.user}"{fqan} '
+            f'"ceID={ce}:9619/condor" "jobID=CE{self.id}" '
             f'"lrmsID={self.id}" "localUser={self.user}"\n'
         )
 
@@ -104,19 +116,26 @@ class World:
         Broker.objects.create(host="127.0.0.1", port=1, login_port=1, token="dummy")
         self.sites = [Site.objects.create(name=name) for name in NAMES[:2]]
         self.owners = {site.name: site for site in self.sites}
+        self.bearers = defaultdict(set, {site.name: {site} for site in self.sites})
         self.folders = {site: folder / site.name for site in self.sites}
         self.logged = {site: [] for site in self.sites}
         self.awaiting_ce = {site: [] for site in self.sites}
-        # By month: the settings and the jobs that it had when it was frozen.
+        # By site and month: the settings and the jobs that it had when it was frozen.
         self.frozen = {}
+        # By site and month: the CEs that another program has published.
+        self.theirs = {}
+        self.approved, self.backup = [], None
         for site in self.sites:
             self.folders[site].mkdir()
             site.log_sources.create(
                 name="farm", format="slurm", paths=str(self.folders[site]), enabled=False
             )
+            self._choose(site, first_month=date(2025, 8, 1))
+            self.change_closing(site)
             self.change_format(site)
             self.change_benchmark(site)
             self.log_and_read(site)
+        self.back_up(None)
 
     # The logs
 
@@ -145,6 +164,10 @@ class World:
         rewind(LogFile.objects.filter(source__site=site))
         read_source(site.log_sources.get())
 
+    def lose_logs(self, site):
+        """They are rotated away, so neither a thaw nor a restore gets their jobs back."""
+        (self.folders[site] / self.rng.choice(["sacct", "blahp.log"])).unlink(missing_ok=True)
+
     def replace(self, site):
         job = self.rng.choice(self.logged[site])
         job = replace(job, **self.rng.choice([{"wall": job.wall + 1}, {"cores": 4}]))
@@ -170,11 +193,42 @@ class World:
         with suppress(Refusal):  # a change of zone has not been carried out yet
             prune_site(Retention.objects.get_or_create(site=site, months=1)[0])
         for month in site.months.filter(frozen=True, pk__in=jobs):
-            self.frozen[month.pk] = self.settings_of(site), jobs[month.pk]
+            self.frozen[site.pk, month.month] = self.settings_of(site), jobs[month.pk]
 
     def thaw(self, site):
         if month := site.months.filter(frozen=True, thawed_at=None).first():
             thaw(month)
+
+    def thaw_for_late_logs(self, site):
+        self.prune(site)
+        self.thaw(site)
+        if self.rng.random() < 0.5:
+            self.lose_logs(site)
+        self.log_and_read(site)
+
+    def accept_fewer(self, site):
+        if month := site.months.filter(frozen=True, thawed_at__isnull=False).first():
+            accept_thawed(month)
+
+    def keep_frozen(self, site):
+        if month := site.months.filter(frozen=True, thawed_at__isnull=False).first():
+            cancel_thaw(month)
+
+    # Another program
+
+    def report(self, site):
+        """It publishes a CE's month that APEL lacks, and its summaries are imported."""
+        month, ce = self.rng.choice(list(site.months.all())), self.rng.choice(CES)
+        last = month.publications.first()
+        if last and ce in {figure[0] for figure in last.figures} and why_irrevocable(month):
+            return
+        row = f"{site.name},{month.month:%m,%Y},atlas,{ce},60,60,1"
+        import_summaries([("theirs.csv", io.BytesIO(f"{REPORTED}\n{row}\n".encode()))])
+        self.theirs.setdefault(site.pk, {}).setdefault(month.month, set()).add(ce)
+
+    def remove_reported(self, site):
+        remove_summaries(site)
+        self.theirs.pop(site.pk, None)
 
     # The settings
 
@@ -193,6 +247,9 @@ class World:
     def change_format(self, site):
         self._choose(site, message_format=self.rng.choice(self.formats))
 
+    def change_closing(self, site):
+        self._choose(site, close_after_days=self.rng.choice([0, 0, 10, 1000]))
+
     def change_what_is_sent(self, site):
         field, values = self.rng.choice(
             [
@@ -205,7 +262,13 @@ class World:
 
     def change_submit_host(self, site):
         if not site.submit_host_settings.all().delete()[0]:
-            choice = self.rng.choice([{"held_back": True}, {"first_month": date(2025, 10, 1)}])
+            choice = self.rng.choice(
+                [
+                    {"held_back": True},
+                    {"first_month": date(2025, 10, 1)},
+                    {"last_month": date(2025, 8, 1)},
+                ]
+            )
             site.submit_host_settings.create(submit_host=CES[1], **choice)
 
     def rename(self, site):
@@ -221,6 +284,10 @@ class World:
             site.name = self.rng.choice(free)
             site.save()
             self.owners[site.name] = site
+            self.bearers[site.name].add(site)
+
+    def was_shared(self, name):
+        return len(self.bearers[name]) > 1
 
     # Publishing and sending
 
@@ -243,6 +310,16 @@ class World:
             patch.setattr(Outbox, "add", add_until_killed)
             publish_site(site)
 
+    def approve_one(self, site):
+        if found := waits(site.months.all()):
+            wait = self.rng.choice(found)
+            with suppress(Refusal):  # the site is paused
+                approve(site, site.months.filter(pk=wait.month.pk), [wait.fingerprint])
+                self.approved.append(wait.month)
+
+    def approve_all(self, site):
+        self.approved += [wait.month for wait in approve(site, site.months.all(), shown=None)]
+
     def take_back(self, site):
         with suppress(Refusal):
             take_back(self.rng.choice(list(site.months.all())))
@@ -264,6 +341,8 @@ class World:
             self.fail_to_send(site)
 
     def let_ssm_send(self, _site):
+        if pauses():  # the manual has SSM stopped for a restore
+            return
         Broker.objects.update(enabled=False)
         self.apel.drain(Outbox().folder)
         send_outbox()
@@ -273,6 +352,26 @@ class World:
             for name in held.site_names:
                 self.apel.clear(name, held.month.label)
             release(held.month)
+
+    # Restoring
+
+    def back_up(self, _site):
+        self.backup = Backup(), dict(self.frozen), deepcopy(self.theirs)
+
+    def restore(self, _site):
+        """The operator repeats nothing that was done since the backup."""
+        backup, frozen, theirs = self.backup
+        backup.restore()
+        self.frozen, self.theirs = dict(frozen), deepcopy(theirs)
+        for site in self.sites:
+            site.refresh_from_db()
+        for last in Publication.objects.latest_of(Month.objects.all()):  # it has gone since
+            its = self.theirs.get(last.month.site_id, {}).get(last.month.month, set())
+            its -= {figure[0] for figure in last.figures}
+
+    def resume(self, site):
+        with suppress(Refusal):
+            resume(site)
 
     # The rest
 
@@ -291,6 +390,8 @@ class World:
         return SimpleNamespace(
             name=site.name,
             local=chosen.send_local_jobs,
+            withholds=chosen.withhold_dns,
+            theirs=deepcopy(self.theirs.get(site.pk, {})),
             excluded=chosen.exclude_vos,
             format=chosen.message_format,
             host=site.submit_host_settings.first(),
@@ -334,13 +435,24 @@ STEPS = {
     World.change_zone: 2,
     World.prune: 2,
     World.thaw: 1,
+    World.thaw_for_late_logs: 2,
+    World.accept_fewer: 1,
+    World.keep_frozen: 1,
+    World.lose_logs: 1,
+    World.report: 2,
+    World.remove_reported: 1,
+    World.change_closing: 1,
+    World.approve_one: 4,
+    World.back_up: 2,
+    World.restore: 2,
+    World.resume: 5,
     World.change_benchmark: 3,
     World.change_rule: 2,
     World.change_format: 2,
     World.change_what_is_sent: 3,
     World.change_submit_host: 1,
     World.rename: 2,
-    World.publish: 10,
+    World.publish: 14,
     World.publish_a_month_again: 1,
     World.publish_until_killed: 2,
     World.take_back: 1,

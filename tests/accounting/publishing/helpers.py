@@ -1,4 +1,5 @@
 import io
+import json
 from collections import Counter
 from datetime import date
 
@@ -28,6 +29,10 @@ def run(command, *arguments):
     output = io.StringIO()
     call_command(command, *arguments, stdout=output, stderr=io.StringIO())
     return output.getvalue()
+
+
+def pending():
+    return json.loads(run("accounting_pending", "--format=json"))
 
 
 def choose(site, **choices):

@@ -124,16 +124,23 @@ def test_a_run_that_is_killed_before_a_noted_message_appears_is_made_good(site, 
     assert apel.totals(site.name, "2025-10")["NumberOfJobs"] == 1
 
 
-def test_a_full_disk_is_named_and_leaves_no_part_of_a_message(site, server, monkeypatch, data_dir):
+@pytest.mark.parametrize(("room", "place"), [(0, "sent/.*"), (1, "sent/.*"), (2, "outgoing")])
+def test_a_full_disk_is_named_and_leaves_no_part_of_a_message(
+    site, server, monkeypatch, data_dir, room, place
+):
+    files = iter(range(room + 1))
+
     def full(descriptor):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        if next(files, room) == room:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     load(one_job())
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        with pytest.raises(CommandError, match="apel/outgoing: No space left on device"):
+        with pytest.raises(CommandError, match=f"apel/{place}: No space left on device"):
             run("accounting_publish")
-    assert [path for path in (data_dir / "apel").rglob("*") if path.is_file()] == []
+    written = [path for path in (data_dir / "apel").rglob("*") if path.is_file()]
+    assert [path.parent.parent.name for path in written] == ["sent"] * room
     run("accounting_publish")
     server.drain()
     assert server.jobs() == {"atlas": 1}

@@ -106,7 +106,7 @@ def test_old_jobs_that_first_go_after_an_upgrade_do_not_hold_a_month(site, apel,
         publish(apel)
     assert apel.totals(site.name)["NumberOfJobs"] == 2
     remove_marks()
-    choose(site, exclude_vos="")
+    choose(site, exclude_vos="", close_after_days=10_000)
     publish(apel)
     assert apel.totals(site.name)["NumberOfJobs"] == 4
 

@@ -15,6 +15,7 @@ from accounting.models import OutboxMessage, Publication, Retention, SentJobs
 from accounting.tasks import publishing as tasks
 from portal.console.demo.sample_logs import ce_line
 from portal.core.errors import Conflict
+from portal.core.models import Site
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import (
     NORMALISED_SUMS,
@@ -256,6 +257,7 @@ def test_zeros_under_a_former_name_spare_the_site_that_has_taken_it(site, apel, 
         "HEPscore23=10",
         str(data_dir / "logs"),
     )
+    choose(Site.objects.get(name="EXAMPLE-SITE"))
     publish()
     apel.take_outbox()
     assert apel.totals("EXAMPLE-SITE") == apel.totals("FORMER") != {}

@@ -131,9 +131,8 @@ def test_the_api_publishes_what_is_due_and_takes_it_back(site, month, api, run_t
     assert (row["summarised"], row["published"], row["sent"]) == (3, 2, 0)
     assert api.post(route(month, "take-back")).status_code == 204
     assert outbox_texts() == []
-    reply = api.post(
-        "/api/v1/accounting/publishing-settings/", {"site": site.pk, "first_month": "2025-11"}
-    )
+    settings = f"/api/v1/accounting/publishing-settings/{site.publishing_settings.pk}/"
+    reply = api.patch(settings, {"first_month": "2025-11"})
     assert reply.data["first_month"] == "2025-11-01"
     assert "first month to publish is 2025-11" in api.post(route(month, "publish")).data["detail"]
 

@@ -79,7 +79,7 @@ def test_the_daily_task_publishes_and_then_sends(site, broker, server, run_tasks
 
 
 def test_a_restored_outbox_waits_until_publishing_is_resumed(site, broker, run_tasks):
-    restored.send(None, made_at="2025-11-01 03:00:00 UTC")
+    restored.send(None, made_at="2025-11-01 03:00:00 UTC", former_data_dir=None)
     send.request()
     assert "paused after a restore" in run_tasks()[-1].result
     assert broker.accepted == []
@@ -249,7 +249,7 @@ def test_history_that_was_published_before_the_first_month_was_set_stays_here(si
 
 
 def test_messages_that_ssm_takes_count_as_sent(site):
-    assert overviews([site]) == {site: Overview([], Departures(), [], is_paused=False)}
+    assert overviews([site]) == {site: Overview([], Departures(), [], False, [])}
     load(one_job())
     publish_site(site)
     queue = QueueSimple(str(Outbox().folder))

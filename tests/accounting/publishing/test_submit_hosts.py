@@ -48,7 +48,7 @@ def test_holding_a_ce_back_withdraws_it_until_that_is_undone(site, sent):
     assert sent() == everything
 
 
-def test_the_fate_of_many_sites_usage_takes_three_queries(site, django_assert_num_queries):
+def test_the_fate_of_many_sites_usage_takes_four_queries(site, django_assert_num_queries):
     choose(site, message_format="normalised-v0.3")
     load(one_job(), benchmark="HEPSPEC=10")
     publish_site(site)
@@ -60,7 +60,7 @@ def test_the_fate_of_many_sites_usage_takes_three_queries(site, django_assert_nu
     def fate(of=site, month=11, host=NEW_CE, vo="atlas", kind="grid", benchmark="HEPscore23"):
         return rules.omission(of.pk, date(2025, month, 1), host, vo, kind, benchmark)
 
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         rules = SendingRules([site, off, plain])
         assert fate() is fate(of=plain, month=1) is None
         assert fate(month=9) is Omission.BEFORE_FIRST_MONTH

@@ -5,13 +5,14 @@ from datetime import date
 import pytest
 from django.core.management import CommandError
 
+from accounting.apel.publishing import publish_site
 from accounting.models import DailyUsage
 from accounting.reported.comparing import compare
 from accounting.reports.delivery import monthly_work
 from accounting.reports.usage import usage_report
 from portal.core.models import Site
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job
-from tests.accounting.publishing.helpers import choose, load, run
+from tests.accounting.publishing.helpers import Apel, choose, load, run
 from tests.accounting.reported.helpers import CE, record, report
 
 pytestmark = pytest.mark.postgresql
@@ -51,6 +52,8 @@ def test_jobs_with_no_benchmark_are_counted_though_their_work_is_unknown(site):
 
 
 def test_ours_count_where_the_portal_publishes_the_ce(site, jobs):
+    publish_site(choose(site))
+    Apel().take_outbox()
     report(record(**FIVE_JOBS), record(SubmitHost="k8s.example.org:6443/a", VO="ATLAS"))
     assert work(site)["atlas"] == (20, 10, {}, 0)
     assert jobs_in_report(site) == [(4, 1)]
@@ -100,7 +103,7 @@ def test_a_summary_that_names_no_ce_is_never_added_to_ours(site, jobs):
 
 def test_the_queries_do_not_grow_with_the_sites(site, jobs, django_assert_num_queries):
     report(*(record(Site=f"SITE-{number}") for number in range(5)), record())
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         assert len(monthly_work(Site.objects.all(), FIRST_DAY, NOVEMBER)) == 8
 
 
