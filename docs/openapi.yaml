@@ -1466,8 +1466,10 @@ paths:
   /api/v1/accounting/comparisons/:
     get:
       operationId: accounting_comparisons_list
-      description: The portal's figures beside reported ones, wherever both have a
-        CE and month.
+      description: |-
+        The portal's figures beside reported ones, for every CE of a month that both have.
+
+        `warnings` is empty only if something was compared and no row differs.
       parameters:
       - in: query
         name: month
@@ -4774,7 +4776,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Sentences'
+                $ref: '#/components/schemas/ThawPlan'
           description: ''
         '202':
           content:
@@ -4844,6 +4846,157 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/accounting/months/approve/:
+    post:
+      operationId: accounting_months_approve_create
+      description: Approve months and publish them. It answers 409 if their figures
+        have changed since.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ApprovalRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/TaskRun'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/months/pending/:
+    get:
+      operationId: accounting_months_pending_list
+      description: The months that wait for approval, with what APEL has and would
+        get of each.
+      parameters:
+      - in: query
+        name: site
+        schema:
+          type: integer
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/PendingMonth'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
   /api/v1/accounting/months/publish-due/:
     post:
       operationId: accounting_months_publish_due_create
@@ -4926,19 +5079,25 @@ paths:
   /api/v1/accounting/months/resume/:
     post:
       operationId: accounting_months_resume_create
-      description: End the pause of a site's scheduled publishing that follows a restore.
+      description: End the pause of a site's publishing that follows a restore.
       tags:
       - accounting
       requestBody:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/ResumeRequest'
+              $ref: '#/components/schemas/ResumeOptionsRequest'
         required: true
       security:
       - token: []
       - cookieAuth: []
       responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sentences'
+          description: ''
         '202':
           content:
             application/json:
@@ -5842,6 +6001,72 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/accounting/publishing-settings/change-over/:
+    get:
+      operationId: accounting_publishing_settings_change_over_list
+      description: How far a site has come, from reading its logs to its first publication.
+      parameters:
+      - in: query
+        name: site
+        schema:
+          type: integer
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Step'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
   /api/v1/accounting/publishing-settings/import/:
     post:
       operationId: accounting_publishing_settings_import_create
@@ -8536,6 +8761,95 @@ paths:
       responses:
         '204':
           description: No response body
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/submit-host-settings/retire/:
+    post:
+      operationId: accounting_submit_host_settings_retire_create
+      description: Give a CE its last month and, after a last run, switch off the
+        sources of it alone.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RetireOptionsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RetirePlan'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TaskRun'
+          description: ''
         '400':
           description: The request is not valid.
           content:
@@ -24512,6 +24826,18 @@ components:
       - done
       - notes
       - settings
+    ApprovalRequest:
+      type: object
+      properties:
+        fingerprints:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Those that `pending` gave of the months to approve.
+          maxItems: 10000
+      required:
+      - fingerprints
     AvailableResource:
       type: object
       properties:
@@ -26133,7 +26459,18 @@ components:
           format: double
         agrees:
           type: boolean
-          description: The jobs are equal, and the work is within 0.1%.
+          description: False if the result is `differs`.
+        result:
+          allOf:
+          - $ref: '#/components/schemas/ResultEnum'
+          description: |-
+            `agrees` if the jobs and the types of benchmark are equal, and the work is within 0.1%. The last three compare nothing, and fail nothing.
+
+            * `agrees` - agrees
+            * `differs` - differs
+            * `reported only` - reported only
+            * `portal only` - portal only
+            * `not sent` - not sent
         causes:
           type: array
           items:
@@ -26147,6 +26484,7 @@ components:
       - month
       - reported_jobs
       - reported_work_hours
+      - result
       - site
       - vo
       - work_hours
@@ -28253,6 +28591,9 @@ components:
         is_held:
           type: boolean
           description: It waits for APEL to clear it.
+        is_waiting:
+          type: boolean
+          description: It has changed, and waits for approval.
         last_published_at:
           type: string
           format: date-time
@@ -28261,6 +28602,7 @@ components:
       - id
       - is_held
       - is_sent
+      - is_waiting
       - last_published_at
       - late_ce_records
       - late_jobs
@@ -28987,6 +29329,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Comparison'
+        warnings:
+          type: array
+          items:
+            type: string
+          description: They concern all the rows, and not only this page's.
     PaginatedCrrPublicationList:
       type: object
       required:
@@ -29972,6 +30319,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Usage'
+        warnings:
+          type: array
+          items:
+            type: string
+          description: They concern all the rows, and not only this page's.
     PaginatedUserList:
       type: object
       required:
@@ -30927,9 +31279,15 @@ components:
           type: string
           format: date
           nullable: true
-          description: Earlier months are never published. Set it if APEL already
-            has them from another client, or if the logs here start part way through
-            a month.
+          description: Nothing is published until this is set, and earlier months
+            never are. Give the month after the last one that another program publishes.
+        close_after_days:
+          type: integer
+          maximum: 10000
+          minimum: 0
+          description: A month closes this many days after both its end and its first
+            publication. Late jobs then still go by themselves, but any other change
+            waits for your approval.
         message_format:
           allOf:
           - $ref: '#/components/schemas/MessageFormatEnum'
@@ -31245,6 +31603,12 @@ components:
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
             has published of this CE's earlier months is withdrawn.
+        last_month:
+          type: string
+          format: date
+          nullable: true
+          description: For a CE that is retired. Its later jobs are not published,
+            and its silence raises no finding.
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
@@ -31315,6 +31679,78 @@ components:
         description:
           type: string
           maxLength: 200
+    PendingMonth:
+      type: object
+      properties:
+        id:
+          type: integer
+        site:
+          type: integer
+        month:
+          type: string
+          description: YYYY-MM, in UTC.
+        causes:
+          type: array
+          items:
+            type: string
+        changes:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: Who changed what.
+        work_percent:
+          type: number
+          format: double
+          nullable: true
+          description: Null if APEL has no work of it.
+        rows:
+          type: array
+          items:
+            $ref: '#/components/schemas/PendingRow'
+          description: For each CE and VO.
+        fingerprint:
+          type: string
+          description: Give it to `approve`.
+      required:
+      - causes
+      - changes
+      - fingerprint
+      - id
+      - month
+      - rows
+      - site
+      - work_percent
+    PendingRow:
+      type: object
+      properties:
+        site:
+          type: string
+        month:
+          type: string
+        ce:
+          type: string
+        vo:
+          type: string
+        sent_jobs:
+          type: integer
+        jobs:
+          type: integer
+        sent_work_hours:
+          type: number
+          format: double
+        work_hours:
+          type: number
+          format: double
+      required:
+      - ce
+      - jobs
+      - month
+      - sent_jobs
+      - sent_work_hours
+      - site
+      - vo
+      - work_hours
     PieceReceipt:
       type: object
       properties:
@@ -31567,6 +32003,9 @@ components:
           type: integer
         unsent_reasons:
           type: string
+        waits_for_approval:
+          type: boolean
+          description: APEL has other figures until then.
       required:
       - delivered_hours
       - jobs_without_benchmark
@@ -31577,6 +32016,7 @@ components:
       - unsent_hours
       - unsent_reasons
       - vo
+      - waits_for_approval
     Poll:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -31682,6 +32122,14 @@ components:
           type: string
           description: Why the month waits for APEL to clear it; empty if it does
             not.
+        waits_because:
+          type: string
+          description: Why the month waits for approval; empty if it does not.
+        closes_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null until it has been published.
         is_due:
           type: boolean
         jobs:
@@ -31714,6 +32162,7 @@ components:
       required:
       - changed_summaries
       - changes
+      - closes_at
       - days
       - has_next_message
       - held
@@ -31725,6 +32174,7 @@ components:
       - message_format
       - obstacle
       - totals
+      - waits_because
     Promise:
       type: object
       properties:
@@ -31805,9 +32255,15 @@ components:
           type: string
           format: date
           nullable: true
-          description: Earlier months are never published. Set it if APEL already
-            has them from another client, or if the logs here start part way through
-            a month.
+          description: Nothing is published until this is set, and earlier months
+            never are. Give the month after the last one that another program publishes.
+        close_after_days:
+          type: integer
+          maximum: 10000
+          minimum: 0
+          description: A month closes this many days after both its end and its first
+            publication. Late jobs then still go by themselves, but any other change
+            waits for your approval.
         message_format:
           allOf:
           - $ref: '#/components/schemas/MessageFormatEnum'
@@ -31861,9 +32317,15 @@ components:
           type: string
           format: date
           nullable: true
-          description: Earlier months are never published. Set it if APEL already
-            has them from another client, or if the logs here start part way through
-            a month.
+          description: Nothing is published until this is set, and earlier months
+            never are. Give the month after the last one that another program publishes.
+        close_after_days:
+          type: integer
+          maximum: 10000
+          minimum: 0
+          description: A month closes this many days after both its end and its first
+            publication. Late jobs then still go by themselves, but any other change
+            waits for your approval.
         message_format:
           allOf:
           - $ref: '#/components/schemas/MessageFormatEnum'
@@ -31902,6 +32364,21 @@ components:
           description: Send "withheld" in place of each user's name.
       required:
       - site
+    QuietCe:
+      type: object
+      properties:
+        ce:
+          type: string
+        first:
+          type: string
+          format: date
+        last:
+          type: string
+          format: date
+      required:
+      - ce
+      - first
+      - last
     ReadBackOptionsRequest:
       type: object
       properties:
@@ -31948,6 +32425,14 @@ components:
           type: string
           description: Why the month waits for APEL to clear it; empty if it does
             not.
+        waits_because:
+          type: string
+          description: Why the month waits for approval; empty if it does not.
+        closes_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null until it has been published.
         stored:
           type: integer
           nullable: true
@@ -31989,11 +32474,17 @@ components:
           items:
             type: string
             format: date
+        quiet_ces:
+          type: array
+          items:
+            $ref: '#/components/schemas/QuietCe'
+          description: Each stretch in which a CE that usually has jobs has none.
         days:
           type: array
           items:
             $ref: '#/components/schemas/DayCount'
       required:
+      - closes_at
       - days
       - days_with_no_jobs
       - discrepancies
@@ -32005,6 +32496,7 @@ components:
       - message_format
       - obstacle
       - published
+      - quiet_ces
       - sent
       - stored
       - summarised
@@ -32012,6 +32504,7 @@ components:
       - to_send
       - unmatched_ce_records
       - waiting
+      - waits_because
     RecordChange:
       type: object
       properties:
@@ -32060,6 +32553,17 @@ components:
       - line
       - path
       - rejected_at
+    Remark:
+      type: object
+      properties:
+        text:
+          type: string
+        url:
+          type: string
+          description: Of a page in the admin, or empty.
+      required:
+      - text
+      - url
     RenderedFile:
       type: object
       properties:
@@ -32569,9 +33073,27 @@ components:
       required:
       - changes
       - warnings
-    ResumeRequest:
+    ResultEnum:
+      enum:
+      - agrees
+      - differs
+      - reported only
+      - portal only
+      - not sent
+      type: string
+      description: |-
+        * `agrees` - agrees
+        * `differs` - differs
+        * `reported only` - reported only
+        * `portal only` - portal only
+        * `not sent` - not sent
+    ResumeOptionsRequest:
       type: object
       properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
         site:
           type: integer
       required:
@@ -32612,6 +33134,72 @@ components:
       required:
       - months
       - site
+    RetireOptionsRequest:
+      type: object
+      properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
+        site:
+          type: integer
+        ce:
+          type: string
+          minLength: 1
+          description: Its host name.
+          maxLength: 255
+        last_month:
+          type: string
+          format: date
+          nullable: true
+          description: YYYY-MM. By default the one that it has, or else that of its
+            last job.
+      required:
+      - ce
+      - site
+    RetirePlan:
+      type: object
+      properties:
+        sentences:
+          type: array
+          items:
+            type: string
+          description: For people to read.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: What would change at APEL, or be left out.
+        ce:
+          type: string
+        last_month:
+          type: string
+          format: date
+        later_jobs:
+          type: integer
+          description: Stored jobs that would not be sent.
+        withdrawn_jobs:
+          type: integer
+          description: Those of them that have been published.
+        sources_to_switch_off:
+          type: array
+          items:
+            type: string
+          description: Names of the log sources that read nothing else.
+        sources_left_on:
+          type: array
+          items:
+            type: string
+          description: Names of those that other CEs or local jobs need too.
+      required:
+      - ce
+      - last_month
+      - later_jobs
+      - sentences
+      - sources_left_on
+      - sources_to_switch_off
+      - warnings
+      - withdrawn_jobs
     RetiredRequest:
       type: object
       description: Finds the `cloud` that a line of the plan names. A null counts
@@ -33253,6 +33841,49 @@ components:
       required:
       - resource
       - source
+    Step:
+      type: object
+      properties:
+        name:
+          type: string
+          description: logs, benchmarks, vos, comparison, first_month, broker or first_publication.
+        title:
+          type: string
+        text:
+          type: string
+        state:
+          type: string
+          description: 'One of: done, to do, waiting, problem, optional, hidden.'
+        is_done:
+          type: boolean
+        figure:
+          type: string
+          description: What shows the state, for people to read.
+        faults:
+          type: array
+          items:
+            $ref: '#/components/schemas/Remark'
+          description: Each keeps the step from being done.
+        notes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Remark'
+        action:
+          type: string
+        url:
+          type: string
+          description: Of the page in the admin where it is done.
+      required:
+      - action
+      - faults
+      - figure
+      - is_done
+      - name
+      - notes
+      - state
+      - text
+      - title
+      - url
     StepEnum:
       enum:
       - begin
@@ -33284,6 +33915,12 @@ components:
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
             has published of this CE's earlier months is withdrawn.
+        last_month:
+          type: string
+          format: date
+          nullable: true
+          description: For a CE that is retired. Its later jobs are not published,
+            and its silence raises no finding.
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
@@ -33311,6 +33948,12 @@ components:
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
             has published of this CE's earlier months is withdrawn.
+        last_month:
+          type: string
+          format: date
+          nullable: true
+          description: For a CE that is retired. Its later jobs are not published,
+            and its silence raises no finding.
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
@@ -33558,6 +34201,26 @@ components:
             * `begin` - begin
             * `accept` - accept
             * `cancel` - cancel
+        fingerprint:
+          type: string
+          nullable: true
+          minLength: 1
+          description: That of a dry run. If its figures have changed since, the answer
+            is 409.
+    ThawPlan:
+      type: object
+      properties:
+        sentences:
+          type: array
+          items:
+            type: string
+          description: For people to read.
+        fingerprint:
+          type: string
+          description: Send it back, to do only what was shown.
+      required:
+      - fingerprint
+      - sentences
     Token:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
