@@ -65,7 +65,8 @@ def _missing_first_months(now: datetime) -> Found:
     sites = Site.objects.filter(months__isnull=False, publishing_settings__first_month=None)
     publishing = sites.exclude(publishing_settings__enabled=False).distinct()
     next_month = f"{add_months(now.date(), 1):%Y-%m}"
-    for site in publishing:
+    has_published = Exists(Publication.objects.filter(month__site=OuterRef("pk")))
+    for site in publishing.annotate(has_published=has_published):
         seen = Observation(
             Rule.NO_FIRST_MONTH,
             site.name,
@@ -73,6 +74,7 @@ def _missing_first_months(now: datetime) -> Found:
             "It has jobs, and another program may have published their months already.",
             f"Choose the month from which the portal publishes, such as {next_month}.",
             Fix("Choose it", "accounting_publishingsettings_change_over", query={"site": site.pk}),
+            is_mild=not site.has_published,
         )
         yield site, seen
 

@@ -63,7 +63,7 @@ class Rule(StrEnum):
     CLOCK_JUMPED = "clock_jumped", Severity.WARNING
 
     # APEL and clouds
-    NO_FIRST_MONTH = "no_first_month", Severity.WARNING
+    NO_FIRST_MONTH = "no_first_month", Severity.SERIOUS, Severity.WARNING
     MONTH_REPORTED = "month_reported", Severity.WARNING
     MONTH_WAITING = "month_waiting", Severity.SERIOUS
     MONTH_HELD = "month_held", Severity.SERIOUS
