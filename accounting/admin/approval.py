@@ -1,5 +1,6 @@
 """The page on which changes to closed months are looked at and approved."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby
@@ -76,6 +77,15 @@ class SiteWaits:
     @property
     def causes(self) -> list[Cause]:
         return [cause for cause in Cause if any(cause in wait.causes for wait in self.waits)]
+
+    @property
+    def withdrawn_ces(self) -> dict[str, list[str]]:
+        """The months of which each CE would lose all its jobs, which a rise elsewhere can hide."""
+        months = defaultdict(list)
+        for wait in self.waits:
+            for ce in sorted({each.ce for each in wait.sent} - {each.ce for each in wait.figures}):
+                months[ce].append(wait.month.label)
+        return dict(months)
 
     @property
     def hints(self) -> list[Hint]:

@@ -15,11 +15,11 @@ from accounting.domain.records import BenchmarkType
 class Cause(StrEnum):
     """Why a month waits for approval."""
 
-    BENCHMARKS = "Its benchmarks have changed."
-    RULES = "The mapping rules have changed."
-    POLICY = "What the site sends of it has changed."
+    BENCHMARKS = "A benchmark has changed."
+    RULES = "A mapping rule has changed."
+    POLICY = "The choice of what is sent has changed."
     NAME = "The site has been renamed."
-    CORRECTIONS = "Its jobs have been corrected."
+    CORRECTIONS = "Jobs have been corrected."
     SHORTFALL = "Since the restore, a CE has fewer jobs or less core time than was sent."
 
 

@@ -112,7 +112,7 @@ def _waiting_months() -> Found:
             Rule.MONTH_WAITING,
             wait.month.site.name,
             f"{wait.month} has changed, and waits for approval.",
-            f"{' '.join(wait.causes)} APEL would get {wait.total}.",
+            f"{' '.join(wait.causes)} At APEL that means {wait.total}.",
             "Approve the change or undo it. Until then APEL keeps what it has, and gets no late "
             "jobs of the month.",
             Fix("Look at the change", "accounting_month_approval"),

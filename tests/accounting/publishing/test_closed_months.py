@@ -263,6 +263,12 @@ def test_all_that_shows_a_month_says_that_it_waits(site, waiting, admin_client, 
     assert "waits for approval" in command("accounting_prune")[1]
 
 
+def test_a_rise_does_not_hide_that_a_ce_would_be_withdrawn(site, waiting, admin_client):
+    set_level(site, 20)
+    site.submit_host_settings.create(submit_host=OTHER_CE, held_back=True)
+    assert f"{OTHER_CE}</strong> would be withdrawn from 2025-10" in admin_client.get(PAGE).text
+
+
 def test_a_month_is_reviewed_once_for_each_change(site, waiting):
     summarise(site)
     waits(Month.objects.all())
