@@ -68,6 +68,9 @@ class BenchmarkAdmin(_MatchingAdmin):
             obj.successor = question.successor
         return super().save_model(request, obj.successor or obj, form, change)
 
+    def name_when_asking(self, row: Benchmark) -> str:
+        return f"{row} from {row.valid_from}" if row.valid_from else str(row)
+
     def response_change(self, request: HttpRequest, obj: Any) -> HttpResponse:
         if not (new := obj.successor):
             return super().response_change(request, obj)

@@ -20,6 +20,12 @@ from portal.core.models import Site
 from portal.core.text import counted
 
 AS_SENT = "as sent"
+# What differs although the totals may not.
+UNDER = {
+    Cause.BENCHMARKS: "under another benchmark",
+    Cause.RULES: "under other VOs, groups or roles",
+    Cause.NAME: "under the new name",
+}
 
 
 class SentMonths(Watch):
@@ -56,7 +62,9 @@ class SentMonths(Watch):
         The months in `untried` may be changed by what a rehearsal has left out.
         """
         self.note_edit()
-        touched = {new.month.pk: new.month.site for old, new in self._pairs if _is_due(old, new)}
+        touched = {
+            new.month.pk: new.month.site for old, new in self._pairs if _is_unsummarised(old, new)
+        }
         for site in set(touched.values()):
             summarise(site)
         if touched:
@@ -93,7 +101,7 @@ def _standings(months: QuerySet[Month]) -> list[Standing]:
     return Standing.of_all(months, with_ledgers=False)
 
 
-def _is_due(old: Standing, new: Standing) -> bool:
+def _is_unsummarised(old: Standing, new: Standing) -> bool:
     """Tell whether a correction has come between them that the summaries have yet to take in."""
     month = new.month
     has_changed = old.month.change_count != month.change_count
@@ -124,9 +132,10 @@ def _effect_of_edit(old: Standing, new: Standing) -> str | None:
     is_only_cause = not old.agreed_terms.changes_to(old.terms)
     if not (is_set_free or is_only_cause or effect(month, old.terms, new.terms)):
         return None
-    if Cause.NAME in old.terms.changes_to(new.terms):
-        return f"{shift}, under the new name"
-    return str(shift)
+    causes = new.agreed_terms.changes_to(new.terms)
+    if (shift.jobs, shift.work_hours) != (shift.sent_jobs, shift.sent_work_hours):
+        causes = [cause for cause in causes if cause is Cause.NAME]
+    return ", ".join([str(shift), *(UNDER[cause] for cause in causes if cause in UNDER)])
 
 
 def _against_sent(standing: Standing) -> str:

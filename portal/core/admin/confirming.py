@@ -62,6 +62,9 @@ class ConsequenceGuard(ModelAdmin):
         with self._watching(request, list(queryset) if self.model in WATCHED else []):
             super().delete_queryset(request, queryset)
 
+    def name_when_asking(self, row: Any) -> str:
+        return str(row)
+
     @contextmanager
     def _watching(
         self, request: HttpRequest, rows: Sequence[Model], question: forms.Form | None = None
@@ -73,7 +76,7 @@ class ConsequenceGuard(ModelAdmin):
             watch = WATCHED[self.model](rows)
             yield
             if watch.note_edit() or (question and question.errors):
-                raise _Undone(watch, ", ".join(map(str, rows)), question)
+                raise _Undone(watch, ", ".join(map(self.name_when_asking, rows)), question)
 
     def _once_confirmed(self, request: HttpRequest, view: Callable[[], Any], verb: str) -> Any:
         try:

@@ -74,7 +74,9 @@ def test_a_rule_is_confirmed_if_it_changes_jobs_that_are_sent(site, farm, admin_
     rule = {"field": "user", "fqan": "/cms"}
     assert Form(admin_client, page("mappingrule_add")).submit(rule | {"pattern": "x"}).url
     asked = edit(admin_client, page("mappingrule_add"), pattern="atlas*", **rule)
-    assert effects(asked) == dict.fromkeys(BOTH, "the same totals")
+    assert effects(asked) == dict.fromkeys(
+        BOTH, "the same totals, under other VOs, groups or roles"
+    )
     assert MappingRule.objects.count() == 1
 
 

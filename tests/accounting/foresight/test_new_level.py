@@ -57,6 +57,7 @@ def test_new_hardware_adds_a_dated_benchmark_once_and_changes_no_sent_month(
 def test_a_date_within_a_sent_month_is_confirmed_for_that_month(sent, change):
     again = submit(change(), {"reason": "hardware", "changed_on": "2025-10-15"})
     assert (effects(again), len(stored())) == ({"2025-10": "work +30.0%"}, 1)
+    assert "Save HEPscore23 16 from 2025-10-15?" in again.response.text
     assert "since you were asked" not in again.response.text
     assert again.submit().status_code == 302
     assert waiting() == {"2025-10": "work +30.0%"}
