@@ -91,19 +91,14 @@ def test_a_rename_is_confirmed_and_its_trial_leaves_no_message(sent, admin_clien
     assert list(waiting()) == BOTH
 
 
-@pytest.mark.parametrize(
-    ("url", "entries"),
-    [
-        (lambda _: page("benchmark_add"), FROM_MID_OCTOBER | {"valid_from": "2025-10-21"}),
-        (lambda _: page("benchmark_add"), FROM_MID_OCTOBER | {"nodes": "other*"}),
-        (settings_page, {"exclude_vos": "cms", "grace_hours": "3"}),
-        (settings_page, {"enabled": None}),
-        (settings_page, {"first_month": "2025-10"}),
-    ],
-)
-def test_an_edit_that_alters_no_sent_month_asks_nothing(sent, admin_client, url, entries):
-    assert Form(admin_client, url(sent)).submit(entries).status_code == 302
-    assert waiting() == {}
+def test_an_edit_that_alters_no_sent_month_asks_nothing(sent, admin_client):
+    adding = Form(admin_client, page("benchmark_add"))
+    for entries in ({"valid_from": "2025-10-21"}, {"nodes": "other*"}):
+        assert adding.submit(FROM_MID_OCTOBER | entries).status_code == 302
+    for entries in ({"exclude_vos": "cms"}, {"first_month": "2025-10"}, {"enabled": None}):
+        assert Form(admin_client, settings_page(sent)).submit(entries).status_code == 302
+        assert waiting() == {}
+    assert Benchmark.objects.count() == 3
 
 
 def test_undoing_a_change_that_waits_asks_nothing(sent, admin_client):

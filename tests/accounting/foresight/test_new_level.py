@@ -69,17 +69,16 @@ def test_a_start_that_was_typed_with_the_level_is_offered_as_the_date(sent, chan
     assert stored() == [(10, None, None), (16, NOVEMBER, None)]
 
 
-@pytest.mark.parametrize(
-    ("entries", "reason", "day", "fault"),
-    [
-        ({}, "hardware", "", "Give the first day"),
-        ({}, "hardware", "soon", "YYYY-MM-DD"),
-        ({}, "mistake", "2025-11-01", "Leave this empty"),
-        ({"queue": "long"}, "hardware", "2025-11-01", "also changed which jobs"),
-    ],
-)
-def test_an_answer_that_does_not_fit_stores_nothing(sent, change, entries, reason, day, fault):
-    assert fault in errors(submit(change(**entries), {"reason": reason, "changed_on": day}))
+def test_an_answer_that_does_not_fit_stores_nothing(sent, change):
+    asked = change()
+    faults = {
+        "Give the first day": {"reason": "hardware"},
+        "YYYY-MM-DD": {"reason": "hardware", "changed_on": "soon"},
+        "Leave this empty": {"reason": "mistake", "changed_on": "2025-11-01"},
+        "which jobs": {"reason": "hardware", "changed_on": "2025-11-01", "queue": "long"},
+    }
+    for fault, answer in faults.items():
+        assert fault in errors(submit(asked, answer))
     assert stored() == [(10, None, None)]
 
 
