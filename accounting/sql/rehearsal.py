@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Q
 
 from accounting.models import LogSource
 from accounting.sql.locks import site_lock
+from portal.core import previews
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
@@ -22,15 +23,8 @@ def rehearsal(*sites: Site) -> Iterator[None]:
     Name each site whose jobs may change. The code within takes its own locks as usual.
     """
     apart = _locked(sites) if connection.vendor == "postgresql" else _on_a_copy()
-    with apart, _undone():
+    with apart, previews.undone():
         yield
-
-
-@contextmanager
-def _undone() -> Iterator[None]:
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 @contextmanager

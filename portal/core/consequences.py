@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Model
+
+from portal.core import previews
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,9 @@ class Watch(ABC):
 
     def foresee(self, edit: Callable[[], object]) -> list[Consequence]:
         """Make the edit, undo it, and say what would follow from it."""
-        with transaction.atomic():
+        with previews.undone():
             edit()
             self.note_edit()
-            transaction.set_rollback(True)
         return self.consequences()
 
 

@@ -1,10 +1,22 @@
 """The one way to confirm a preview: what is done is exactly what was shown, or it is nothing."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
 
 from portal.core.errors import Conflict
 
 CHANGED_SINCE = "Something has changed since the preview, so nothing was done. Look again."
+
+
+@contextmanager
+def undone() -> Iterator[None]:
+    """Keep nothing that is stored within, and run none of its `on_commit` work."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def fingerprint(preview: object) -> str:

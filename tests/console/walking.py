@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from django.db import connection
 
-from accounting.sql import rehearsal
+from portal.core import previews
 from portal.core.models import Site, Token, User
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM|COPY) "?(\w+)', re.IGNORECASE)
@@ -24,7 +24,7 @@ def tables_written():
         return execute(sql, *arguments)
 
     @contextmanager
-    def rehearsed(undone=rehearsal._undone):
+    def rehearsed(undone=previews.undone):
         """A preview's rehearsal keeps nothing that it writes, which its own tests show."""
         before = set(tables)
         try:
@@ -33,7 +33,7 @@ def tables_written():
         finally:
             tables.intersection_update(before)
 
-    with connection.execute_wrapper(note), patch.object(rehearsal, "_undone", rehearsed):
+    with connection.execute_wrapper(note), patch.object(previews, "undone", rehearsed):
         yield tables
 
 
