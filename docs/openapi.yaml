@@ -26527,7 +26527,8 @@ components:
           type: array
           items:
             type: string
-          description: What pruning left, and what retention will remove.
+          description: First the sent months that change. Then what pruning left,
+            and the like.
       required:
       - added
       - changed
@@ -31281,6 +31282,7 @@ components:
           nullable: true
           description: Nothing is published until this is set, and earlier months
             never are. Give the month after the last one that another program publishes.
+            Once in use, it cannot be cleared.
         close_after_days:
           type: integer
           maximum: 10000
@@ -31602,7 +31604,8 @@ components:
           format: date
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
-            has published of this CE's earlier months is withdrawn.
+            has published of this CE's earlier months is withdrawn, from closed months
+            once you approve.
         last_month:
           type: string
           format: date
@@ -31612,7 +31615,8 @@ components:
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
-            portal has published.
+            portal has published, from closed months once you approve. To keep its
+            past, retire it instead.
     PatchedUserRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -32257,6 +32261,7 @@ components:
           nullable: true
           description: Nothing is published until this is set, and earlier months
             never are. Give the month after the last one that another program publishes.
+            Once in use, it cannot be cleared.
         close_after_days:
           type: integer
           maximum: 10000
@@ -32319,6 +32324,7 @@ components:
           nullable: true
           description: Nothing is published until this is set, and earlier months
             never are. Give the month after the last one that another program publishes.
+            Once in use, it cannot be cleared.
         close_after_days:
           type: integer
           maximum: 10000
@@ -33914,7 +33920,8 @@ components:
           format: date
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
-            has published of this CE's earlier months is withdrawn.
+            has published of this CE's earlier months is withdrawn, from closed months
+            once you approve.
         last_month:
           type: string
           format: date
@@ -33924,7 +33931,8 @@ components:
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
-            portal has published.
+            portal has published, from closed months once you approve. To keep its
+            past, retire it instead.
       required:
       - id
       - site
@@ -33947,7 +33955,8 @@ components:
           format: date
           nullable: true
           description: Takes the place of the site's first month. Whatever the portal
-            has published of this CE's earlier months is withdrawn.
+            has published of this CE's earlier months is withdrawn, from closed months
+            once you approve.
         last_month:
           type: string
           format: date
@@ -33957,7 +33966,8 @@ components:
         held_back:
           type: boolean
           description: Publish none of this CE's jobs, and withdraw those that the
-            portal has published.
+            portal has published, from closed months once you approve. To keep its
+            past, retire it instead.
       required:
       - site
       - submit_host
@@ -34082,8 +34092,16 @@ components:
         removed:
           type: integer
           readOnly: true
+        warnings:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: 'Of a dry run: the months that would then go to APEL, or wait
+            for approval.'
       required:
       - removed
+      - warnings
     SummaryRemovalRequest:
       type: object
       properties:

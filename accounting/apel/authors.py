@@ -10,16 +10,21 @@ from accounting.models import Benchmark, MappingRule, Month, PublishingSettings,
 from portal.core.models import Change, Site, visible_to_actor
 
 MAX_CHANGES = 50
-# The entries that bear on each cause, by their model and any field that they must have.
-CAUSES: dict[tuple[type[Model], str], Cause] = {
-    (Benchmark, ""): Cause.BENCHMARKS,
-    (MappingRule, ""): Cause.RULES,
-    (PublishingSettings, ""): Cause.POLICY,
-    (SubmitHostSettings, ""): Cause.POLICY,
-    (Site, "reported summaries"): Cause.POLICY,
-    (Site, "name"): Cause.NAME,
-    (Month, "jobs"): Cause.CORRECTIONS,
-    (Month, "frozen"): Cause.CORRECTIONS,
+POLICY_FIELDS = (
+    *("first_month", "send_local_jobs", "grace_hours"),
+    *("include_vos", "exclude_vos", "withhold_dns"),
+)
+# The causes that an entry may explain, by its model and any field that it must have.
+CAUSES: dict[tuple[type[Model], str], set[Cause]] = {
+    (Benchmark, ""): {Cause.BENCHMARKS},
+    (MappingRule, ""): {Cause.RULES},
+    **{(PublishingSettings, name): {Cause.POLICY} for name in POLICY_FIELDS},
+    (SubmitHostSettings, ""): {Cause.POLICY},
+    (Site, "reported summaries"): {Cause.POLICY},
+    (Site, "name"): {Cause.NAME},
+    (Month, "jobs"): {Cause.CORRECTIONS},
+    (Month, "frozen"): {Cause.CORRECTIONS},
+    (Month, "restored"): set(Cause),
 }
 
 
@@ -44,5 +49,5 @@ def _bears(change: Change, wait: Wait) -> bool:
         change.timestamp >= wait.agreed_at
         and change.scope == wait.month.site.get_scope()
         and (model is not Month or change.object_id == wait.month.pk)
-        and any(CAUSES.get((model, name)) in wait.causes for name in fields if model)
+        and any(CAUSES.get((model, name), set()) & set(wait.causes) for name in fields if model)
     )

@@ -99,7 +99,7 @@ def _take_over(site: Site, sent: SentMonth) -> bool:
     else:
         month.publications.all().delete()
     month.save(update_fields=["ledger_version", "correction_count"])
-    Change.record(month, {"what APEL has": ("as in the backup", "as in the sent record")})
+    Change.record(month, {"restored": ("as last published", "as in the backup")})
     return True
 
 

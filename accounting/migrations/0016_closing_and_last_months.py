@@ -31,8 +31,25 @@ class Migration(migrations.Migration):
             name="first_month",
             field=models.DateField(
                 blank=True,
-                help_text="Nothing is published until this is set, and earlier months never are. Give the month after the last one that another program publishes.",
+                help_text="Nothing is published until this is set, and earlier months never are. Give the month after the last one that another program publishes. Once in use, it cannot be cleared.",
                 null=True,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="submithostsettings",
+            name="first_month",
+            field=models.DateField(
+                blank=True,
+                help_text="Takes the place of the site's first month. Whatever the portal has published of this CE's earlier months is withdrawn, from closed months once you approve.",
+                null=True,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="submithostsettings",
+            name="held_back",
+            field=models.BooleanField(
+                default=False,
+                help_text="Publish none of this CE's jobs, and withdraw those that the portal has published, from closed months once you approve. To keep its past, retire it instead.",
             ),
         ),
     ]

@@ -48,7 +48,8 @@ class PublishingSettings(PortalModel):
         null=True,
         blank=True,
         help_text="Nothing is published until this is set, and earlier months never are. Give the "
-        "month after the last one that another program publishes.",
+        "month after the last one that another program publishes. Once in use, it cannot be "
+        "cleared.",
     )
     close_after_days = models.PositiveSmallIntegerField(
         default=10,
@@ -101,6 +102,9 @@ class PublishingSettings(PortalModel):
     def clean(self) -> None:
         if isinstance(self.first_month, date):
             self.first_month = self.first_month.replace(day=1)
+        elif self.pk and Publication.objects.filter(month__site=self.site_id).exists():
+            # Or a file or a script that gives none would stop a site that is publishing.
+            self.first_month = PublishingSettings.objects.get(pk=self.pk).first_month
 
     @classmethod
     def of(cls, site: Site) -> Self:
@@ -122,7 +126,7 @@ class SubmitHostSettings(PortalModel):
         null=True,
         blank=True,
         help_text="Takes the place of the site's first month. Whatever the portal has published "
-        "of this CE's earlier months is withdrawn.",
+        "of this CE's earlier months is withdrawn, from closed months once you approve.",
     )
     last_month = models.DateField(
         null=True,
@@ -133,7 +137,7 @@ class SubmitHostSettings(PortalModel):
     held_back = models.BooleanField(
         default=False,
         help_text="Publish none of this CE's jobs, and withdraw those that the portal has "
-        "published.",
+        "published, from closed months once you approve. To keep its past, retire it instead.",
     )
     # From when the CE is retired until its last run is done.
     retiring_since = models.DateTimeField(null=True, editable=False)

@@ -188,6 +188,11 @@ def test_a_file_that_takes_the_first_month_away_says_so(site, written):
     assert "nothing more of it is published. To go on, put first_month: 2000-01" in warning
 
 
+def test_a_file_from_before_an_upgrade_does_not_stop_a_site_that_is_publishing(sent):
+    report = applied("publishing_settings: {first_month: null}")
+    assert (report.changes, report.warnings) == ([], [])
+
+
 def test_the_file_holds_when_months_close_and_a_ces_last_month(site):
     applied("publishing_settings: {close_after_days: 3}")
     applied("submit_host_settings: [{submit_host: ce.example.org, last_month: 2025-09}]")

@@ -46,9 +46,11 @@ def test_apel_ends_up_with_the_stored_jobs_or_the_month_is_held(
             watch.look(step.__name__)
 
     for _ in range(ROUNDS):
-        for step in rng.choices(list(STEPS), list(STEPS.values()), k=STEPS_IN_A_ROUND):
-            happen(step, *rng.choices(world.sites, [3, 1]))
-            world.tick(1)
+        for drawn in rng.choices(list(STEPS), list(STEPS.values()), k=STEPS_IN_A_ROUND):
+            (site,) = rng.choices(world.sites, [3, 1])
+            for step in drawn if isinstance(drawn, tuple) else [drawn]:
+                happen(step, site)
+                world.tick(1)
         check_that_green_pages_are_true(world)
         send_everything(world, happen)
         check_that_waiting_months_stand(world, watch)

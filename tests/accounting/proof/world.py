@@ -199,12 +199,8 @@ class World:
         if month := site.months.filter(frozen=True, thawed_at=None).first():
             thaw(month)
 
-    def thaw_for_late_logs(self, site):
-        self.prune(site)
-        self.thaw(site)
-        if self.rng.random() < 0.5:
-            self.lose_logs(site)
-        self.log_and_read(site)
+    def let_a_month_pass(self, _site):
+        self.tick(31 * DAY)
 
     def accept_fewer(self, site):
         if month := site.months.filter(frozen=True, thawed_at__isnull=False).first():
@@ -425,8 +421,15 @@ class World:
         return name
 
 
-# How often each event is drawn.
+# A month freezes only once APEL is owed nothing of it, which single events seldom bring about.
+TO_A_THAW = (
+    *(World.let_a_month_pass, World.resume, World.approve_all, World.publish, World.send),
+    *(World.prune, World.thaw),
+)
+# How often each event, or series of events, is drawn.
 STEPS = {
+    (*TO_A_THAW, World.log_and_read): 2,
+    (*TO_A_THAW, World.lose_logs, World.log_and_read, World.log_and_read): 1,
     World.log_and_read: 6,
     World.read_late_ce_record: 2,
     World.read_again: 2,
@@ -435,7 +438,6 @@ STEPS = {
     World.change_zone: 2,
     World.prune: 2,
     World.thaw: 1,
-    World.thaw_for_late_logs: 2,
     World.accept_fewer: 1,
     World.keep_frozen: 1,
     World.lose_logs: 1,

@@ -163,7 +163,7 @@ def test_a_site_that_was_added_after_the_backup_comes_back_with_what_it_sent(db,
     assert [each.id for each in sites_in(data_dir)] == [Site.objects.get().pk]
 
 
-def test_a_correction_that_the_restore_undid_does_not_pass_for_another(site, apel):
+def test_a_correction_that_the_restore_undid_waits_and_the_page_says_why(site, admin_client):
     load(one_job(id=1), one_job(id=2))
     publish_site(choose(site, close_after_days=0))
     backup = Backup()
@@ -172,6 +172,7 @@ def test_a_correction_that_the_restore_undid_does_not_pass_for_another(site, ape
     backup.restore()
     run("accounting_publish", "--resume")
     assert [(row["sent_jobs"], row["jobs"]) for row in pending()] == [(0, 2)]
+    assert "as in the backup" in admin_client.get("/admin/accounting/month/approval/").text
 
 
 def test_messages_that_left_after_the_backup_cannot_be_taken_back(site, apel):
