@@ -24,9 +24,15 @@ def jobs(ce, month, count, day=1):
         end = start_of(month) + day * DAY + number
         yield json.dumps(
             {
-                **{"LocalJobId": f"{ce}-{end}", "SubmitHost": ce, "FQAN": "/atlas"},
-                **{"GlobalUserName": "/CN=pilot", "StartTime": end - HOUR, "EndTime": end},
-                **{"WallDuration": HOUR, "CpuDuration": HOUR, "Processors": 1},
+                "LocalJobId": f"{ce}-{end}",
+                "SubmitHost": ce,
+                "FQAN": "/atlas",
+                "GlobalUserName": "/CN=pilot",
+                "StartTime": end - HOUR,
+                "EndTime": end,
+                "WallDuration": HOUR,
+                "CpuDuration": HOUR,
+                "Processors": 1,
             }
         )
 
