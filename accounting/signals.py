@@ -119,7 +119,7 @@ def take_back_earlier_months(
 ) -> None:
     """Do so at once and not in a task, since SSM could come first."""
     if not raw:
-        transaction.on_commit(partial(take_back_unwanted, instance.site_id), robust=True)
+        transaction.on_commit(lambda: take_back_unwanted(instance.site_id), robust=True)
 
 
 @receiver(post_delete, sender=Forgetting)
