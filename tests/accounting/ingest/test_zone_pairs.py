@@ -14,7 +14,7 @@ from portal.console.checks.figures import check_figures
 from portal.console.domain.facts import Period
 from tests.accounting.corrections.helpers import add_source, epoch
 from tests.accounting.ingest.helpers import DAY, summarised_totals
-from tests.accounting.publishing.helpers import Apel, choose, run
+from tests.accounting.publishing.helpers import Apel, choose, pending, run
 
 pytestmark = pytest.mark.postgresql
 
@@ -156,6 +156,17 @@ def test_a_job_that_has_gone_as_a_job_record_keeps_its_time(read, site):
     run("accounting_publish")
     apel.take_outbox()
     assert len(apel.jobs) == 2
+
+
+def test_exact_times_that_move_a_job_between_closed_months_wait_in_both(read, site):
+    choose(site, send_local_jobs=True, close_after_days=0)
+    site.benchmarks.create(type="HEPscore23", level=10)
+    end_of_march = epoch("2026-03-31T23:00:00")
+    read([(1, NOON), (2, end_of_march)], "Europe/Zurich")
+    run("accounting_publish")
+    read([(2, end_of_march)])
+    moves = [(row["month"], row["sent_jobs"], row["jobs"]) for row in pending()]
+    assert moves == [("2026-03", 1, 2), ("2026-04", 1, 0)]
 
 
 def test_reading_again_merges_what_an_earlier_release_counted_twice(read):
