@@ -20,6 +20,9 @@ REPLACE_HELP = "A record that differs takes the place of the stored job with its
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 
+    class Media:
+        js = ["accounting/several_files.js"]
+
 
 class FilesField(forms.FileField):
     widget = FilesInput(attrs={"class": "portal-card w-full"})

@@ -90,7 +90,6 @@ class SummaryRemovalSerializer(Options):
     warnings = serializers.ListField(
         child=serializers.CharField(),
         read_only=True,
-        required=False,
         help_text="Of a dry run: the months that would then go to APEL, or wait for approval.",
     )
 
@@ -125,7 +124,8 @@ class ReportedSummaryViewSet(ReadOnlyViewSet[ReportedSummary]):
     def remove(self, dry_run: bool, **chosen: Any) -> dict[str, Any]:
         """Remove a site's reported summaries, or those of one month or CE."""
         if not dry_run:
-            return {"dry_run": False, "removed": importing.remove_summaries(**chosen)}
+            removed = importing.remove_summaries(**chosen)
+            return {"dry_run": False, "removed": removed, "warnings": []}
         months, warnings = plan_removal(**chosen)
         removed = sum(month.summaries for month in months)
         return {"dry_run": True, "removed": removed, "warnings": warnings}
