@@ -11482,8 +11482,8 @@ paths:
   /api/v1/cloud/clouds/{id}/resume/:
     post:
       operationId: cloud_clouds_resume_create
-      description: Let a cloud that is paused, or that waits after a failed boot,
-        boot again at once.
+      description: End a cloud's pause or wait, and whatever is held back there after
+        failed boots.
       parameters:
       - in: path
         name: id
@@ -13057,6 +13057,149 @@ paths:
                 $ref: '#/components/schemas/Error'
         '415':
           description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/cloud/groups/{id}/resume/:
+    post:
+      operationId: cloud_groups_resume_create
+      description: End the pause after a restore. First take over the VMs that must
+        stay.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - cloud
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CloudGroup'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/cloud/groups/{id}/resumption/:
+    get:
+      operationId: cloud_groups_resumption_retrieve
+      description: What resuming after a restore would do to the group's VMs.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - cloud
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Resumption'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
           content:
             application/json:
               schema:
@@ -25171,8 +25314,8 @@ components:
         flavor:
           type: string
           minLength: 1
-          description: Its name on this cloud.
-          maxLength: 255
+          description: As cloud:name, or the name alone.
+          maxLength: 511
         count:
           type: integer
           maximum: 5
@@ -25351,6 +25494,8 @@ components:
       - pool_down
       - held
       - unknown_name
+      - no_ceiling
+      - switched_off
       type: string
     CeRecord:
       type: object
@@ -25482,6 +25627,10 @@ components:
           type: integer
           readOnly: true
           description: VMs in a row that never joined the pool.
+        never_worked:
+          type: integer
+          readOnly: true
+          description: Rounds of VMs in a row that never got a job.
         paused_at:
           type: string
           format: date-time
@@ -25611,8 +25760,9 @@ components:
           minimum: 0
           nullable: true
           title: Cores control
-          description: The most cores for this group's own VMs. 0 closes the cloud;
-            empty is no limit.
+          description: The most cores for this group's own VMs. 0 closes the cloud.
+            Nothing is booted unless this, the soft maximum or a quota limits the
+            cores.
         ram_ctl:
           type: integer
           maximum: 2147483647
@@ -25683,7 +25833,7 @@ components:
           maximum: 2147483647
           minimum: 0
           nullable: true
-          description: The highest bid, per hour. Empty starts VMs on demand.
+          description: The highest bid, per hour. Empty or 0 starts VMs on demand.
         excluded_flavors:
           type: array
           items:
@@ -25705,6 +25855,7 @@ components:
       - id
       - name
       - never_joined
+      - never_worked
       - paused_at
       - polled_at
     CloudGroup:
@@ -25757,6 +25908,13 @@ components:
           title: Boot and delete VMs
           description: The portal carries out this group's plan itself. It drains
             and deletes only VMs that it has booted, or that an operator has adopted.
+        restored_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+          description: Set by a restore. Nothing is booted, drained or deleted until
+            it is resumed.
         htcondor_fqdn:
           type: string
           title: HTCondor host
@@ -25767,6 +25925,12 @@ components:
           title: HTCondor container host
           description: The name to poll instead, when HTCondor runs in a container.
           maxLength: 255
+        htcondor_schedds:
+          type: string
+          title: Schedds
+          description: The schedds that have its jobs, by name and separated by commas.
+            Empty reads all.
+          maxLength: 2000
         submitters:
           type: string
           description: The members' accounts, separated by commas. With no submitter
@@ -25781,6 +25945,7 @@ components:
       required:
       - id
       - name
+      - restored_at
     CloudGroupRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -25845,6 +26010,12 @@ components:
           description: The portal's own IDTOKEN. Polls need READ access, and draining
             VMs needs ADMINISTRATOR too.
           maxLength: 65536
+        htcondor_schedds:
+          type: string
+          title: Schedds
+          description: The schedds that have its jobs, by name and separated by commas.
+            Empty reads all.
+          maxLength: 2000
         submitters:
           type: string
           description: The members' accounts, separated by commas. With no submitter
@@ -25859,8 +26030,8 @@ components:
         worker_token:
           type: string
           writeOnly: true
-          description: The IDTOKEN with which VMs join the pool. Jobs can read it,
-            so allow it no more than READ, ADVERTISE_MASTER and ADVERTISE_STARTD.
+          description: The IDTOKEN with which VMs join the pool. Give it a lifetime,
+            and no more than READ, ADVERTISE_MASTER and ADVERTISE_STARTD.
           maxLength: 65536
         worker_cert:
           type: string
@@ -26040,8 +26211,9 @@ components:
           minimum: 0
           nullable: true
           title: Cores control
-          description: The most cores for this group's own VMs. 0 closes the cloud;
-            empty is no limit.
+          description: The most cores for this group's own VMs. 0 closes the cloud.
+            Nothing is booted unless this, the soft maximum or a quota limits the
+            cores.
         ram_ctl:
           type: integer
           maximum: 2147483647
@@ -26112,7 +26284,7 @@ components:
           maximum: 2147483647
           minimum: 0
           nullable: true
-          description: The highest bid, per hour. Empty starts VMs on demand.
+          description: The highest bid, per hour. Empty or 0 starts VMs on demand.
         excluded_flavors:
           type: array
           items:
@@ -27158,12 +27330,16 @@ components:
           type: integer
           maximum: 2147483647
           minimum: 0
-          description: In GB. 0 boots from a volume, which suits any request for disk.
+          description: In GB. The cloud's boot volume, if it has one, takes its place.
         swap:
           type: integer
           maximum: 2147483647
           minimum: 0
           description: In GB.
+        architectures:
+          type: string
+          description: Those of the images that it runs, such as arm64. Empty is any.
+          maxLength: 255
       required:
       - cloud
       - cores
@@ -27201,12 +27377,16 @@ components:
           type: integer
           maximum: 2147483647
           minimum: 0
-          description: In GB. 0 boots from a volume, which suits any request for disk.
+          description: In GB. The cloud's boot volume, if it has one, takes its place.
         swap:
           type: integer
           maximum: 2147483647
           minimum: 0
           description: In GB.
+        architectures:
+          type: string
+          description: Those of the images that it runs, such as arm64. Empty is any.
+          maxLength: 255
       required:
       - cloud
       - cores
@@ -30677,6 +30857,12 @@ components:
           description: The portal's own IDTOKEN. Polls need READ access, and draining
             VMs needs ADMINISTRATOR too.
           maxLength: 65536
+        htcondor_schedds:
+          type: string
+          title: Schedds
+          description: The schedds that have its jobs, by name and separated by commas.
+            Empty reads all.
+          maxLength: 2000
         submitters:
           type: string
           description: The members' accounts, separated by commas. With no submitter
@@ -30691,8 +30877,8 @@ components:
         worker_token:
           type: string
           writeOnly: true
-          description: The IDTOKEN with which VMs join the pool. Jobs can read it,
-            so allow it no more than READ, ADVERTISE_MASTER and ADVERTISE_STARTD.
+          description: The IDTOKEN with which VMs join the pool. Give it a lifetime,
+            and no more than READ, ADVERTISE_MASTER and ADVERTISE_STARTD.
           maxLength: 65536
         worker_cert:
           type: string
@@ -30848,8 +31034,9 @@ components:
           minimum: 0
           nullable: true
           title: Cores control
-          description: The most cores for this group's own VMs. 0 closes the cloud;
-            empty is no limit.
+          description: The most cores for this group's own VMs. 0 closes the cloud.
+            Nothing is booted unless this, the soft maximum or a quota limits the
+            cores.
         ram_ctl:
           type: integer
           maximum: 2147483647
@@ -30920,7 +31107,7 @@ components:
           maximum: 2147483647
           minimum: 0
           nullable: true
-          description: The highest bid, per hour. Empty starts VMs on demand.
+          description: The highest bid, per hour. Empty or 0 starts VMs on demand.
         excluded_flavors:
           type: array
           items:
@@ -31074,12 +31261,16 @@ components:
           type: integer
           maximum: 2147483647
           minimum: 0
-          description: In GB. 0 boots from a volume, which suits any request for disk.
+          description: In GB. The cloud's boot volume, if it has one, takes its place.
         swap:
           type: integer
           maximum: 2147483647
           minimum: 0
           description: In GB.
+        architectures:
+          type: string
+          description: Those of the images that it runs, such as arm64. Empty is any.
+          maxLength: 255
     PatchedLogSourceRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -32067,6 +32258,9 @@ components:
         unlisted:
           readOnly: true
           description: Why one of those kinds could not be listed.
+        unread_schedds:
+          readOnly: true
+          description: Why a schedd could not be read, by its name.
         group:
           type: integer
         cloud:
@@ -32082,6 +32276,7 @@ components:
       - started_at
       - state
       - unlisted
+      - unread_schedds
     Positions:
       type: object
       properties:
@@ -33104,6 +33299,34 @@ components:
           type: integer
       required:
       - site
+    Resumption:
+      type: object
+      properties:
+        at_once:
+          type: array
+          items:
+            $ref: '#/components/schemas/VmAtStake'
+          description: Drained or deleted by the next cycles.
+        later:
+          type: array
+          items:
+            $ref: '#/components/schemas/VmAtStake'
+          description: Deleted whenever they time out.
+        strays:
+          type: array
+          items:
+            $ref: '#/components/schemas/VmAtStake'
+          description: With the portal's names, but not adopted.
+        unread:
+          type: array
+          items:
+            type: string
+          description: What has had no good poll since the restore.
+      required:
+      - at_once
+      - later
+      - strays
+      - unread
     Retention:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -34788,6 +35011,19 @@ components:
           maxLength: 200
       required:
       - name
+    VmAtStake:
+      type: object
+      properties:
+        id:
+          type: integer
+        vmid:
+          type: string
+        name:
+          type: string
+      required:
+      - id
+      - name
+      - vmid
   securitySchemes:
     cookieAuth:
       type: apiKey

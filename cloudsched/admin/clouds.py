@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.utils import timezone
 
+from cloudsched.admin.deleting import OwnerOfVms
 from cloudsched.admin.forms import BootForm, CapForm, CloudForm, CloudsYamlForm
 from cloudsched.admin.groups import DEFAULT_FIELDS
 from cloudsched.admin.polls import PollButtons
@@ -16,8 +16,9 @@ from cloudsched.models import Cloud
 from cloudsched.polling.clouds_yaml import import_cloud
 from cloudsched.scheduling import orders
 from cloudsched.scheduling.controls import change_clouds
+from cloudsched.scheduling.foresight import Retirements
+from cloudsched.scheduling.planning import why_cloud_waits
 from cloudsched.scheduling.user_data import preview
-from cloudsched.snapshots.trust import outage, why_no_boots
 from portal.core.admin import AdminFormPage, AdminPage, button, link
 from portal.core.admin.layout import fieldset
 from portal.core.errors import Refusal
@@ -64,7 +65,7 @@ class UserDataPage(AdminPage):
 
 
 @admin.register(Cloud)
-class CloudAdmin(PollButtons):
+class CloudAdmin(OwnerOfVms, PollButtons):
     form = CloudForm
     list_display = [
         "name",
@@ -96,9 +97,9 @@ class CloudAdmin(PollButtons):
         ),
         fieldset(
             "Limits",
-            ("cores_ctl", "ram_ctl", "cores_softmax"),
-            _QUOTAS,
-            ("override_cores", "override_ram", "override_instances"),
+            ("cores_ctl", "ram_ctl"),
+            "cores_softmax",
+            *zip(_QUOTAS, ("override_cores", "override_ram", "override_instances"), strict=True),
         ),
         fieldset(
             "New VMs",
@@ -123,13 +124,13 @@ class CloudAdmin(PollButtons):
         form=BootForm,
     )
     def boot(self, request: HttpRequest, cloud: Cloud, flavor: str, count: int) -> str:
-        orders.boot(cloud, flavor, count)
+        flavor = orders.boot(cloud, flavor, count)[0].flavor
         messages.success(request, f"The next cycle will boot {count} of {flavor} on {cloud}.")
         return reverse("admin:cloudsched_vmlife_changelist", query={"cloud__id__exact": cloud.pk})
 
     @button(
         "Resume",
-        question="A cloud that is paused, or that waits after a failed boot, may boot at once.",
+        question="The cloud may boot at once, with every flavor and for every job.",
         permission="cloudsched.change_cloud",
         icon="play_arrow",
     )
@@ -137,15 +138,15 @@ class CloudAdmin(PollButtons):
         if orders.resume(cloud):
             messages.success(request, f"{cloud} is no longer held back by its failed boots.")
         else:
-            messages.info(request, f"{cloud} was not paused, nor waiting after a failed boot.")
+            messages.info(request, f"{cloud} was not paused, and nothing was held back there.")
 
     def boots(self, cloud: Cloud) -> str:
         if not (cloud.pk and cloud.group.is_scheduled):
             return "Off, since the portal does not boot this group's VMs."
-        now = int(timezone.now().timestamp())
-        reason = why_no_boots(cloud, getattr(cloud, "poll", None), now) or outage(cloud, now)
+        if not cloud.enabled:
+            return "Off, since the cloud is disabled."
         failed = cloud.boot_error and f"On. The last boot failed: {cloud.boot_error}"
-        return (reason or failed or "On.") if cloud.enabled else "Off, since the cloud is disabled."
+        return " ".join(why_cloud_waits(cloud)) or failed or "On."
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         exclusions = fieldset("Exclusions", ("excluded_flavors", "excluded_metadata"))
@@ -167,6 +168,11 @@ class CloudAdmin(PollButtons):
     def cap(self, request: HttpRequest, clouds: QuerySet[Cloud]) -> HttpResponse | None:
         form = CapForm(request.POST if "apply" in request.POST else None)
         if form.is_valid():
+            retired = Retirements().foresee(
+                lambda: change_clouds(clouds.all(), **form.cleaned_data)
+            )
+            if question := self.ask_first(request, "Cap", ", ".join(map(str, clouds)), retired):
+                return question
             say_changed(request, change_clouds(clouds, **form.cleaned_data), "cloud")
             return None
         context = {"title": "Cap clouds", "opts": self.opts, "form": form, "clouds": clouds}

@@ -18,7 +18,7 @@ class FlavorAdmin(PortalAdmin):
     list_display = ["name", "cloud", "cores", "ram_mb", "disk_gb", "swap_gb", "allowed"]
     list_filter = ["cloud__group", "cloud", "cores"]
     search_fields = ["name", "flavor_id", "cloud__name"]
-    fields = ["cloud", ("name", "flavor_id"), ("cores", "ram"), ("disk", "swap")]
+    fields = ["cloud", ("name", "flavor_id"), ("cores", "ram"), ("disk", "swap"), "architectures"]
     actions = ["exclude_selected", "allow_selected"]
 
     ram_mb = column("ram", "RAM (MB)", intcomma, ordering="ram")

@@ -143,7 +143,7 @@ class CapForm(StyledForm):
 
 
 class BootForm(DialogForm):
-    flavor = forms.CharField(max_length=MAX_TEXT)
+    flavor = forms.CharField(max_length=2 * MAX_TEXT + 1)
     count = forms.IntegerField(label="VMs", initial=1, min_value=1, max_value=MAX_BATCH)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

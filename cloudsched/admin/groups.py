@@ -7,9 +7,11 @@ from django.shortcuts import redirect
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
+from cloudsched.admin.deleting import OwnerOfVms
 from cloudsched.admin.forms import AliasForm, GroupForm, MetadataFileForm, SnapshotForm
 from cloudsched.admin.overview import OverviewPage, WhyPage
 from cloudsched.admin.polls import PollButtons
+from cloudsched.admin.resuming import ResumePage
 from cloudsched.admin.tables import TABLE_PAGES
 from cloudsched.domain.snapshot import JobState
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
@@ -68,7 +70,7 @@ class StopPage(AdminFormPage):
 
 
 @admin.register(Group)
-class GroupAdmin(PollButtons):
+class GroupAdmin(OwnerOfVms, PollButtons):
     form = GroupForm
     list_display = [
         "name",
@@ -88,12 +90,13 @@ class GroupAdmin(PollButtons):
             ("is_polled", "polling"),
             ("htcondor_fqdn", "htcondor_container_hostname"),
             ("htcondor_token", "worker_token"),
+            "htcondor_schedds",
             ("submitters", "htcondor_other_submitters"),
             ("worker_cert", "worker_key"),
         ),
         fieldset("Defaults for new VMs", *DEFAULT_FIELDS),
     ]
-    pages = [ImportPage, OverviewPage, WhyPage, StopPage, *TABLE_PAGES]
+    pages = [ImportPage, OverviewPage, WhyPage, StopPage, ResumePage, *TABLE_PAGES]
     actions_list = ["to_import", "stop_all"]
     actions_detail = ["to_overview", *PollButtons.actions_detail, "add_join_file"]
 
@@ -142,9 +145,13 @@ class GroupAdmin(PollButtons):
     def jobs_from(self, group: Group) -> str:
         return "polls" if group.is_polled else "a snapshot"
 
-    @display(description="boots VMs", ordering="is_scheduled", label={"on": "info"})
+    @display(
+        description="boots VMs", ordering="is_scheduled", label={"on": "info", "paused": "danger"}
+    )
     def scheduler(self, group: Group) -> str:
-        return "on" if group.is_scheduled else "off"
+        if not group.is_scheduled:
+            return "off"
+        return "paused" if group.restored_at else "on"
 
     @display(description="idle jobs", ordering="idle_jobs")
     def idle_jobs(self, group: Any) -> str:

@@ -4,10 +4,11 @@ from datetime import datetime
 
 from django.contrib import admin
 from django.urls import reverse
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from unfold.decorators import display
 
 from cloudsched.models import VMHours, VMLife
+from cloudsched.scheduling.hindrances import hindrance
 from portal.core.admin import ReadOnlyAdmin
 from portal.core.admin.layout import anchor, column
 
@@ -24,9 +25,14 @@ STATE_COLOURS = {
 }
 
 
-def story(events: list[dict[str, str]]) -> str:
-    lines = ((f"{datetime.fromisoformat(e['at']):%Y-%m-%d %H:%M:%S}", e["text"]) for e in events)
-    return format_html_join("", '<p><span class="text-subtle">{} UTC</span> {}</p>', lines)
+def story(life: VMLife) -> str:
+    lines = (
+        (f"{datetime.fromisoformat(e['at']):%Y-%m-%d %H:%M:%S}", e["text"]) for e in life.events
+    )
+    told = format_html_join("", '<p><span class="text-subtle">{} UTC</span> {}</p>', lines)
+    if held_up_by := hindrance(life):
+        return format_html('{}<p class="text-important">It cannot go now. {}</p>', told, held_up_by)
+    return told
 
 
 @admin.register(VMLife)
@@ -47,7 +53,9 @@ class VMLifeAdmin(ReadOnlyAdmin):
     personal_fields = ["user"]
 
     condition = column("state", "state", label=STATE_COLOURS)
-    life = column("events", "life", story)
+
+    def life(self, life: VMLife) -> str:
+        return story(life)
 
     def hours(self, life: VMLife) -> str:
         return f"{life.seconds / 3600:,.2f}, of which {life.busy_seconds / 3600:,.2f} ran jobs"

@@ -8,9 +8,11 @@ from django.urls import reverse
 from cloudsched.admin.forms import QuestionForm
 from cloudsched.domain.capacity import Capacity
 from cloudsched.domain.snapshot import Job
+from cloudsched.domain.survey import Survey
 from cloudsched.models import Cloud, Poll
 from cloudsched.scheduling import planning
 from cloudsched.scheduling.domain import explain
+from cloudsched.scheduling.domain.booting import NO_CEILING
 from cloudsched.snapshots.loading import load_survey
 from cloudsched.views import viewing
 from cloudsched.views.domain.rows import Cause, Explanation, Gauge
@@ -27,17 +29,18 @@ def why_url(group_id: int, job: Job) -> str:
     return reverse("admin:cloudsched_group_why", args=[group_id], query=question)
 
 
-class OverviewPage(AdminPage):
-    route = "<int:pk>/overview/"
-    title = "Capacity"
+class _GroupPage(AdminPage):
     permission_required = "cloudsched.view_group"
-    template_name = "cloudsched/overview.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        rows = {cloud.name: cloud for cloud in self.object.clouds.all()}
-        survey = load_survey()
+        polls = Poll.objects.filter(group=self.object)
+        pool = polls.active().filter(cloud=None).first()
+        return super().get_context_data(doubtful_polls=polls.doubtful(), pool=pool, **kwargs)
+
+    def waiting_jobs(self, survey: Survey) -> dict[str, Any]:
+        """The context for the first rows of waiting jobs, each with every cloud's answer."""
         group = viewing.part_for(survey, self.object)
-        waiting = [
+        rows = [
             {
                 "job": row.job,
                 "queued": datetime.fromtimestamp(row.job.queued, UTC) if row.job.queued else None,
@@ -46,27 +49,40 @@ class OverviewPage(AdminPage):
             }
             for row in group.waiting[:MAX_WAITING_ROWS]
         ]
+        more = len(group.waiting) - len(rows)
+        return {"waiting": rows, "more_waiting": more, "pool_fault": group.group.pool_fault}
+
+
+class OverviewPage(_GroupPage):
+    route = "<int:pk>/overview/"
+    title = "Capacity"
+    template_name = "cloudsched/overview.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        rows = {cloud.name: cloud for cloud in self.object.clouds.all()}
+        survey = load_survey()
+        clouds = viewing.part_for(survey, self.object).clouds
         return super().get_context_data(
-            clouds=[_card(c, rows[c.cloud.name]) for c in group.clouds if c.cloud.name in rows],
-            doubtful_polls=Poll.objects.doubtful().filter(group=self.object),
-            pool_fault=group.group.pool_fault,
+            clouds=[_card(c, rows[c.cloud.name]) for c in clouds if c.cloud.name in rows],
             scheduled=[self.object] if self.object.is_scheduled else [],
-            waiting=waiting,
-            more_waiting=len(group.waiting) - len(waiting),
+            **self.waiting_jobs(survey),
         )
 
 
-class WhyPage(AdminPage):
+class WhyPage(_GroupPage):
     route = "<int:pk>/why/"
     title = "Why is no VM starting?"
-    permission_required = "cloudsched.view_group"
     template_name = "cloudsched/why.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         form = QuestionForm(self.request.GET or None)
-        answers = planning.why_waiting(self.object, form.job()) if form.is_valid() else []
-        polls = Poll.objects.doubtful().filter(group=self.object)
-        return super().get_context_data(form=form, answers=_labelled(answers), doubtful_polls=polls)
+        if not form.is_bound:
+            return super().get_context_data(form=form, **self.waiting_jobs(load_survey()))
+        asked = [
+            {"job": job, "answers": _labelled(planning.why_waiting(self.object, job))}
+            for job in ([form.job()] if form.is_valid() else [])
+        ]
+        return super().get_context_data(form=form, waiting=asked)
 
 
 def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
@@ -74,7 +90,8 @@ def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
     return {
         "row": row,
         "use": use,
-        "no_boots": capacity.cloud.no_boots,
+        "no_boots": capacity.cloud.no_boots
+        or (NO_CEILING if use["cores"]["ceiling"] is None else ""),
         "bars": [
             _bar("Cores", use["cores"]),
             _bar("RAM (MB)", use["ram"]),

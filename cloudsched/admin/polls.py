@@ -113,10 +113,10 @@ class PollAdmin(PollButtons, ReadOnlyAdmin):
         return _link(poll.source, poll.source)
 
     def problem(self, poll: Poll) -> str | None:
-        return truncatechars(poll.error or "; ".join(poll.set_aside), 120) or None
+        return truncatechars(poll.error or "; ".join(poll.omissions), 120) or None
 
     def set_aside(self, poll: Poll) -> str:
-        return format_html_join("", "<p>{}</p>", zip(poll.set_aside)) or "Nothing."
+        return format_html_join("", "<p>{}</p>", zip(poll.omissions)) or "Nothing."
 
     @display(description="images, networks and key pairs")
     def listed(self, poll: Poll) -> str:

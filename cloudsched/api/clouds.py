@@ -37,6 +37,7 @@ class CloudSerializer(PortalSerializer[Cloud]):
             "boot_failed_at",
             "boot_retry_at",
             "never_joined",
+            "never_worked",
             "paused_at",
             "default_flavor",
             "default_image",
@@ -96,7 +97,9 @@ class AddedCloudSerializer(serializers.Serializer[Any]):
 
 
 class BootSerializer(serializers.Serializer[Any]):
-    flavor = serializers.CharField(max_length=MAX_TEXT, help_text="Its name on this cloud.")
+    flavor = serializers.CharField(
+        max_length=2 * MAX_TEXT + 1, help_text="As cloud:name, or the name alone."
+    )
     count = serializers.IntegerField(default=1, min_value=1, max_value=MAX_BATCH)
 
 
@@ -134,7 +137,7 @@ class CloudViewSet(PolledViewSet[Cloud]):
 
     @post(permission="cloudsched.change_cloud")
     def resume(self, cloud: Cloud) -> Cloud:
-        """Let a cloud that is paused, or that waits after a failed boot, boot again at once."""
+        """End a cloud's pause or wait, and whatever is held back there after failed boots."""
         orders.resume(cloud)
         return self.get_object()
 
@@ -147,7 +150,17 @@ class CloudViewSet(PolledViewSet[Cloud]):
 class FlavorSerializer(PortalSerializer[Flavor]):
     class Meta:
         model = Flavor
-        fields = ["id", "cloud", "name", "flavor_id", "cores", "ram", "disk", "swap"]
+        fields = [
+            "id",
+            "cloud",
+            "name",
+            "flavor_id",
+            "cores",
+            "ram",
+            "disk",
+            "swap",
+            "architectures",
+        ]
 
 
 class FlavorViewSet(EditableViewSet[Flavor]):

@@ -8,7 +8,7 @@ from cloudsched.api.polls import PolledViewSet
 from cloudsched.api.rows import row_serializer
 from cloudsched.domain.snapshot import JOB_KEYS, Job
 from cloudsched.models import Alias, Group, JobRow, MetadataFile
-from cloudsched.scheduling import orders, planning
+from cloudsched.scheduling import orders, planning, restoring
 from cloudsched.views.domain.rows import Explanation
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.routes import get, post
@@ -29,9 +29,11 @@ class GroupSerializer(PortalSerializer[Group]):
             "name",
             "is_polled",
             "is_scheduled",
+            "restored_at",
             "htcondor_fqdn",
             "htcondor_container_hostname",
             "htcondor_token",
+            "htcondor_schedds",
             "submitters",
             "htcondor_other_submitters",
             "worker_token",
@@ -46,6 +48,21 @@ class QuestionSerializer(serializers.ModelSerializer[JobRow]):
         fields = planning.QUESTION_KEYS
 
 
+class VmAtStakeSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    vmid = serializers.CharField()
+    name = serializers.CharField()
+
+
+class ResumptionSerializer(serializers.Serializer[Any]):
+    at_once = VmAtStakeSerializer(many=True, help_text="Drained or deleted by the next cycles.")
+    later = VmAtStakeSerializer(many=True, help_text="Deleted whenever they time out.")
+    strays = VmAtStakeSerializer(many=True, help_text="With the portal's names, but not adopted.")
+    unread = serializers.ListField(
+        child=serializers.CharField(), help_text="What has had no good poll since the restore."
+    )
+
+
 class GroupViewSet(PolledViewSet[Group]):
     serializer_class = GroupSerializer
     filterset_fields = ["name", "htcondor_fqdn", "is_polled"]
@@ -58,6 +75,17 @@ class GroupViewSet(PolledViewSet[Group]):
     def stop_all(self) -> list[Group]:
         """Switch off every scheduled group, and list them. Their VMs run on."""
         return orders.stop_all()
+
+    @get(permission="cloudsched.view_vm", reply=ResumptionSerializer)
+    def resumption(self, group: Group) -> restoring.Prospects:
+        """What resuming after a restore would do to the group's VMs."""
+        return restoring.prospects(group)
+
+    @post(permission="cloudsched.change_group")
+    def resume(self, group: Group) -> Group:
+        """End the pause after a restore. First take over the VMs that must stay."""
+        restoring.resume(group)
+        return group
 
     @get(query=QuestionSerializer, reply=row_serializer(Explanation)(many=True))
     def why(self, group: Group, **question: Any) -> list[Explanation]:

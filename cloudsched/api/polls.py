@@ -6,13 +6,15 @@ from rest_framework import serializers
 
 from cloudsched.models import Cloud, Group, Poll
 from cloudsched.polling.connections import try_connection
+from cloudsched.scheduling.orders import why_undeletable
 from cloudsched.tasks import request_poll
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.api.routes import post
 from portal.core.api.tasks import STARTED
+from portal.core.errors import Conflict
 from portal.core.models import TaskRun
 
-Source = TypeVar("Source", Cloud, Group)
+Source = TypeVar("Source", bound=Cloud | Group)
 
 
 class PollSerializer(PortalSerializer[Poll]):
@@ -34,6 +36,7 @@ class PollSerializer(PortalSerializer[Poll]):
             "error",
             "catalogue",
             "unlisted",
+            "unread_schedds",
             "group",
             "cloud",
         ]
@@ -51,6 +54,11 @@ class ConnectionSerializer(serializers.Serializer[Any]):
 
 
 class PolledViewSet(EditableViewSet[Source]):
+    def perform_destroy(self, instance: Source) -> None:
+        if reason := why_undeletable(instance):
+            raise Conflict(reason)
+        super().perform_destroy(instance)
+
     @post(permission="cloudsched.run_poll", reply=ConnectionSerializer)
     def test_connection(self, source: Source) -> dict[str, str]:
         """Read the cloud or the group's pool once, and store nothing. A failure is a 400."""

@@ -1,14 +1,14 @@
 """From HTCondor's ads to the jobs that a group has and the slots that its VMs offer."""
 
 import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from cloudsched.clients.replies import sift
+from cloudsched.clients.requirements import mismatch, required_value
 from cloudsched.domain.demand import merge_jobs
 from cloudsched.domain.readings import PoolReading
 from cloudsched.domain.snapshot import (
@@ -27,23 +27,7 @@ from cloudsched.domain.vm_states import host_label, machine_key
 JOB_STATES = {1: JobState.IDLE, 2: JobState.RUNNING, 4: JobState.COMPLETED, 5: JobState.HELD}
 BUSY_SLOT_STATES = ("Matched", "Claimed", "Preempting")
 KIB_PER_GB = 1024 * 1024
-
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_OPERAND = rf"(?:toLower\s*\(\s*)?({_STRING}|[\w.]+)(?:\s*\))?"
-# The last two alternatives step over whole strings and words, so nothing matches inside one.
-_COMPARISON = re.compile(
-    rf"{_OPERAND}\s*(?:==|=\?=|\bis\b)\s*{_OPERAND}|{_STRING}|[\w.]+", re.IGNORECASE
-)
-
-
-def required_value(requirements: str, attribute: str) -> str:
-    """The first string that the expression compares a machine attribute with, in lower case."""
-    for match in _COMPARISON.finditer(requirements.lower()):
-        left, right = match.groups("")
-        for name, text in ((left, right), (right, left)):
-            if name.removeprefix("target.") == attribute and text.startswith('"'):
-                return text[1:-1]
-    return ""
+NO_WORKER_UNIVERSES = {7: "scheduler", 9: "grid", 12: "local"}
 
 
 def _round_up(value: Any) -> Any:
@@ -102,7 +86,7 @@ def _attributes(ad: type[BaseModel]) -> list[str]:
     return [field.alias for field in ad.model_fields.values() if field.alias]
 
 
-JOB_ATTRIBUTES = ["GlobalJobId", "Requirements", "Owner", *_attributes(JobAd)]
+JOB_ATTRIBUTES = ["GlobalJobId", "Requirements", "Owner", "JobUniverse", *_attributes(JobAd)]
 SLOT_ATTRIBUTES = ["Name", "State", "group_name", "cs_host_id", *_attributes(SlotAd)]
 
 
@@ -114,9 +98,15 @@ class PoolAds:
         jobs: Iterable[dict[str, Any]],
         slots: Iterable[dict[str, Any]],
         claimed: Iterable[str],
+        unread_schedds: Mapping[str, str] | None = None,
+        collector_started: float = 0,
     ) -> None:
         """Sort the ads. `claimed` has the slot of each running job, as its schedd names it."""
         slots = list(slots)
+        self._unread_schedds, self._collector_started = (
+            dict(unread_schedds or {}),
+            collector_started,
+        )
         self._hosts = _jobs_by_host(slots, claimed)
         self._jobs, self._slots = defaultdict(list), defaultdict(list)
         for job in jobs:
@@ -127,17 +117,19 @@ class PoolAds:
         for slot in slots:
             self._slots[str(slot.get("group_name")).lower()].append(slot)
 
-    def read(self, group: str, submitters: str = "", host_id: str = "") -> PoolReading:
+    def read(self, group: str, submitters: Collection[str] = (), host_id: str = "") -> PoolReading:
         """One group's jobs and slots.
 
-        `submitters` lists accounts between commas; if it is empty or has ALL, any job counts.
-        An empty `host_id` accepts the slots of any scheduler.
+        With no `submitters`, anyone's jobs count. An empty `host_id` accepts any slot.
         """
-        owners = set(submitters.replace(",", " ").split())
-        anyone = not owners or "ALL" in owners
-        job_ads = (
-            ad for ad in self._jobs[group.lower()] if anyone or str(ad.get("Owner")) in owners
-        )
+        job_ads, unmatched = [], []
+        for ad in self._jobs[group.lower()]:
+            if submitters and str(ad.get("Owner")) not in submitters:
+                continue
+            if reason := _why_no_vm_matches(ad, group):
+                unmatched.append(f"job {ad.get('GlobalJobId')} and any like it: {reason}")
+            else:
+                job_ads.append(ad)
         slot_ads = (
             ad for ad in self._slots[group.lower()] if host_id in ("", str(ad.get("cs_host_id")))
         )
@@ -146,9 +138,21 @@ class PoolAds:
         return PoolReading(
             jobs=merge_jobs(ad.as_job() for ad in jobs.items.values()),
             machines=_jobs_by_machine(slots.items.values()),
-            faults={"jobs": jobs.faults, "slots": slots.faults},
+            faults={"jobs": unmatched + jobs.faults, "slots": slots.faults},
             hosts=self._hosts,
+            unread_schedds=self._unread_schedds,
+            collector_started=self._collector_started,
         )
+
+
+def _why_no_vm_matches(job: dict[str, Any], group: str) -> str:
+    if JOB_STATES.get(job.get("JobStatus", 0)) != JobState.IDLE:
+        return ""
+    if universe := NO_WORKER_UNIVERSES.get(job.get("JobUniverse", 0)):
+        return f"it is in the {universe} universe, which runs on no worker"
+    advertised = {"group_name": group, "target_alias": job["target_alias"]}
+    faults = (mismatch(job.get("Requirements", ""), *pair) for pair in advertised.items())
+    return next(filter(None, faults), "")
 
 
 def _jobs_by_machine(slots: Iterable[SlotAd]) -> dict[tuple[str, str], int]:

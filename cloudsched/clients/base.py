@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Protocol, TypeVar
 
+from cloudsched.domain.catalogue import IMAGE
 from cloudsched.domain.orders import BootOrder, Declined
 from cloudsched.domain.readings import Catalogue, Listing, VmReading
-from cloudsched.domain.snapshot import Flavor, Quota
+from cloudsched.domain.snapshot import Flavor, Image, Quota
 from portal.core.errors import Refusal
 from portal.core.text import storable
 from portal.core.threads import in_thread
@@ -18,6 +19,7 @@ MAX_MESSAGE = 500
 _GZIP_IN_BASE64 = re.compile(r"H4sI[\w+/=%\\]+")
 
 Result = TypeVar("Result")
+Images = tuple[dict[str, str], dict[str, Image]]  # their names and their needs, both by ID
 
 # Polls run in threads, and neither the libraries' first imports nor boto3's session can bear that.
 setting_up = Lock()
@@ -55,7 +57,8 @@ class CloudClient(Protocol):
 
     def vms(self) -> Listing[VmReading]: ...
 
-    def catalogue(self) -> Catalogue: ...
+    def catalogue(self, image_ids: Sequence[str]) -> Catalogue:
+        """`image_ids` are in use, and may be images that the cloud does not list unasked."""
 
     def boot(self, order: BootOrder) -> str:
         """Ask for one VM, once, and give its ID."""
@@ -64,10 +67,19 @@ class CloudClient(Protocol):
         """Ask for a VM to be deleted. One that is gone already is no fault."""
 
 
-def list_catalogue(listers: Mapping[str, Callable[[], dict[str, str]]], secret: str) -> Catalogue:
+def list_catalogue(
+    list_images: Callable[[], Images],
+    listers: Mapping[str, Callable[[], dict[str, str]]],
+    secret: str,
+) -> Catalogue:
     """Call the lister of each kind. One that fails costs only its own kind."""
     catalogue = Catalogue()
-    for kind, lister in listers.items():
+
+    def image_names() -> dict[str, str]:
+        names, catalogue.images = list_images()
+        return names
+
+    for kind, lister in {IMAGE: image_names, **listers}.items():
         try:
             catalogue.names[kind] = lister()
         except Exception as error:  # the libraries fail in many ways on a reply that makes no sense

@@ -1,9 +1,10 @@
 """Reads an account on EC2, and boots and deletes its instances."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -13,81 +14,26 @@ from botocore.config import Config
 from botocore.configprovider import BOTOCORE_DEFAUT_SESSION_VARIABLES
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.parsers import ResponseParserError
-from pydantic import AliasPath, BaseModel, Field
 
-from cloudsched.clients.base import Account, list_catalogue
-from cloudsched.clients.replies import Label, names_by_id, sift
-from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
+from cloudsched.clients.base import Account, Images, list_catalogue
+from cloudsched.clients.ec2_replies import (
+    STATUSES,
+    Tagged,
+    read_image,
+    read_instance,
+    read_instance_type,
+    read_spot_request,
+)
+from cloudsched.clients.replies import names_by_id, sift
+from cloudsched.domain.catalogue import KEY_PAIR, NETWORK
 from cloudsched.domain.orders import BootOrder, Declined
 from cloudsched.domain.readings import Catalogue, Listing, VmReading
-from cloudsched.domain.snapshot import Flavor, Name, Positive, Quota
+from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
 
-# The tags that may hold a VM's name, best first. cloudscheduler's `csv2` names only the owner.
-NAME_TAGS = ("csv2", "Name")
-
-
-class InstanceType(BaseModel):
-    name: Name = Field(alias="InstanceType")
-    cores: Positive = Field(validation_alias=AliasPath("VCpuInfo", "DefaultVCpus"))
-    ram: Positive = Field(validation_alias=AliasPath("MemoryInfo", "SizeInMiB"))
-
-
-class Tag(BaseModel):
-    key: str = Field("", alias="Key")
-    value: Label = Field("", alias="Value")
-
-
-class Tagged(BaseModel):
-    tags: list[Tag] = Field([], alias="Tags")
-
-    @property
-    def name(self) -> str:
-        values = {tag.key: tag.value for tag in self.tags if tag.value != self.owner}
-        return next(filter(None, map(values.get, NAME_TAGS)), "")
-
-    @property
-    def owner(self) -> str:
-        """The `csv2` tag if it is `group--cloud--hostid`, which is the same on every VM."""
-        owners = (tag.value for tag in self.tags if tag.key == "csv2")
-        return next((owner for owner in owners if owner.count("--") == 2), "")
-
-
-class SpotRequest(Tagged):
-    instance_type: Name = Field(validation_alias=AliasPath("LaunchSpecification", "InstanceType"))
-
-
-class Instance(Tagged):
-    instance_type: Name = Field(alias="InstanceType")
-    state: Name = Field(validation_alias=AliasPath("State", "Name"))
-    spot_request_id: Name | None = Field(None, alias="SpotInstanceRequestId")
-    private_name: Label = Field("", alias="PrivateDnsName")
-    public_name: Label = Field("", alias="PublicDnsName")
-    fault: Label = Field("", validation_alias=AliasPath("StateReason", "Message"))
-
-
-def read_instance_type(entry: Any) -> Flavor:
-    size = InstanceType.model_validate(entry)
-    return Flavor(size.name, size.name, size.cores, size.ram)  # no disk: it boots from a volume
-
-
-def read_spot_request(entry: Any) -> VmReading:
-    request = SpotRequest.model_validate(entry)
-    return VmReading(request.name, request.instance_type, "BUILD", owner=request.owner)
-
-
-def read_instance(entry: Any, request: VmReading | None) -> VmReading:
-    instance = Instance.model_validate(entry)
-    return VmReading(
-        # A spot instance does not inherit the tags of its request.
-        name=request.name if request and request.name else instance.name,
-        flavor=instance.instance_type,
-        status="ACTIVE" if instance.state in ("pending", "running") else "ERROR",
-        former_id=instance.spot_request_id,
-        owner=request.owner if request and request.owner else instance.owner,
-        dns_names=tuple(filter(None, [instance.private_name, instance.public_name])),
-        fault=instance.fault,
-    )
+# EC2 answers these with a 5xx, but has certainly started nothing.
+_NO_CAPACITY = re.compile(r"(Insufficient\w*|Unfulfillable)Capacity")
+MAX_FILTER_VALUES = 200
 
 
 def run_request(order: BootOrder, group_ids: list[str], root_device: str) -> dict[str, Any]:
@@ -105,9 +51,10 @@ def run_request(order: BootOrder, group_ids: list[str], root_device: str) -> dic
         "TagSpecifications": [{"ResourceType": "instance", "Tags": tags}],
     }
     if order.volume_gb:
-        volume = {"VolumeSize": order.volume_gb, "DeleteOnTermination": True}
+        volume: dict[str, Any] = {"VolumeSize": order.volume_gb, "DeleteOnTermination": True}
+        volume |= {"VolumeType": order.volume_type} if order.volume_type else {}
         request["BlockDeviceMappings"] = [{"DeviceName": root_device, "Ebs": volume}]
-    if order.spot_price is not None:
+    if order.spot_price:
         # A one-time request starts its instance at once or fails, and is never renewed.
         bid = {"MaxPrice": f"{order.spot_price:f}", "SpotInstanceType": "one-time"}
         request["InstanceMarketOptions"] = {"MarketType": "spot", "SpotOptions": bid}
@@ -132,7 +79,8 @@ def refusing() -> Iterator[None]:
     except ClientError as error:
         # After a 5xx, perhaps from a proxy, the request may still be carried out.
         status = error.response["ResponseMetadata"]["HTTPStatusCode"]
-        kind = Declined if status < HTTPStatus.INTERNAL_SERVER_ERROR else Refusal
+        is_full = _NO_CAPACITY.fullmatch(error.response.get("Error", {}).get("Code") or "")
+        kind = Declined if is_full or status < HTTPStatus.INTERNAL_SERVER_ERROR else Refusal
         raise kind(str(error)) from None
     except (BotoCoreError, ResponseParserError, ValueError) as error:
         raise Refusal(str(error)) from None
@@ -181,7 +129,6 @@ class EC2Client:
             instance
             for reservation in self._list("describe_instances", "Reservations")
             for instance in reservation.get("Instances", [])
-            if instance.get("State", {}).get("Name") != "terminated"
         )
         vms = sift(
             "instance",
@@ -196,14 +143,16 @@ class EC2Client:
             for entry in entries
             if entry.get("State") in ("open", "active")
         } - {vm.former_id for vm in vms.items.values()}
+        ended = [key for key, vm in vms.items.items() if vm.status == STATUSES["terminated"]]
+        vms.ended = {key: vms.items.pop(key) for key in ended}
         vms.items |= {key: vm for key, vm in requests.items.items() if key in waiting}
         vms.faults += requests.faults
         vms.unread |= requests.unread
         return vms
 
-    def catalogue(self) -> Catalogue:
-        listers = {IMAGE: self._images, NETWORK: self._subnets, KEY_PAIR: self._key_pairs}
-        return list_catalogue(listers, self._secret)
+    def catalogue(self, image_ids: Sequence[str]) -> Catalogue:
+        listers = {NETWORK: self._subnets, KEY_PAIR: self._key_pairs}
+        return list_catalogue(partial(self._images, image_ids), listers, self._secret)
 
     def boot(self, order: BootOrder) -> str:
         try:
@@ -224,13 +173,18 @@ class EC2Client:
                 if not error.response["Error"].get("Code", "").endswith("ID.NotFound"):
                     raise
 
-    def _images(self) -> dict[str, str]:
+    def _images(self, in_use: Sequence[str]) -> Images:
         # Only the account's own and those shared with it: anyone can give a public image any name.
         images = [
             *self._list("describe_images", "Images", Owners=["self"]),
             *self._list("describe_images", "Images", ExecutableUsers=["self"]),
         ]
-        return names_by_id("image", images, "ImageId", "Name")
+        names = names_by_id("image", images, "ImageId", "Name")
+        if public := [key for key in in_use if key not in names][:MAX_FILTER_VALUES]:
+            # In a filter, an unknown ID is no fault.
+            by_id = [{"Name": "image-id", "Values": public}]
+            images += self._list("describe_images", "Images", Filters=by_id, IncludeDeprecated=True)
+        return names, sift("image", images, "ImageId", read_image).items
 
     def _subnets(self) -> dict[str, str]:
         subnets = self._list("describe_subnets", "Subnets")

@@ -8,6 +8,7 @@ import json
 import math
 import os
 import subprocess
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ from typing import Any
 from cloudsched.clients.ads import JOB_ATTRIBUTES, SLOT_ATTRIBUTES, PoolAds
 from cloudsched.domain.programs import python_command, python_environment
 from portal.core.errors import Refusal
+
+SHARE_FOR_CALLS = 0.75  # of the deadline, so that a program can still say which ones hung
 
 
 def environment(token_folder: str, timeout_seconds: float) -> dict[str, str]:
@@ -36,12 +39,21 @@ def environment(token_folder: str, timeout_seconds: float) -> dict[str, str]:
 
 
 def read_pool(
-    address: str, token: str, *, timeout_seconds: float, deadline_seconds: float
+    address: str,
+    token: str,
+    schedds: Sequence[str] = (),
+    *,
+    timeout_seconds: float,
+    deadline_seconds: float,
 ) -> PoolAds:
-    """Give the jobs of every schedd and the slots of every VM, or raise `Refusal`."""
-    request = {"job_attributes": JOB_ATTRIBUTES, "slot_attributes": SLOT_ATTRIBUTES}
+    """Give the jobs of these schedds, or of all, and the slots of every VM, or raise `Refusal`."""
+    request = {
+        "job_attributes": JOB_ATTRIBUTES,
+        "slot_attributes": SLOT_ATTRIBUTES,
+        "schedds": schedds,
+    }
     reply = _run("htcondor_query", address, token, request, timeout_seconds, deadline_seconds)
-    return PoolAds(reply["jobs"], reply["slots"], reply["claimed"])
+    return PoolAds(**reply)
 
 
 def drain(
@@ -53,7 +65,7 @@ def drain(
     deadline_seconds: float,
 ) -> dict[str, str]:
     """Tell each machine to stop once its jobs have ended. Gives the fault of each that was not."""
-    request = {"machines": machines, "seconds": deadline_seconds / 3}
+    request = {"machines": machines}
     reply = _run("htcondor_drain", address, token, request, timeout_seconds, deadline_seconds)
     return dict(reply["faults"])
 
@@ -75,7 +87,9 @@ def _run(
         try:
             child = subprocess.run(
                 python_command(f"cloudsched.clients.{program}"),
-                input=json.dumps(request | {"address": address}),
+                input=json.dumps(
+                    request | {"address": address, "seconds": deadline_seconds * SHARE_FOR_CALLS}
+                ),
                 env=environment(folder, timeout_seconds),
                 capture_output=True,
                 text=True,

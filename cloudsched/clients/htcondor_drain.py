@@ -1,54 +1,71 @@
 """Run as a program: drains the machines that standard input names, and prints any faults."""
 
 import json
-import random
 import sys
-import time
+from functools import partial
 from typing import Any
 
 import classad2
 import htcondor2
+
+from cloudsched.clients.forks import side_by_side
 
 # On this command, the master tells its startd to let the jobs finish.
 # DaemonsOffPeaceful does not, so by itself it evicts them.
 STOP_PEACEFULLY = htcondor2.DaemonCommand.OffPeaceful
 
 
-def stop_peacefully(master: classad2.ClassAd | None) -> str:
-    """Send the command, and give the fault if that fails.
+def by_name(master: classad2.ClassAd) -> classad2.ClassAd:
+    """Leave the address out, so that the bindings look the master up.
 
     A worker that lacks the pool's signing key cannot check the portal's token. It accepts a key of
-    its own, which the collector gives to administrators. The bindings fetch that key only when they
-    have to look the address up themselves, so the first try leaves the address out.
+    its own, which the collector gives to administrators, and only a look-up fetches that.
     """
-    if master is None:
-        return "The pool lists no HTCondor master on it."
-    by_name = {"MyType": master["MyType"], "Name": master["Name"]}
-    for ad in classad2.ClassAd(by_name | {"MyAddress": classad2.Value.Undefined}), master:
-        try:
-            htcondor2.send_command(ad, STOP_PEACEFULLY)
-        except htcondor2.HTCondorException as error:
-            fault = str(error)
-        else:
-            return ""
-    return f"Its master cannot be reached, or the token lacks ADMINISTRATOR access. {fault}"
+    named = {"MyType": master["MyType"], "Name": master["Name"]}
+    return classad2.ClassAd(named | {"MyAddress": classad2.Value.Undefined})
+
+
+def directly(master: classad2.ClassAd) -> classad2.ClassAd:
+    """Pass the collector's broker by: through that, the VM must be able to call the portal."""
+    htcondor2.param["PRIVATE_NETWORK_NAME"] = master.get("PrivateNetworkName", "")
+    return by_name(master)
+
+
+def with_token(master: classad2.ClassAd) -> classad2.ClassAd:
+    return master
+
+
+WAYS = (by_name, directly, with_token)
+
+
+def stop_peacefully(way: Any, master: str) -> str:
+    """Send the command, and give the fault if that fails."""
+    try:
+        htcondor2.send_command(way(classad2.ClassAd(master)), STOP_PEACEFULLY)
+    except htcondor2.HTCondorException as error:
+        return f"Its master cannot be reached, or the token lacks ADMINISTRATOR access. {error}"
+    return ""
 
 
 def drain(address: str, machines: list[str], seconds: float) -> dict[str, Any]:
-    """Drain the machines. None is begun after `seconds`, so that the faults are printed in time."""
-    last_start = time.monotonic() + seconds
     htcondor2.param["COLLECTOR_HOST"] = address
+    # Stock pools let anyone read, so the token would never be shown, and the collector would keep
+    # the masters' keys back. Polls do without this: a flocking schedd could not check the token.
+    htcondor2.param["SEC_CLIENT_AUTHENTICATION"] = "PREFERRED"
     wanted = " || ".join(f"Machine == {classad2.quote(machine)}" for machine in machines)
     try:
         ads = htcondor2.Collector(address).query(htcondor2.AdType.Master, wanted)
     except htcondor2.HTCondorException as error:
         return {"error": f"The collector at {address} is down, or refuses the token. {error}"}
-    masters = {ad["Machine"].lower(): ad for ad in ads}
-    faults = dict.fromkeys(machines, "Other machines were too slow to answer.")
-    # In any order, so that the same silent machines do not use up the time on every try.
-    for machine in random.sample(machines, len(machines)):
-        if time.monotonic() < last_start:
-            faults[machine] = stop_peacefully(masters.get(machine.lower()))
+    masters = {ad["Machine"].lower(): repr(ad) for ad in ads}
+    left = {name: masters[name.lower()] for name in machines if name.lower() in masters}
+    faults = dict.fromkeys(machines, "The pool lists no HTCondor master on it.")
+    faults |= dict.fromkeys(left, "Its master does not answer.")
+    for way in WAYS:
+        calls = {
+            name: partial(stop_peacefully, way, ad) for name, ad in left.items() if faults[name]
+        }
+        faults |= side_by_side(calls, seconds / len(WAYS))
     return {"faults": {machine: fault for machine, fault in faults.items() if fault}}
 
 

@@ -1,7 +1,7 @@
 """Reads a project on OpenStack, and boots and deletes its servers."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from http import HTTPStatus
@@ -20,12 +20,12 @@ from openstack.proxy import Proxy
 from openstack.utils import maximum_supported_microversion
 from pydantic import AliasPath, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from cloudsched.clients.base import Account, list_catalogue
+from cloudsched.clients.base import Account, Images, list_catalogue
 from cloudsched.clients.replies import Label, causes, names_by_id, sift, without_namesakes
-from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
+from cloudsched.domain.catalogue import KEY_PAIR, NETWORK
 from cloudsched.domain.orders import BootOrder, Declined
 from cloudsched.domain.readings import Catalogue, Listing, VmReading
-from cloudsched.domain.snapshot import MAX_NUMBER, Amount, Flavor, Name, Positive, Quota
+from cloudsched.domain.snapshot import MAX_NUMBER, Amount, Flavor, Image, Name, Positive, Quota
 from portal.core.errors import Refusal
 
 # From 2.47 a server carries its flavor's name and size, even if the flavor has been deleted.
@@ -61,6 +61,11 @@ class NovaLimits(BaseModel):
     instances: Limit = Field(validation_alias=AliasPath("limits", "absolute", "maxTotalInstances"))
 
 
+class GlanceImage(BaseModel):
+    min_ram: Amount | None = None
+    min_disk: Amount | None = None
+
+
 class Link(BaseModel):
     rel: str
     href: str
@@ -75,6 +80,10 @@ def read_flavor(entry: Any) -> Flavor:
     return Flavor(flavor.id, flavor.name, flavor.vcpus, flavor.ram, disk, flavor.swap // 1024)
 
 
+def read_image(entry: Any) -> Image:
+    return Image(**GlanceImage.model_validate(entry).model_dump(exclude_none=True))
+
+
 def read_server(entry: Any) -> VmReading:
     return VmReading(**NovaServer.model_validate(entry).model_dump())
 
@@ -87,6 +96,7 @@ def server_request(order: BootOrder) -> dict[str, Any]:
         "destination_type": "volume",
         "volume_size": order.volume_gb,
         "delete_on_termination": True,
+        **({"volume_type": order.volume_type} if order.volume_type else {}),
     }
     request = {
         "name": order.name,
@@ -188,9 +198,9 @@ class OpenStackClient:
     def vms(self) -> Listing[VmReading]:
         return sift("server", self._list("servers"), "id", read_server)
 
-    def catalogue(self) -> Catalogue:
-        listers = {IMAGE: self._images, NETWORK: self._networks, KEY_PAIR: self._key_pairs}
-        return list_catalogue(listers, self._secret)
+    def catalogue(self, image_ids: Sequence[str]) -> Catalogue:
+        listers = {NETWORK: self._networks, KEY_PAIR: self._key_pairs}
+        return list_catalogue(self._images, listers, self._secret)
 
     def boot(self, order: BootOrder) -> str:
         with refusing("Nova", "/servers"):
@@ -207,10 +217,11 @@ class OpenStackClient:
             if response.status_code != HTTPStatus.NOT_FOUND:
                 raise_from_response(response)
 
-    def _images(self) -> dict[str, str]:
+    def _images(self) -> Images:
         with refusing("Glance", "/images"):
-            images = self._connection.image.images(status="active")
-            return names_by_id("image", map(dict, images), "id", "name")
+            images = list(map(dict, self._connection.image.images(status="active")))
+        needs = sift("image", images, "id", read_image).items
+        return names_by_id("image", images, "id", "name"), needs
 
     def _networks(self) -> dict[str, str]:
         with refusing("Neutron", "/networks"):

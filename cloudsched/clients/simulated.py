@@ -8,7 +8,7 @@ import fcntl
 import json
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +40,7 @@ class Simulation:
     def quota(self) -> Quota:
         return Quota(cores=8, instances=4)
 
-    def catalogue(self) -> Catalogue:
+    def catalogue(self, image_ids: Sequence[str]) -> Catalogue:
         names = {IMAGE: "alma9", NETWORK: "private", KEY_PAIR: "operations"}
         return Catalogue({kind: {f"{name}-id": name} for kind, name in names.items()})
 

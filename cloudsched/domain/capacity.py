@@ -3,12 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from cloudsched.domain.boot_volume import BootVolume
+from cloudsched.domain.catalogue import IMAGE, resolve
 from cloudsched.domain.rules import endpoint
-from cloudsched.domain.snapshot import Cloud, Defaults, Flavor, Group, Vm
+from cloudsched.domain.snapshot import Cloud, Defaults, Flavor, Group, Image, Vm
+from portal.core.errors import Refusal
 
 Resource = Literal["cores", "ram", "instances"]
 UNITS: dict[Resource, str] = {"cores": "cores", "ram": "MB of RAM", "instances": "VMs"}
@@ -82,6 +86,7 @@ class Capacity:
     size_of: dict[str, Size]  # by VM id
     used: Size
     foreign: Size
+    _images: dict[str, Image] = field(default_factory=dict)
 
     @cached_property
     def defaults(self) -> Defaults:
@@ -120,7 +125,8 @@ class Capacity:
     @cached_property
     def flavors(self) -> list[Flavor]:
         """All of them, smallest first."""
-        return sorted(self.cloud.flavors, key=lambda f: (f.cores, f.ram, f.disk, f.swap, f.name))
+        flavors = _as_booted(self.cloud, self.cloud.flavors)
+        return sorted(flavors, key=lambda f: (f.cores, f.ram, f.disk, f.swap, f.name))
 
     @cached_property
     def allowed(self) -> list[Flavor]:
@@ -133,7 +139,25 @@ class Capacity:
         """The flavors that can be started now."""
         limits = self.limit_on("cores"), self.limit_on("ram"), self.limit_on("instances")
         cores, ram, instances = (math.inf if limit is None else limit.room for limit in limits)
-        return [f for f in self.allowed if f.cores <= cores and f.ram <= ram and instances >= 1]
+        taken = (f for f in self.allowed if f.name not in self.cloud.refused)
+        return [f for f in taken if f.cores <= cores and f.ram <= ram and instances >= 1]
+
+    @cached_property
+    def preferred(self) -> list[Flavor]:
+        """The offers, in the order in which they are tried.
+
+        Nova boots a flavor that has no disk only from a volume, or for an administrator.
+        """
+        return sorted(self.offers, key=lambda f: (f.cores, f.ram, not f.disk))
+
+    def image(self, wanted: str) -> Image:
+        """What is known of a job's image, or else of the default one."""
+        if wanted not in self._images:
+            self._images[wanted] = Image()
+            with suppress(Refusal):
+                image_id = resolve(self.cloud.catalogue, IMAGE, wanted or self.defaults.image)
+                self._images[wanted] = self.cloud.images.get(image_id, Image())
+        return self._images[wanted]
 
     def slots(self, flavor: Flavor) -> int | None:
         """How many more VMs of a flavor there is room for; None is any number."""
@@ -142,6 +166,10 @@ class Capacity:
 
     def qualified(self, flavor_name: str) -> str:
         return f"{self.cloud.name}:{flavor_name}"
+
+    def is_named(self, flavor: Flavor, name: str) -> bool:
+        """A flavor goes by cloud:name, and by its name alone."""
+        return name in (flavor.name, self.qualified(flavor.name))
 
 
 def measure(groups: Iterable[Group]) -> list[Capacity]:
@@ -203,7 +231,14 @@ def _measure_project(key: Hashable, members: list[tuple[Group, Cloud]]) -> Itera
         yield Capacity(group, cloud, key, own, size_of, used, foreign)
 
 
+def _as_booted(cloud: Cloud, flavors: list[Flavor]) -> list[Flavor]:
+    """Give flavors the disk that their VMs get: a boot volume takes the place of their own."""
+    volume = BootVolume.if_readable(cloud.vm_boot_volume)
+    return [replace(f, disk=volume.gb(f.cores)) for f in flavors] if volume.gb(1) else flavors
+
+
 def _vm_sizes(cloud: Cloud) -> dict[str, Size]:
     named = {vm.flavor for vm in cloud.vms}
-    sizes = {flavor.name: Size.of(flavor) for flavor in cloud.flavors if flavor.name in named}
+    in_use = _as_booted(cloud, [flavor for flavor in cloud.flavors if flavor.name in named])
+    sizes = {flavor.name: Size.of(flavor) for flavor in in_use}
     return {vm.id: sizes.get(vm.flavor) or Size(vm.cores, vm.ram, instances=1) for vm in cloud.vms}

@@ -1,7 +1,7 @@
 """A cloud's images, networks and key pairs, which settings and jobs give by name or by ID."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from portal.core.errors import Refusal
 
@@ -9,6 +9,10 @@ IMAGE, NETWORK, KEY_PAIR = "image", "network", "key pair"
 
 # A cloud lists only some of the public images that it can boot, so it judges such an ID itself.
 _IMAGE_ID = re.compile(r"ami-[0-9a-f]{8,17}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def image_ids(wanted: Iterable[str]) -> list[str]:
+    return sorted({name for name in wanted if _IMAGE_ID.fullmatch(name)})
 
 
 def resolve(catalogue: Mapping[str, Mapping[str, str]], kind: str, wanted: str) -> str:

@@ -1,5 +1,6 @@
 """What a group's jobs ask for, which flavors suit them, and how far its VMs cover them."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,9 +8,20 @@ from operator import attrgetter
 from typing import Any
 
 from cloudsched.domain.capacity import Capacity, Size
-from cloudsched.domain.snapshot import JOB_KEYS, Flavor, Group, Job, JobState, VmState
+from cloudsched.domain.rules import names_in
+from cloudsched.domain.snapshot import (
+    JOB_KEYS,
+    Flavor,
+    Group,
+    Image,
+    Job,
+    JobHold,
+    JobState,
+    VmState,
+)
 
 ACTIVE_STATES = (VmState.STARTING, VmState.UNREGISTERED, VmState.IDLE, VmState.RUNNING)
+USUAL_ARCHITECTURE = "x86_64"
 
 _job_key = attrgetter(*JOB_KEYS)
 
@@ -32,29 +44,59 @@ def alias_allows(capacity: Capacity, job: Job) -> bool:
     return not alias or capacity.cloud.name in capacity.group.aliases.get(alias, ())
 
 
+def hold_on(capacity: Capacity, job: Job) -> JobHold | None:
+    """What is known of VMs that were booted here for these very jobs, and got none."""
+    holds = capacity.cloud.job_holds
+    return hold if holds and (hold := holds.get(job.kind)) and hold.concerns(job) else None
+
+
+def is_held(capacity: Capacity, job: Job) -> bool:
+    hold = hold_on(capacity, job)
+    return hold is not None and job.count <= hold.most
+
+
 def required_flavor(capacity: Capacity, job: Job) -> str:
-    """The only flavor that the job may have on this cloud, as cloud:name, or "" for any."""
+    """The only flavor that the job may have on this cloud, or "" for any."""
     default = capacity.defaults.flavor
     return job.instance_type or (default and capacity.qualified(default))
 
 
 def suitable(capacity: Capacity, flavors: Iterable[Flavor], job: Job) -> Iterator[Flavor]:
-    """Those of the flavors that are big enough, and are the required one if there is one."""
-    required = required_flavor(capacity, job)
+    """Those of the flavors that are big enough, run the image, and are the required one if any."""
+    required, image = required_flavor(capacity, job), capacity.image(job.image)
     return (
         flavor
         for flavor in flavors
         if flavor.cores >= job.request_cpus
         and flavor.ram >= job.request_ram
         and flavor.swap >= job.request_swap
-        and (flavor.disk >= job.request_disk or not flavor.disk)  # no disk: it boots from a volume
-        and (not required or required == capacity.qualified(flavor.name))
+        and disk_of(flavor, image) >= job.request_disk
+        and (not required or capacity.is_named(flavor, required))
+        and not image_fault(flavor, image, is_required=bool(required))
     )
+
+
+def disk_of(flavor: Flavor, image: Image) -> float:
+    """A disk of unknown size passes for any."""
+    return flavor.disk or image.own_disk or math.inf
+
+
+def image_fault(flavor: Flavor, image: Image, *, is_required: bool) -> str:
+    """Why a flavor cannot run an image, or "" if it can."""
+    # Where nobody has chosen the flavor, an image that could not be looked up is of the usual kind.
+    kind = image.architecture or ("" if is_required else USUAL_ARCHITECTURE)
+    if kind and flavor.architectures and kind not in names_in(flavor.architectures):
+        return f"is for {flavor.architectures}, and the image for {kind}"
+    if flavor.ram < image.min_ram:
+        return f"has less than the {image.min_ram:,} MB of RAM that the image needs"
+    if disk_of(flavor, image) < image.min_disk:
+        return f"has less than the {image.min_disk:,} GB of disk that the image needs"
+    return ""
 
 
 def first_offer(capacity: Capacity, job: Job) -> Flavor | None:
     """The smallest flavor that suits the job and has room."""
-    return next(suitable(capacity, capacity.offers, job), None)
+    return next(suitable(capacity, capacity.preferred, job), None)
 
 
 @dataclass(slots=True)
@@ -71,7 +113,7 @@ def waiting_jobs(group: Group, capacities: list[Capacity]) -> list[Waiting]:
     rows = []
     idle = merge_jobs(job for job in group.jobs if job.state == JobState.IDLE)
     for job in sorted(idle, key=_urgency):
-        clouds = [capacity for capacity in capacities if alias_allows(capacity, job)]
+        clouds = [c for c in capacities if alias_allows(c, job) and not is_held(c, job)]
         choices = [(cloud, offer) for cloud in clouds if (offer := first_offer(cloud, job))]
         fits = bool(choices) or any(any(suitable(c, c.allowed, job)) for c in clouds)
         rows.append(Waiting(job, choices, fits))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from cloudsched.domain.snapshot import Flavor, Job, Quota
+from cloudsched.domain.snapshot import Flavor, Image, Job, Quota
 from portal.core.text import counted
 
 Item = TypeVar("Item")
@@ -17,6 +17,7 @@ class Listing(Generic[Item]):
     faults: list[str] = field(default_factory=list)
     # The ids of the items set aside; None stands for one whose id could not be read.
     unread: set[str | None] = field(default_factory=set)
+    ended: dict[str, Item] = field(default_factory=dict)  # listed, but as gone for good
 
     def set_aside(self, item_id: str | None, fault: str) -> None:
         self.unread.add(item_id)
@@ -46,6 +47,7 @@ class Catalogue:
 
     names: dict[str, dict[str, str]] = field(default_factory=dict)  # by kind, then by ID
     unlisted: dict[str, str] = field(default_factory=dict)  # why a kind could not be listed
+    images: dict[str, Image] = field(default_factory=dict)  # by ID
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,10 @@ class PoolReading:
     # The number of jobs on every machine of the pool, whoever it says that it belongs to, by
     # `vm_states.host_label` and then by its whole name.
     hosts: dict[str, dict[str, int]]
+    unread_schedds: dict[str, str]  # why, by name
+    collector_started: float  # as an epoch
 
     def __str__(self) -> str:
         jobs = counted(sum(job.count for job in self.jobs), "job")
-        return f"{jobs}, {counted(len(self.machines), 'registered VM')}"
+        unread = (f"but not the schedd {name}" for name in self.unread_schedds)
+        return ", ".join([jobs, counted(len(self.machines), "registered VM"), *unread])

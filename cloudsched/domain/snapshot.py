@@ -4,9 +4,10 @@ These classes are also the snapshot file's format: a field is a key, and its ann
 key may hold. RAM is in MB, disk and swap in GB, times in seconds. Empty text means "not set".
 """
 
+import hashlib
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from annotated_types import Interval, MaxLen, MinLen, Predicate
 
@@ -65,6 +66,16 @@ class Flavor:
     ram: Positive
     disk: Amount = 0
     swap: Amount = 0
+    architectures: Text = ""  # separated by commas
+
+
+class Image(NamedTuple):
+    """What an image asks of a flavor. It is polled, and no part of the file."""
+
+    architecture: str = ""
+    min_ram: int = 0
+    min_disk: int = 0
+    own_disk: int = 0  # what a VM has if neither its flavor nor a boot volume gives it a disk
 
 
 @dataclass(slots=True)
@@ -107,9 +118,27 @@ class Job:
     def size(self) -> str:
         return in_words(self.request_cpus, self.request_ram, self.request_disk, self.request_swap)
 
+    @property
+    def kind(self) -> str:
+        """What the jobs of one row have in common, as a digest that names no user."""
+        return hashlib.sha256(repr([getattr(self, key) for key in JOB_KEYS]).encode()).hexdigest()
+
 
 # Jobs that agree on these share a row, and rows that tie are ordered by them.
 JOB_KEYS = tuple(key.name for key in fields(Job) if key.name not in ("count", "state", "queued"))
+
+
+class JobHold(NamedTuple):
+    """VMs were booted for a kind of job, and got none."""
+
+    booted_at: float
+    most: float  # no VM is booted for such jobs while no more than this many wait
+    is_final: bool
+    reason: str
+
+    def concerns(self, job: Job) -> bool:
+        """Whether a job that those VMs were booted for is still waiting."""
+        return job.queued <= self.booted_at
 
 
 @dataclass(slots=True)
@@ -184,6 +213,9 @@ class Cloud:
     outage: str = field(default="", init=False)  # why its data cannot be trusted
     no_boots: str = field(default="", init=False)  # why the portal boots nothing here for now
     catalogue: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    images: dict[str, Image] = field(default_factory=dict, init=False)  # by ID
+    refused: dict[str, str] = field(default_factory=dict, init=False)  # why, by flavor's name
+    job_holds: dict[str, JobHold] = field(default_factory=dict, init=False)  # by `Job.kind`
     spared: set[str] = field(default_factory=set, init=False)  # VMs that it may not retire
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import replace
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 
+from cloudsched.domain import cloud_config
 from cloudsched.domain.snapshot import Metadata
 from cloudsched.domain.templates import Allowance, render
 from portal.core.errors import Refusal
@@ -47,6 +48,8 @@ def pack(files: Sequence[Metadata], cloud_type: str) -> bytes:
         subtype = printable(file.mime_type).removeprefix("text/")
         part = MIMEText(file.content, subtype, "us-ascii" if file.content.isascii() else "utf-8")
         part.add_header("Content-Disposition", "attachment", filename=printable(file.name))
+        if not cloud_config.has_merge_rule(file.content):
+            part.add_header("Merge-Type", cloud_config.MERGE_RULE)
         message.attach(part)
     packed = gzip.compress(message.as_bytes(), mtime=0)
     is_ec2 = cloud_type == "amazon"

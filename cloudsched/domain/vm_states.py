@@ -1,12 +1,14 @@
 """Whose a VM is, and which of the seven states it is in."""
 
 import re
+from datetime import timedelta
 
 from cloudsched.domain.snapshot import VmState
 
 MAX_HOST_NAME = 63
 # Until its cloud has given it an ID, a VM that the portal asked for has this and its name as one.
 ASKED_FOR = "asked:"
+AD_LIFETIME = timedelta(minutes=15)  # a living machine has advertised itself within this time
 
 # Nova's statuses. The guest runs on through a live migration or a change of password.
 ACTIVE = ("ACTIVE", "MIGRATING", "PASSWORD")
@@ -22,6 +24,11 @@ def vm_name(group: str, cloud: str, host_id: str, unique: str) -> str:
         longest = labels.index(max(labels, key=len))
         labels[longest] = labels[longest][:-1]
     return name
+
+
+def is_portals_name(name: str, group: str, cloud: str, host_id: str) -> bool:
+    """Whether `vm_name` could have made this name, shortened or not."""
+    return name == vm_name(group, cloud, host_id, name.rpartition("--")[2])
 
 
 def is_managed(vm_name: str, group: str, cloud: str, host_id: str) -> bool:

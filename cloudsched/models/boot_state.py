@@ -15,6 +15,9 @@ class BootState(models.Model):
     never_joined = models.PositiveIntegerField(
         default=0, editable=False, help_text="VMs in a row that never joined the pool."
     )
+    never_worked = models.PositiveIntegerField(
+        default=0, editable=False, help_text="Rounds of VMs in a row that never got a job."
+    )
     paused_at = models.DateTimeField(
         null=True, editable=False, help_text="Nothing is booted until an operator resumes."
     )

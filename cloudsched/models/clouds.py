@@ -6,17 +6,22 @@ from django.db import models
 from django.db.models import Q
 
 from cloudsched.domain.capacity import project_of
+from cloudsched.domain.places import PLACE, moves
 from cloudsched.domain.snapshot import MAX_LONG_TEXT
 from cloudsched.models import fields
 from cloudsched.models.boot_state import BootState
 from cloudsched.models.fields import AT_MOST, amount, optional_amount, optional_text
 from cloudsched.models.groups import Group, VmDefaults
 from portal.core.actor import current_user
+from portal.core.errors import Conflict
 from portal.core.fields import EncryptedField
 from portal.core.models import PortalModel, track_changes
+from portal.core.text import counted
 
 
-@track_changes(exclude=["polled_at", *(field.name for field in BootState._meta.fields)])
+@track_changes(
+    exclude=["polled_at", "listed_place", *(field.name for field in BootState._meta.fields)]
+)
 class Cloud(VmDefaults, BootState, PortalModel):
     """One group's access to a project on a cloud, and its limits there."""
 
@@ -24,20 +29,6 @@ class Cloud(VmDefaults, BootState, PortalModel):
     SECRETS = ("password", "application_credential_secret")
     # What decides who receives those secrets.
     DESTINATION = ("cloud_type", "authurl", "cacertificate")
-    # What decides whose flavors, quota and VMs a poll finds.
-    PLACE = (
-        "cloud_type",
-        "authurl",
-        "region",
-        "project",
-        "project_id",
-        "project_domain_name",
-        "project_domain_id",
-        "username",
-        "user_id",
-        "application_credential_id",
-        "application_credential_name",
-    )
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="clouds")
     name = fields.text("Unique in its group.")
@@ -53,6 +44,9 @@ class Cloud(VmDefaults, BootState, PortalModel):
     )
     polled_at = models.DateTimeField(
         "data from", null=True, editable=False, help_text="The last good poll or import."
+    )
+    listed_place = models.JSONField(
+        default=dict, editable=False, help_text="The settings with which its VMs were last listed."
     )
 
     cloud_type = fields.text(
@@ -94,7 +88,8 @@ class Cloud(VmDefaults, BootState, PortalModel):
     )
 
     cores_ctl = optional_amount(
-        "The most cores for this group's own VMs. 0 closes the cloud; empty is no limit.",
+        "The most cores for this group's own VMs. 0 closes the cloud. Nothing is booted unless "
+        "this, the soft maximum or a quota limits the cores.",
         "cores control",
     )
     ram_ctl = optional_amount(
@@ -122,7 +117,7 @@ class Cloud(VmDefaults, BootState, PortalModel):
         null=True,
         blank=True,
         validators=[MinValueValidator(0), AT_MOST],
-        help_text="The highest bid, per hour. Empty starts VMs on demand.",
+        help_text="The highest bid, per hour. Empty or 0 starts VMs on demand.",
     )
     # Names and not relations, so that an exclusion outlasts a flavor's absence from one poll.
     excluded_flavors = fields.names("Flavors that are never started here.")
@@ -137,12 +132,14 @@ class Cloud(VmDefaults, BootState, PortalModel):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         """Save, and discard what was polled if the cloud now has another address or project."""
-        is_whole_edit = self.pk and self.is_polled and not kwargs.get("update_fields")
+        is_whole_edit = self.pk and not kwargs.get("update_fields")
         if stored := Cloud.objects.filter(pk=self.pk).first() if is_whole_edit else None:
-            has_moved = any(getattr(self, name) != getattr(stored, name) for name in self.PLACE)
-            if has_moved or not stored.is_polled:
+            if faults := self._move_faults(stored):
+                raise Conflict(*(f"{self}: {fault}" for fault in faults.values()))
+            has_moved = self.place != stored.place
+            if self.is_polled and (has_moved or not stored.is_polled):
                 self.group.polls.filter(cloud=self).start_over()
-            if has_moved:
+            if self.is_polled and has_moved:
                 self.polled_at = None
         super().save(*args, **kwargs)
 
@@ -154,6 +151,8 @@ class Cloud(VmDefaults, BootState, PortalModel):
             return
         if self.group_id != stored.group_id:
             raise ValidationError("A cloud stays in its group. Add a cloud to the other instead.")
+        if faults := self._move_faults(stored):
+            raise ValidationError(faults)
         if secrets := self.redirected_secrets(stored):
             message = "The type, address or CA bundle has changed. Enter this again, or remove it."
             raise ValidationError(dict.fromkeys(secrets, message))
@@ -162,6 +161,28 @@ class Cloud(VmDefaults, BootState, PortalModel):
     def has_polled_quota(self) -> bool:
         """Whether polls fill the quota in. EC2 does not say what an account may start."""
         return self.is_polled and self.cloud_type != "amazon"
+
+    @property
+    def place(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in PLACE}
+
+    @property
+    def is_where_listed(self) -> bool:
+        """Whether a call reaches the place of the stored VMs. After an edit, a poll must tell."""
+        return self.listed_place in ({}, self.place)
+
+    def _move_faults(self, stored: "Cloud") -> dict[str, str]:
+        """Say of each setting that would lead away from the portal's VMs why it must stay."""
+        home = stored.listed_place or stored.place
+        moved = moves(home, self.place) if self.place != stored.place else []
+        if not (vms := moved and stored.lives.managed().count()):
+            return {}
+        return {
+            name: f"The portal has {counted(vms, 'VM')} where the {_label(name)} is "
+            f"{home[name] or 'empty'}, and could never delete them from elsewhere. Retire them or "
+            "take them over first, or add another cloud."
+            for name in moved
+        }
 
     def project_fault(self, stored: "Cloud | None") -> str:
         """Say why the acting user may not give the cloud this project, if they may not.
@@ -186,6 +207,10 @@ class Cloud(VmDefaults, BootState, PortalModel):
         return [name for name in kept if getattr(self, name)]
 
 
+def _label(name: str) -> str:
+    return next(str(field.verbose_name) for field in Cloud._meta.fields if field.name == name)
+
+
 @track_changes()
 class Flavor(PortalModel):
     """A size of VM that a cloud offers."""
@@ -199,8 +224,9 @@ class Flavor(PortalModel):
     ram = models.PositiveIntegerField(
         "RAM", validators=[MinValueValidator(1), AT_MOST], help_text="In MB."
     )
-    disk = amount("In GB. 0 boots from a volume, which suits any request for disk.")
+    disk = amount("In GB. The cloud's boot volume, if it has one, takes its place.")
     swap = amount("In GB.")
+    architectures = optional_text("Those of the images that it runs, such as arm64. Empty is any.")
 
     class Meta:
         ordering = ["cloud_id", "cores", "ram", "name"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 
 from cloudsched.domain import user_data
-from cloudsched.domain.snapshot import Metadata
+from cloudsched.domain.snapshot import Flavor, Metadata
 from cloudsched.domain.vm_states import vm_name
 from cloudsched.models.clouds import Cloud
 from portal.core.secrets import mask
@@ -44,18 +44,19 @@ class Guest:
     """What differs from one VM of a cloud to the next."""
 
     name: str
-    flavor: str
+    flavor: Flavor
     user: str = ""
     target_alias: str = ""
 
     @classmethod
     def example(cls, cloud: Cloud) -> "Guest":
         name = vm_name(cloud.group.name, cloud.name, host_id(), "0a1b2c3d4e")
-        return cls(name, cloud.default_flavor or cloud.group.default_flavor or "flavor", "user")
+        flavor = cloud.default_flavor or cloud.group.default_flavor or "flavor"
+        return cls(name, Flavor("1", flavor, cores=8, ram=16384, disk=160), "user")
 
 
 def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, object]:
-    """cloudscheduler's variables, and `vm_name` and `cs_condorworker_token` besides."""
+    """cloudscheduler's variables, and those that the join file needs besides."""
     group = cloud.group
     secrets = {
         "cs_condorworker_token": group.worker_token.reveal().strip(),
@@ -70,10 +71,14 @@ def variables(cloud: Cloud, guest: Guest, *, masked: bool = False) -> dict[str, 
         "cs_host_id": host_id(),
         "cs_host_ip": EXAMPLE_ADDRESS,
         "cs_group_name": group.name,
+        "cs_group_submitters": ",".join(group.all_submitters),
         "cs_cloud_name": cloud.name,
         "cs_cloud_type": cloud.cloud_type,
         "cs_cloud_alias": guest.target_alias,
-        "cs_flavor": guest.flavor,
+        "cs_flavor": guest.flavor.name,
+        "cs_flavor_cores": guest.flavor.cores,
+        "cs_flavor_ram": guest.flavor.ram,
+        "cs_flavor_disk": guest.flavor.disk,
         "cs_condor_host": group.htcondor_fqdn,
         "cs_condor_host_ip": EXAMPLE_ADDRESS,
         "cs_condor_name": group.htcondor_container_hostname,

@@ -7,6 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from cloudsched.domain import rules
+from cloudsched.domain.boot_volume import BootVolume
 from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
 from portal.core.validation import as_validation_error
 
@@ -66,7 +67,7 @@ def validate_authurl(value: str) -> None:
 
 def validate_boot_volume(value: str) -> None:
     with as_validation_error():
-        rules.check_boot_volume(value)
+        BootVolume.read(value)
 
 
 def validate_names(value: object) -> None:

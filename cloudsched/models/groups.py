@@ -1,16 +1,25 @@
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
 from cloudsched.domain.snapshot import MAX_LONG_TEXT
 from cloudsched.models.fields import optional_amount, optional_text, text
+from portal.core.errors import Refusal
 from portal.core.fields import EncryptedField
 from portal.core.models import Owner, track_changes
 
+if TYPE_CHECKING:
+    from cloudsched.models.vms import VM
+
 JOIN_FILE = "join-pool.yaml.j2"
+
+
+def join_file_content() -> str:
+    return (resources.files("cloudsched.models") / JOIN_FILE).read_text("utf-8")
 
 
 class VmDefaults(models.Model):
@@ -27,7 +36,7 @@ class VmDefaults(models.Model):
         abstract = True
 
 
-@track_changes()
+@track_changes(exclude=["restored_at"])
 class Group(VmDefaults, Owner):
     """An HTCondor pool's jobs, and the clouds that may start VMs for them."""
 
@@ -45,6 +54,11 @@ class Group(VmDefaults, Owner):
         help_text="The portal carries out this group's plan itself. It drains and deletes only "
         "VMs that it has booted, or that an operator has adopted.",
     )
+    restored_at = models.DateTimeField(
+        null=True,
+        editable=False,
+        help_text="Set by a restore. Nothing is booted, drained or deleted until it is resumed.",
+    )
     htcondor_fqdn = optional_text("The central manager, which VMs join.", "HTCondor host")
     htcondor_container_hostname = optional_text(
         "The name to poll instead, when HTCondor runs in a container.", "HTCondor container host"
@@ -53,6 +67,11 @@ class Group(VmDefaults, Owner):
         "HTCondor token",
         help_text="The portal's own IDTOKEN. Polls need READ access, and draining VMs needs "
         "ADMINISTRATOR too.",
+    )
+    htcondor_schedds = optional_text(
+        "The schedds that have its jobs, by name and separated by commas. Empty reads all.",
+        "schedds",
+        max_length=MAX_LONG_TEXT,
     )
     submitters = optional_text(
         "The members' accounts, separated by commas. With no submitter at all, any job counts.",
@@ -64,7 +83,7 @@ class Group(VmDefaults, Owner):
         max_length=MAX_LONG_TEXT,
     )
     worker_token = EncryptedField(
-        help_text="The IDTOKEN with which VMs join the pool. Jobs can read it, so allow it no more "
+        help_text="The IDTOKEN with which VMs join the pool. Give it a lifetime, and no more "
         "than READ, ADVERTISE_MASTER and ADVERTISE_STARTD."
     )
     worker_cert = EncryptedField(
@@ -85,15 +104,22 @@ class Group(VmDefaults, Owner):
     def save(self, *args: Any, **kwargs: Any) -> None:
         stored = Group.objects.filter(pk=self.pk).first() if self.pk else None
         super().save(*args, **kwargs)
-        if stored and stored.pool_address != self.pool_address:
+        if not stored:
+            return
+        has_moved = stored.pool_address != self.pool_address
+        if has_moved or stored.is_polled != self.is_polled:
             self.polls.filter(cloud=None).start_over()
+        if stored.has_polled_pool and (has_moved or not self.is_polled):
+            self.job_rows.all().delete()  # or VMs would be booted for them for ever
+        if self.is_scheduled and not stored.is_scheduled and not self.metadata_files.exists():
+            self.add_join_file()
 
     def clean(self) -> None:
         stored = Group.objects.filter(pk=self.pk).first()
         if not stored or stored.name != self.name:
             self._check_name()
-        if stored and self.pool_address not in ("", stored.pool_address):
-            self._check_move_from(stored)
+        if stored and (fault := self.move_fault(stored)):
+            raise ValidationError(fault)
 
     def _check_name(self) -> None:
         # Jobs name their group in any letter case, so this group would be given the other's.
@@ -101,19 +127,22 @@ class Group(VmDefaults, Owner):
         if namesakes.exclude(pk=self.pk).exists():
             raise ValidationError({"name": "Another group has this name, in other letter case."})
 
-    def _check_move_from(self, stored: "Group") -> None:
+    def move_fault(self, stored: "Group") -> str:
+        """Say why the group cannot move to this pool, if it cannot."""
+        if self.pool_address in ("", stored.pool_address):
+            return ""
         # In another pool these VMs would have no slots, which is when a VM is deleted.
         busy = {"vms__life__is_manual": False, "vms__job_slots__gt": 0}
         if self.polls.filter(cloud=None, failures=0) and self.clouds.filter(**busy):
-            raise ValidationError(
+            return (
                 f"The portal's VMs are running jobs of the pool at {stored.pool_address}. "
                 "Retire them, or take them over by hand, before the group moves to another."
             )
+        return ""
 
     def add_join_file(self) -> bool:
         """Add the metadata file that joins VMs to the pool. Says whether the group lacked it."""
-        content = (resources.files("cloudsched.models") / JOIN_FILE).read_text("utf-8")
-        values = {"content": content, "priority": 100}  # last, so that it merges into the others
+        values = {"content": join_file_content(), "priority": 100}  # HTCondor is started last
         return self.metadata_files.get_or_create(defaults=values, name=JOIN_FILE, cloud=None)[1]
 
     @property
@@ -121,5 +150,23 @@ class Group(VmDefaults, Owner):
         return self.is_polled and bool(self.pool_address)
 
     @property
+    def vms(self) -> models.QuerySet["VM"]:
+        return apps.get_model("cloudsched", "VM").objects.filter(cloud__group=self)
+
+    @property
+    def all_submitters(self) -> list[str]:
+        """The accounts whose jobs count. With none, anyone's do."""
+        names = f"{self.submitters},{self.htcondor_other_submitters}".replace(",", " ").split()
+        return [] if "ALL" in names else names
+
+    @property
     def pool_address(self) -> str:
         return self.htcondor_container_hostname or self.htcondor_fqdn
+
+
+def groups_named(name: str | None) -> models.QuerySet[Group]:
+    """The group that a command names, or else all."""
+    groups = Group.objects.filter(name=name) if name else Group.objects.all()
+    if name and not groups.exists():
+        raise Refusal(f"There is no cloud group {name}.")
+    return groups

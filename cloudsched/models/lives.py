@@ -28,6 +28,12 @@ def _moment(help_text: str = "", label: str | None = None) -> Any:
     return models.DateTimeField(label, null=True, blank=True, help_text=help_text)
 
 
+class VMLifeQuerySet(models.QuerySet["VMLife"]):
+    def managed(self) -> "VMLifeQuerySet":
+        """Those whose VMs are there, and are the portal's to delete."""
+        return self.filter(vm__isnull=False, is_manual=False)
+
+
 class VMLife(PortalModel):
     """A VM that the portal has booted or adopted, from the reason for it to its deletion.
 
@@ -54,6 +60,7 @@ class VMLife(PortalModel):
     target_alias = optional_text("That of the job that it was booted for.")
     keep_alive = optional_amount("Seconds that it is kept when idle.")
     user_data = optional_text("The extra files that its job named.", max_length=MAX_LONG_TEXT)
+    job_kind = optional_text("That of the jobs that it was booted for.", max_length=64)
     events = models.JSONField(default=list, help_text="What has happened to it, oldest first.")
 
     began_at = _moment(
@@ -71,12 +78,15 @@ class VMLife(PortalModel):
     delete_tried_at = _moment()
     deleted_at = _moment("When the cloud first agreed to delete it.")
     error = models.TextField(blank=True, help_text="Why the last drain or delete failed.")
+    end_reason = optional_text("The cloud's own words, if it lists the VM as ended.")
     ended_at = _moment("When the cloud stopped listing it, or its boot was given up.", "ended")
 
     is_busy = models.BooleanField(default=False, help_text="It has run jobs since `counted_at`.")
     counted_at = _moment("How far its hours have been counted.")
     seconds = models.FloatField(default=0)
     busy_seconds = models.FloatField(default=0)
+
+    objects = VMLifeQuerySet.as_manager()
 
     class Meta:
         verbose_name = "VM life"
@@ -118,6 +128,12 @@ class VMLife(PortalModel):
     def cancel_retirement(self) -> None:
         self.marked_at = self.drain_tried_at = self.drained_at = self.delete_tried_at = None
         self.drains, self.is_killed, self.error = 0, False, ""
+
+    @property
+    def is_being_deleted(self) -> bool:
+        """Whether the cloud has agreed to that, or has been asked and has not answered yet."""
+        is_asked = self.delete_tried_at and not (self.error or self.cloud.group.restored_at)
+        return bool(self.deleted_at or is_asked)
 
     @property
     def state(self) -> str:

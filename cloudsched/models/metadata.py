@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -50,6 +52,18 @@ class MetadataFile(PortalModel):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Save, and have the clouds that exclude a renamed file go on excluding it."""
+        renamed = self.group.metadata_files.filter(pk=self.pk, cloud=None).exclude(name=self.name)
+        for former in renamed.values_list("name", flat=True) if self.pk else ():
+            for cloud in self.group.clouds.all():
+                if former in cloud.excluded_metadata:
+                    cloud.excluded_metadata = sorted(
+                        {*cloud.excluded_metadata, self.name} - {former}
+                    )
+                    cloud.save(update_fields=["excluded_metadata"])
+        super().save(*args, **kwargs)
 
     def clean(self) -> None:
         if self.cloud and self.group_id and self.cloud.group_id != self.group_id:

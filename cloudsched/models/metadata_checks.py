@@ -1,4 +1,4 @@
-"""Refuses a metadata file that does not render, or that makes some cloud's user data too large."""
+"""Refuses a metadata file that does not render, is faulty, or makes some user data too large."""
 
 import time
 from collections import defaultdict
@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cloudsched.domain import user_data
+from cloudsched.domain import cloud_config, user_data
 from cloudsched.domain.snapshot import Metadata
 from cloudsched.domain.templates import MAX_SECONDS, Allowance, render
 from cloudsched.models.clouds import Cloud
@@ -80,7 +80,8 @@ class _Checks:
         values = variables(cloud, Guest.example(cloud), masked=True)
         for file in files:
             if file.cloud_id in (None, cloud.pk):
-                render(file.name, file.content, values, self.allowance)
+                text = render(file.name, file.content, values, self.allowance)
+                cloud_config.check(file.name, file.mime_type, text)
 
     def _check_size(
         self, files: list["MetadataFile"], new: list["MetadataFile"], cloud: Cloud

@@ -33,7 +33,8 @@ class PollQuerySet(models.QuerySet["Poll"]):
     def start_over(self) -> None:
         """Discard what has been read, and the reply of any poll that is under way."""
         now = timezone.now()
-        emptied: dict[str, Any] = {"read_at": {}, "faults": {}, "catalogue": {}, "unlisted": {}}
+        parts = "read_at", "faults", "catalogue", "unlisted", "images", "unread_schedds"
+        emptied: dict[str, Any] = {name: {} for name in parts}
         self.update(started_at=now, due_at=now, succeeded_at=None, **emptied)
 
 
@@ -65,6 +66,12 @@ class Poll(PortalModel):
     unlisted = models.JSONField(
         default=dict, editable=False, help_text="Why one of those kinds could not be listed."
     )
+    images = models.JSONField(
+        default=dict, editable=False, help_text="What each image asks of a flavor, by ID."
+    )
+    unread_schedds = models.JSONField(
+        default=dict, editable=False, help_text="Why a schedd could not be read, by its name."
+    )
 
     objects = PollQuerySet.as_manager()
 
@@ -88,8 +95,13 @@ class Poll(PortalModel):
 
     @property
     def set_aside(self) -> list[str]:
-        """The items of the last good reply that made no sense, each with its cause."""
+        """The items of the last good reply that do not count, each with its cause."""
         return [fault for part in self.faults.values() for fault in part]
+
+    @property
+    def omissions(self) -> list[str]:
+        unread = (f"schedd {name}: {why}" for name, why in self.unread_schedds.items())
+        return [*unread, *self.set_aside]
 
     @property
     def is_stale(self) -> bool:
@@ -104,4 +116,4 @@ class Poll(PortalModel):
             return "waiting"
         if self.is_stale:
             return "stale"
-        return "partly read" if self.set_aside else "good"
+        return "partly read" if self.omissions else "good"

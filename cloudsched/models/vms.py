@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from cloudsched.domain.snapshot import VmState
+from cloudsched.domain.vm_states import vm_state
 from cloudsched.models.clouds import Cloud
 from cloudsched.models.fields import amount, optional_amount, optional_text, text
 from portal.core.models import PortalModel
@@ -56,3 +57,14 @@ class VM(PortalModel):
 
     def __str__(self) -> str:
         return self.name or self.vmid
+
+    def state_by_facts(self, *, manual: bool) -> VmState:
+        """The state of an own VM, by what polls have found."""
+        return vm_state(
+            # Without a status, only HTCondor has spoken of it, which shows that it is up.
+            self.status or ("ERROR" if self.state == VmState.ERROR else "ACTIVE"),
+            manual=manual,
+            retiring=bool(self.updater) or self.state == VmState.RETIRING,
+            registered=self.job_slots is not None,
+            busy=bool(self.job_slots),
+        )

@@ -12,6 +12,7 @@ from django.conf import settings
 
 from cloudsched.clients.base import Account, CloudClient, guarded, setting_up
 from cloudsched.domain.readings import CloudReading, PoolReading
+from cloudsched.domain.rules import names_in
 from cloudsched.models import Cloud, Group
 from cloudsched.polling.domain.timetable import CLOUD_INTERVALS, SIMULATED
 from portal.core.errors import Refusal
@@ -47,15 +48,18 @@ def call_cloud(cloud: Cloud, call: Callable[[CloudClient], Result], seconds: flo
     return guarded(lambda: call(cloud_client(account)), seconds=seconds, secret=account.secret)
 
 
-def read_cloud(cloud: Cloud, parts: Collection[str], seconds: float) -> CloudReading:
+def read_cloud(
+    cloud: Cloud, parts: Collection[str], seconds: float, image_ids: Sequence[str] = ()
+) -> CloudReading:
     def read(client: CloudClient) -> CloudReading:
-        return CloudReading(**{part: getattr(client, part)() for part in parts})
+        arguments = {"catalogue": [image_ids]}
+        return CloudReading(**{x: getattr(client, x)(*arguments.get(x, [])) for x in parts})
 
     return call_cloud(cloud, read, seconds)
 
 
 def read_pool(groups: Sequence[Group], seconds: float) -> list[PoolReading]:
-    """Query the pool that these groups share, with one token, and give each group's reading."""
+    """Query the pool, token and schedds that these groups share, and give each one's reading."""
     with setting_up:
         from cloudsched.clients import htcondor
 
@@ -66,16 +70,9 @@ def read_pool(groups: Sequence[Group], seconds: float) -> list[PoolReading]:
         return [_simulation(group.pk).read_pool(group.name).read(group.name) for group in groups]
 
     def read() -> list[PoolReading]:
-        timeout = settings.POLL_TIMEOUT_SECONDS
-        ads = htcondor.read_pool(address, token, timeout_seconds=timeout, deadline_seconds=seconds)
-        return [
-            ads.read(
-                group.name,
-                f"{group.submitters},{group.htcondor_other_submitters}",
-                settings.CLOUD_HOST_ID,
-            )
-            for group in groups
-        ]
+        limits = {"timeout_seconds": settings.POLL_TIMEOUT_SECONDS, "deadline_seconds": seconds}
+        ads = htcondor.read_pool(address, token, names_in(groups[0].htcondor_schedds), **limits)
+        return [ads.read(x.name, x.all_submitters, settings.CLOUD_HOST_ID) for x in groups]
 
     return guarded(read, seconds=seconds + 1, secret=token)
 

@@ -6,14 +6,17 @@ from concurrent.futures import Future, as_completed, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from cloudsched.domain.catalogue import image_ids
 from cloudsched.domain.readings import CloudReading, PoolReading
 from cloudsched.models import Cloud, Group, Poll
+from cloudsched.models.groups import groups_named
 from cloudsched.polling.connections import read_cloud, read_pool
 from cloudsched.polling.domain.timetable import (
     CLOUD_INTERVALS,
@@ -59,7 +62,7 @@ class Attempt:
             readings = self.reply.result()
         except Refusal as refusal:
             return [_fail(poll, storable(str(refusal))) for poll in self.polls]
-        return [_succeed(*pair) for pair in zip(self.polls, readings, strict=True)]
+        return [_store(*pair) for pair in zip(self.polls, readings, strict=True)]
 
 
 def _not_due() -> QuerySet[Poll]:
@@ -107,9 +110,7 @@ def poll_briefly(source: Cloud | Group) -> str | Later:
 
 def poll_all(group_name: str | None = None) -> Iterator[Outcome]:
     """Read everything from all polled clouds and pools at once, whether it is due or not."""
-    groups = Group.objects.filter(name=group_name) if group_name else Group.objects.all()
-    if group_name and not groups:
-        raise Refusal(f"There is no cloud group {group_name}.")
+    groups = groups_named(group_name)
     clouds = Cloud.objects.filter(is_polled=True, group__in=groups).select_related("group")
     cloud_attempts = [_start(cloud, everything=True) for cloud in clouds]
     pool_attempts: list[Attempt] = []
@@ -133,17 +134,25 @@ def _start(source: Cloud | Group, *, everything: bool) -> Attempt:
     times = due_times(_intervals(poll), poll.read_at)
     due = [part for part, time in times.items() if time <= timezone.now().timestamp()]
     parts = list(times) if everything or not due else due
-    return Attempt([poll], in_thread(lambda: [read_cloud(source, parts, seconds)]))
+    images = _images_in_use(source) if "catalogue" in parts else []
+    return Attempt([poll], in_thread(lambda: [read_cloud(source, parts, seconds, images)]))
+
+
+def _images_in_use(cloud: Cloud) -> list[str]:
+    of_jobs = cloud.group.job_rows.order_by().values_list("image", flat=True).distinct()
+    return image_ids([cloud.default_image or cloud.group.default_image]) + image_ids(of_jobs)
 
 
 def _pool_mates(group: Group) -> Iterator[Group]:
     for other in Group.objects.filter(Group.HAS_POLLED_POOL).exclude(pk=group.pk):
         # A token that cannot be decrypted is for that group's own poll to report.
         with suppress(Refusal):
-            if other.pool_address == group.pool_address and (
-                other.htcondor_token.reveal() == group.htcondor_token.reveal()
-            ):
+            if other.pool_address == group.pool_address and _access(other) == _access(group):
                 yield other
+
+
+def _access(group: Group) -> tuple[str, str]:
+    return group.htcondor_token.reveal(), group.htcondor_schedds
 
 
 def _claim(group: Group, cloud: Cloud | None) -> Poll:
@@ -171,6 +180,23 @@ def _fail(poll: Poll, error: str) -> Outcome:
     return Outcome(poll, False, error)
 
 
+def _store(poll: Poll, reading: Reading) -> Outcome:
+    try:
+        return _succeed(poll, reading)
+    except Refusal as refusal:
+        return _fail(poll, str(refusal))
+
+
+def _kept_on_poll(reading: Reading) -> dict[str, object]:
+    if isinstance(reading, PoolReading):
+        unread = islice(reading.unread_schedds.items(), KEPT_FAULTS)
+        return {"unread_schedds": {storable(name): storable(why) for name, why in unread}}
+    if not (listed := reading.catalogue):
+        return {}
+    images = {key: image._asdict() for key, image in listed.images.items() if any(image)}
+    return {"catalogue": listed.names, "unlisted": listed.unlisted, "images": images}
+
+
 @transaction.atomic
 def _succeed(poll: Poll, reading: Reading) -> Outcome:
     began = poll.started_at
@@ -179,8 +205,6 @@ def _succeed(poll: Poll, reading: Reading) -> Outcome:
         poll.faults[part] = [storable(fault) for fault in faults[:KEPT_FAULTS]]
         if len(faults) > KEPT_FAULTS:
             poll.faults[part].append(f"{len(faults) - KEPT_FAULTS:,} more {part} are not shown.")
-    listed = getattr(reading, "catalogue", None)
-    catalogue = {"catalogue": listed.names, "unlisted": listed.unlisted} if listed else {}
     due = min(due_times(_intervals(poll), poll.read_at).values(), default=0)
     is_current = (
         _unless_overtaken(poll)
@@ -192,7 +216,7 @@ def _succeed(poll: Poll, reading: Reading) -> Outcome:
             error="",
             read_at=poll.read_at,
             faults=poll.faults,
-            **catalogue,
+            **_kept_on_poll(reading),
         )
     )
     if not is_current:

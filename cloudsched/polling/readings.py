@@ -10,13 +10,15 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from cloudsched.domain import snapshot
 from cloudsched.domain.readings import CloudReading, Listing, PoolReading, VmReading
 from cloudsched.domain.snapshot import JOB_KEYS, MAX_TEXT, VmState
-from cloudsched.domain.vm_states import ASKED_FOR, host_label, is_managed, machine_key, vm_state
+from cloudsched.domain.vm_states import AD_LIFETIME, ASKED_FOR, host_label, is_managed, machine_key
 from cloudsched.models import VM, Cloud, Flavor, Group, JobRow, VMLife
+from cloudsched.polling.whereabouts import confirm_place
 from portal.core.models import PortalModel
 
 # How long a VM that the scheduler has reported counts without the cloud having listed it.
@@ -58,6 +60,7 @@ def store_cloud_reading(cloud: Cloud, reading: CloudReading, read_at: datetime) 
     if reading.flavors:
         _store_flavors(cloud, reading.flavors)
     if reading.vms:
+        confirm_place(cloud, reading.vms)
         _store_vms(cloud, reading.vms, read_at)
 
 
@@ -65,15 +68,31 @@ def store_pool_reading(group: Group, reading: PoolReading) -> None:
     _store_jobs(group, reading.jobs)
     writes = _Writes(VM)
     names = dict(group.clouds.select_for_update().order_by("pk").values_list("pk", "name"))
-    ours = set(VMLife.objects.filter(cloud__in=names, ended_at=None).values_list("vm", flat=True))
+    lives = VMLife.objects.filter(cloud__in=names, ended_at=None)
+    ours = set(lives.values_list("vm", flat=True))
+    may_be_hidden = ours - _would_be_listed(lives, reading) if reading.unread_schedds else set()
     for vm in VM.objects.filter(cloud__in=names, foreign=False).select_for_update().order_by("pk"):
         machines = _machines(vm, group.name, names[vm.cloud_id], reading, is_ours=vm.pk in ours)
-        if machines or _job_slots(vm) is not None:
+        if machines or (_job_slots(vm) is not None and vm.pk not in may_be_hidden):
             jobs = sum(machines.values())
             writes.set(vm, {"job_slots": jobs, "ran_job": vm.ran_job or bool(jobs)})
             machine = min(machines, default=vm.machine)[:MAX_TEXT]
             writes.set(vm, {"has_slots": bool(machines), "machine": machine} | _state(vm))
     writes.write()
+
+
+def _would_be_listed(lives: QuerySet[VMLife], reading: PoolReading) -> set[int | None]:
+    """The VMs whose missing slots show that no job is left, though a schedd cannot confirm it.
+
+    They have taken a drain, and the collector has not lost their slots in a restart.
+    """
+    drained = lives.exclude(drained_at=None).values_list("vm", "joined_at")
+    long_ago = timezone.now() - AD_LIFETIME
+    return {
+        vm
+        for vm, joined_at in drained
+        if reading.collector_started < max(joined_at or long_ago, long_ago).timestamp()
+    }
 
 
 def _machines(vm: VM, group: str, cloud: str, pool: PoolReading, is_ours: bool) -> dict[str, int]:
@@ -121,9 +140,7 @@ def _store_vms(cloud: Cloud, listing: Listing[VmReading], read_at: datetime) -> 
     writes = _Writes(VM)
     stored = {vm.vmid: vm for vm in cloud.vms.select_for_update().order_by("pk")}
     for vmid, seen in listing.items.items():
-        # The row of a spot request, or of a boot whose reply was lost, goes on under the new ID.
-        known_ids = (known for known in (seen.former_id, ASKED_FOR + seen.name) if known in stored)
-        vm = stored.pop(next(known_ids, None) or vmid, None) or VM(cloud=cloud, foreign=True)
+        vm = _take(stored, vmid, seen) or VM(cloud=cloud, foreign=True)
         # A VM stays whose it was, even if its group or cloud has been renamed.
         is_own = not vm.foreign or _is_named_ours(seen, cloud)
         # A guest keeps the host name that it was booted with.
@@ -132,13 +149,23 @@ def _store_vms(cloud: Cloud, listing: Listing[VmReading], read_at: datetime) -> 
         writes.set(vm, {"job_slots": _job_slots(vm), "dns_names": list(seen.dns_names)})
         writes.set(vm, facts | {"vmid": vmid, "name": name, "foreign": not is_own})
         writes.set(vm, _state(vm))
-    writes.write(
-        gone=[
-            vm
-            for vmid, vm in stored.items()
-            if vmid in listing.items or (listing.lacks(vmid) and not _is_awaited(vm, read_at))
-        ]
-    )
+    gone = []
+    for vmid, seen in listing.ended.items():
+        if ended := _take(stored, vmid, seen):
+            VMLife.objects.filter(vm=ended).update(end_reason=seen.fault or "It gives no reason.")
+            gone.append(ended)
+    gone += [
+        vm
+        for vmid, vm in stored.items()
+        if vmid in listing.items or (listing.lacks(vmid) and not _is_awaited(vm, read_at))
+    ]
+    writes.write(gone)
+
+
+def _take(stored: dict[str, VM], vmid: str, seen: VmReading) -> VM | None:
+    """Remove a listed VM's row from `stored`. A spot request's or a lost boot's has another ID."""
+    known_ids = (known for known in (seen.former_id, ASKED_FOR + seen.name) if known in stored)
+    return stored.pop(next(known_ids, None) or vmid, None)
 
 
 def _is_named_ours(seen: VmReading, cloud: Cloud) -> bool:
@@ -161,7 +188,9 @@ def _store_jobs(group: Group, jobs: list[snapshot.Job]) -> None:
 
 def _is_awaited(vm: VM, read_at: datetime) -> bool:
     """Whether the scheduler has just booted it, and the cloud has yet to list it."""
-    return not vm.status and bool(vm.reported_at and read_at < vm.reported_at + UNSEEN_VM_LIFE)
+    if vm.status or not (vm.reported_at and read_at < vm.reported_at + UNSEEN_VM_LIFE):
+        return False
+    return not VMLife.objects.filter(vm=vm, deleted_at__lt=read_at).exists()
 
 
 def _job_slots(vm: VM) -> int | None:
@@ -171,16 +200,5 @@ def _job_slots(vm: VM) -> int | None:
 
 
 def _state(vm: VM) -> dict[str, Any]:
-    state = (
-        ""
-        if vm.foreign
-        else vm_state(
-            # Without a status, only HTCondor has spoken of it, which shows that it is up.
-            vm.status or ("ERROR" if vm.state == VmState.ERROR else "ACTIVE"),
-            manual=vm.state == VmState.MANUAL,
-            retiring=bool(vm.updater) or vm.state == VmState.RETIRING,
-            registered=vm.job_slots is not None,
-            busy=bool(vm.job_slots),
-        )
-    )
+    state = "" if vm.foreign else vm.state_by_facts(manual=vm.state == VmState.MANUAL)
     return {} if state == vm.state else {"state": state, "since": timezone.now()}

@@ -12,10 +12,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from cloudsched.clients.base import CloudClient
+from cloudsched.domain.boot_volume import BootVolume
 from cloudsched.domain.capacity import Capacity, tightest
 from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK, resolve
+from cloudsched.domain.demand import image_fault
 from cloudsched.domain.orders import BootOrder, Declined
-from cloudsched.domain.rules import boot_volume_gb, names_in
+from cloudsched.domain.rules import names_in
 from cloudsched.domain.snapshot import Flavor, Job, Metadata, VmState
 from cloudsched.domain.survey import Survey
 from cloudsched.domain.vm_states import ASKED_FOR, vm_name
@@ -37,15 +39,16 @@ def new_life(cloud: Cloud, **values: object) -> VMLife:
 
 
 def boot_batch(batch: Batch) -> Errand | None:
-    """Boot what the plan asks for, unless the cloud has just been renamed or switched off."""
+    """Boot what the plan asks for, unless the cloud was just renamed, moved or switched off."""
     capacity, job, line = batch.capacity, batch.job, batch.as_line()
-    clouds = Cloud.objects.filter(enabled=True, group__is_scheduled=True).select_related("group")
+    clouds = Cloud.objects.filter(enabled=True, polled_at__isnull=False, group__is_scheduled=True)
+    clouds = clouds.select_related("group")
     if not (
         cloud := clouds.filter(group__name=capacity.group.name, name=capacity.cloud.name).first()
     ):
         return None
     wishes = {"user": job.user, "target_alias": job.target_alias, "user_data": job.user_data}
-    wishes |= {"image": job.image, "network": job.network}
+    wishes |= {"image": job.image, "network": job.network, "job_kind": job.kind}
     lives = [
         new_life(cloud, origin=VMLife.Origin.PLAN, keep_alive=line["keep_alive"], **wishes)
         for _ in range(batch.vms)
@@ -67,10 +70,12 @@ def flavor_with_room(
         raise Refusal(f'Turn on "boot and delete VMs" for the group {cloud.group} first.')
     if reason := capacity.cloud.closed or (capacity.group.is_silent and capacity.group.pool_fault):
         raise Refusal(reason)
-    if not (flavor := next((f for f in capacity.allowed if f.name == name), None)):
+    if not (flavor := next((f for f in capacity.allowed if capacity.is_named(f, name)), None)):
         raise Refusal(f"{cloud} has no flavor named {name}, or excludes it.")
-    if verdict := obstacle(capacity, Job()):
+    if verdict := obstacle(capacity, Job(), by_the_portal=True):
         raise Refusal(verdict.reason)
+    if fault := image_fault(flavor, capacity.image(""), is_required=True):
+        raise Refusal(f"{flavor.name} {fault}.")
     if (limit := tightest(capacity.limits, flavor)) and limit.slots(flavor) < count:
         raise Refusal(f"No room for {count} of {name}: {limit}.")
     return capacity, flavor
@@ -129,8 +134,9 @@ def _ask(
     life: VMLife, capacity: Capacity, flavor: Flavor, files: list[Metadata], client: CloudClient
 ) -> str:
     cloud, catalogue, defaults = life.cloud, capacity.cloud.catalogue, capacity.defaults
-    guest = Guest(life.name, flavor.name, life.user, life.target_alias)
+    guest = Guest(life.name, flavor, life.user, life.target_alias)
     try:
+        volume = BootVolume.read(cloud.vm_boot_volume)
         order = BootOrder(
             name=life.name,
             owner=f"{cloud.group.name}--{cloud.name}--{host_id()}",
@@ -139,8 +145,9 @@ def _ask(
             network=resolve(catalogue, NETWORK, life.network),
             keyname=resolve(catalogue, KEY_PAIR, defaults.keyname),
             security_groups=names_in(defaults.security_groups),
-            volume_gb=boot_volume_gb(cloud.vm_boot_volume, flavor.cores),
-            spot_price=cloud.spot_price,
+            volume_gb=volume.gb(flavor.cores),
+            volume_type=volume.volume_type,
+            spot_price=cloud.spot_price or 0,
             user_data=user_data.build(cloud, files, guest),
         )
     except Refusal as refusal:
@@ -181,7 +188,7 @@ def _accepted(life: VMLife, vmid: str) -> Deed:
 
 
 def _failed(life: VMLife, refusal: Refusal) -> Deed:
-    setbacks.boot_failed(life.cloud_id, str(refusal))
+    setbacks.boot_failed(life, str(refusal))
     if isinstance(refusal, Declined):
         _withdraw(life)
         return give_up(life, f"The boot was refused. {refusal}")

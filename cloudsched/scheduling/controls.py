@@ -10,6 +10,7 @@ from cloudsched.domain.snapshot import VmState
 from cloudsched.models import VM, Cloud, Flavor, VMLife
 from cloudsched.models.lives import lock_clouds
 from portal.core.actor import current_user
+from portal.core.errors import Conflict
 from portal.core.models import Change
 from portal.core.validation import validate
 
@@ -39,22 +40,34 @@ def exclude_flavors(flavors: Iterable[Flavor], *, excluded: bool = True) -> int:
     return changed
 
 
-@transaction.atomic
 def take_over(vms: Iterable[VM]) -> int:
-    """Make own VMs manual, so that no plan touches them. Says how many changed."""
-    chosen = [vm for vm in afresh(vms) if not vm.foreign and vm.state != VmState.MANUAL]
-    for vm in chosen:
-        set_state(vm, VmState.MANUAL, updater="")
-        _note_keeper(vm, f"{operator()} took it over by hand.")
+    """Make own VMs manual, so that no plan touches them. Says how many changed.
+
+    It refuses those that are being deleted only after it has saved the others.
+    """
+    with transaction.atomic():
+        chosen = [vm for vm in afresh(vms) if not vm.foreign and vm.state != VmState.MANUAL]
+        lost = [vm for vm in chosen if hasattr(vm, "life") and vm.life.is_being_deleted]
+        for vm in (vm for vm in chosen if vm not in lost):
+            set_state(vm, VmState.MANUAL, updater="")
+            _note_keeper(vm, f"{operator()} took it over by hand.")
+    if lost:
+        others = ["The others are taken over."] if len(chosen) > len(lost) else []
+        too_late = (f"It is too late for {vm}: its cloud was asked to delete it." for vm in lost)
+        raise Conflict(*too_late, *others)
     return len(chosen)
 
 
 @transaction.atomic
 def hand_back(vms: Iterable[VM]) -> int:
-    """Return manual VMs to the scheduler. They count as running until a poll says otherwise."""
+    """Return manual VMs to the scheduler. Says how many changed."""
     chosen = [vm for vm in afresh(vms) if not vm.foreign and vm.state == VmState.MANUAL]
     for vm in chosen:
-        set_state(vm, VmState.RUNNING, updater="")
+        if vm.status or vm.job_slots is not None:
+            state = vm.state_by_facts(manual=False)
+        else:  # no poll has seen it, so it has just been booted or is from a snapshot
+            state = VmState.STARTING if vm.reported_at else VmState.RUNNING
+        set_state(vm, state, updater="")
         _note_keeper(vm, f"{operator()} handed it back.")
     return len(chosen)
 

@@ -5,11 +5,13 @@ from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 
 from cloudsched.models import Group, VMLife
+from cloudsched.models.groups import groups_named
 from cloudsched.scheduling import boots, retiring
 from cloudsched.scheduling.domain.plan import batches
 from cloudsched.scheduling.errands import Deed, Errand
 from cloudsched.scheduling.following import follow
 from cloudsched.snapshots.loading import load_survey
+from cloudsched.snapshots.trust import RESTORED
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 
@@ -19,6 +21,7 @@ class CycleUnderWay:
     """What a cycle has done already, and the calls whose replies are awaited."""
 
     groups: list[str]
+    paused: list[Group]  # scheduled too, but not resumed since a restore
     deeds: list[Deed] = field(default_factory=list)
     errands: list[Errand] = field(default_factory=list)
 
@@ -39,17 +42,21 @@ class CycleUnderWay:
 
     @property
     def why_idle(self) -> str:
+        if self.paused:
+            return f"{', '.join(map(str, self.paused))}: {RESTORED}"
         return "Nothing to do." if self.groups else "Nothing to do: no group is scheduled."
 
 
 def start_cycle(group_name: str | None = None, turn: int | None = None) -> CycleUnderWay:
     """Decide, store the intents and start the calls. The next cycle need not wait for them."""
-    groups = Group.objects.filter(name=group_name) if group_name else Group.objects.all()
-    if group_name and not groups:
-        raise Refusal(f"There is no cloud group {group_name}.")
+    groups = groups_named(group_name)
     with exclusive("cloudsched.cycle"):
         follow()
-        cycle = CycleUnderWay(list(groups.filter(is_scheduled=True).values_list("name", flat=True)))
+        scheduled = groups.filter(is_scheduled=True)
+        cycle = CycleUnderWay(
+            groups=[group.name for group in scheduled if not group.restored_at],
+            paused=[group for group in scheduled if group.restored_at],
+        )
         requested = VMLife.objects.filter(began_at=None, ended_at=None)
         for life in requested.filter(cloud__group__is_scheduled=False):
             boots.give_up(life, "It was not booted, since the group was switched off.")

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from cloudsched.domain.snapshot import VmState
 from cloudsched.domain.vm_states import ACTIVE, ASKED_FOR
-from cloudsched.models import VM, VMHours, VMLife
+from cloudsched.models import VM, Hold, VMHours, VMLife
 from cloudsched.models.lives import lock_clouds
 from cloudsched.scheduling import setbacks
 
@@ -24,7 +24,7 @@ _CHANGED = (
     | ~Q(vmid=F("vm__vmid"))
     | Q(counted_at=None, vm__status__gt="")
     | Q(up_at=None, vm__status__in=ACTIVE)
-    | Q(up_at=None, has_failed=False, vm__status="ERROR")
+    | Q(up_at=None, has_failed=False, deleted_at=None, vm__status="ERROR")
     | Q(joined_at=None, vm__job_slots__isnull=False)
     | Q(is_busy=False, vm__job_slots__gt=0)
     | Q(is_busy=True, vm__job_slots=0)
@@ -52,6 +52,7 @@ def follow() -> None:
     _revive()
     if (old := VMLife.objects.filter(ended_at__lt=now - KEPT_FOR)).exists():
         old.delete()
+        Hold.objects.filter(until__lt=now - KEPT_FOR).delete()
 
 
 def _update(life: VMLife, vm: VM, now: datetime) -> None:
@@ -63,11 +64,9 @@ def _update(life: VMLife, vm: VM, now: datetime) -> None:
     if not life.up_at and vm.status in ACTIVE:
         life.up_at = now
         life.note("It is up.")
-        setbacks.came_up(life.cloud, life.began_at)
-    if not life.up_at and not life.has_failed and vm.status == "ERROR":
-        life.has_failed = True
-        life.note(error := f"The cloud could not start it: {vm.fault or 'it gives no reason.'}")
-        setbacks.boot_failed(life.cloud_id, error)
+        setbacks.came_up(life)
+    if not (life.up_at or life.has_failed or life.deleted_at) and vm.status == "ERROR":
+        _failed(life, f"The cloud could not start it: {vm.fault or 'it gives no reason.'}")
     if not life.joined_at and vm.job_slots is not None:
         life.joined_at = now
         life.note("It has joined the pool.")
@@ -75,20 +74,42 @@ def _update(life: VMLife, vm: VM, now: datetime) -> None:
             setbacks.joined(life.cloud)
     if vm.job_slots and not (life.is_busy or life.busy_seconds):
         life.note("It is running its first job.")
+        setbacks.got_a_job(life.cloud)
     life.is_busy = bool(vm.job_slots)
+
+
+def _failed(life: VMLife, error: str) -> None:
+    life.has_failed = True
+    life.note(error)
+    setbacks.boot_failed(life, error)
 
 
 def _end(life: VMLife, now: datetime) -> None:
     life.ended_at, life.is_busy = now, False
     if life.deleted_at:
         life.note("It is gone: the cloud no longer lists it.")
+        return
+    if life.end_reason:
+        story = f"The cloud has ended it: {life.end_reason}"
     elif life.counted_at:
-        life.note("It is gone: the cloud no longer lists it, though the portal saw no delete.")
+        story = "It is gone: the cloud no longer lists it, though the portal saw no delete."
     else:
-        life.has_failed = True
-        life.note("The cloud never listed it, so it no longer counts.")
-    left_by_itself = life.counted_at and not (life.marked_at or life.is_manual)
-    if left_by_itself and not life.joined_at and life.cloud.group.has_polled_pool:
+        story = "The cloud never listed it, so it no longer counts."
+    # A restored portal does not know what was done after the backup.
+    left_by_itself = not (life.marked_at or life.is_manual or life.cloud.group.restored_at)
+    was_booted = life.origin != VMLife.Origin.ADOPTED and left_by_itself and not life.has_failed
+    # A boot whose reply was lost has counted as a failed one already.
+    died = (
+        not life.joined_at
+        if life.end_reason
+        else not (life.up_at or life.vmid.startswith(ASKED_FOR))
+    )
+    if was_booted and died:
+        _failed(life, story)
+    else:
+        life.has_failed |= not (life.counted_at or life.end_reason)
+        life.note(story)
+    if left_by_itself and life.up_at and not life.joined_at and life.cloud.group.has_polled_pool:
         setbacks.never_joined(life.cloud_id)
 
 
@@ -112,7 +133,7 @@ def _revive() -> None:
 def _resume(life: VMLife, vm: VM) -> None:
     life.vm, life.vmid = vm, vm.vmid
     life.ended_at = life.counted_at = life.deleted_at = None
-    life.has_failed = False
+    life.has_failed, life.end_reason = False, ""
     life.cancel_retirement()
     life.note("The cloud lists it after all.")
     life.save()

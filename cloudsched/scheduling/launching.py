@@ -6,6 +6,7 @@ from cloudsched.domain.capacity import Capacity
 from cloudsched.domain.user_data import packed_secret
 from cloudsched.models import Cloud
 from cloudsched.scheduling.domain import explain
+from cloudsched.scheduling.domain.booting import NO_CEILING
 from cloudsched.snapshots.loading import load_survey
 from cloudsched.views.domain import rows, views
 from cloudsched.views.viewing import part_for
@@ -51,6 +52,8 @@ def _available_row(capacity: Capacity, flavor: str) -> rows.AvailableResource:
     spellings = flavor, capacity.qualified(flavor)
     for row in views.offered_by(capacity):
         if row["flavor"] in spellings:
+            if row["cores_max"] is None:
+                raise Conflict(NO_CEILING)
             return row
     for missing in explain.missing_flavors(capacity):
         if missing["flavor"] in spellings:

@@ -7,15 +7,17 @@ from django.db.models import Q
 from django.utils import timezone
 
 from cloudsched.domain.snapshot import VmState
-from cloudsched.domain.vm_states import vm_state
 from cloudsched.models import VM, Cloud, Group, VMLife
 from cloudsched.scheduling.boots import SHARED_WITH_VM, flavor_with_room, new_life
 from cloudsched.scheduling.controls import afresh, operator
 from cloudsched.scheduling.domain.booting import MAX_BATCH
+from cloudsched.scheduling.errands import noted
+from cloudsched.scheduling.hindrances import hindrance, why_out_of_reach, why_unwatched
 from cloudsched.scheduling.retiring import mark
 from cloudsched.snapshots.loading import load_survey
 from portal.core.errors import Refusal
 from portal.core.models import Change, visible_to_actor
+from portal.core.text import counted
 
 
 @transaction.atomic
@@ -30,19 +32,21 @@ def stop_all() -> list[Group]:
 
 @transaction.atomic
 def resume(cloud: Cloud) -> bool:
-    """Let a paused or backed-off cloud boot again at once. Says whether it was either."""
+    """Let a cloud boot at once, with all its flavors and for all jobs. Says if any was held."""
     waiting = Q(paused_at__isnull=False) | Q(boot_retry_at__gt=timezone.now())
-    cleared = {"paused_at": None, "never_joined": 0, "boot_retry_at": None}
-    if was_waiting := bool(Cloud.objects.filter(waiting, pk=cloud.pk).update(**cleared)):
+    cleared = {"paused_at": None, "never_joined": 0, "never_worked": 0, "boot_retry_at": None}
+    was_waiting = Cloud.objects.filter(waiting, pk=cloud.pk).update(**cleared)
+    holds, _ = cloud.holds.all().delete()
+    if was_waiting or holds:
         Change.record(cloud, {"boots": ("held", "resumed")})
-    return was_waiting
+    return bool(was_waiting or holds)
 
 
 def boot(cloud: Cloud, flavor: str, count: int = 1) -> list[VMLife]:
     """Ask for VMs whether or not a job waits. They keep within the cloud's ceilings."""
     if not 1 <= count <= MAX_BATCH:
         raise Refusal(f"Boot 1 to {MAX_BATCH} VMs at a time.")
-    flavor_with_room(load_survey(), cloud, flavor, count)
+    flavor = flavor_with_room(load_survey(), cloud, flavor, count)[1].name
     lives = [new_life(cloud, origin=VMLife.Origin.HAND, flavor=flavor) for _ in range(count)]
     with transaction.atomic():
         for life in lives:
@@ -58,11 +62,12 @@ def retire(vms: Iterable[VM]) -> int:
     chosen = [(vm, _life(vm)) for vm in afresh(vms)]
     if manual := [vm for vm, _ in chosen if vm.state == VmState.MANUAL]:
         raise Refusal(*(f"{vm} is manual. Hand it back first." for vm in manual))
-    if blind := [vm for vm, _ in chosen if not vm.cloud.group.has_polled_pool]:
-        raise Refusal(f"{blind[0]} cannot be drained, since its group's pool is not polled.")
+    for vm, _ in chosen:
+        if reason := why_unwatched(vm.cloud):
+            raise Refusal(f"{vm} would not go. {reason}")
     unmarked = [(vm, life) for vm, life in chosen if not vm.updater]
     for vm, life in unmarked:
-        mark(life, vm, operator(), f"{operator()} asked for that.")
+        _mark(life, vm, f"{operator()} asked for that.")
         Change.record(vm, {"retired by": ("", vm.updater)})
     return len(unmarked)
 
@@ -73,9 +78,7 @@ def kill(vms: Iterable[VM]) -> int:
     alive = [(vm, life) for vm in afresh(vms) if not (life := _life(vm)).is_killed]
     for vm, life in alive:
         life.is_killed, life.is_manual, life.delete_tried_at = True, False, None
-        mark(
-            life, vm, operator(), f"{operator()} killed it, with {vm.job_slots or 0} jobs running."
-        )
+        _mark(life, vm, f"{operator()} killed it, with {vm.job_slots or 0} jobs running.")
         Change.record(vm, {"killed by": ("", vm.updater)})
     return len(alive)
 
@@ -87,8 +90,7 @@ def adopt(vms: Iterable[VM]) -> int:
     for vm in chosen:
         _check_adoptable(vm)
         if vm.foreign:
-            facts = {"manual": False, "retiring": False, "registered": False, "busy": False}
-            vm.foreign, vm.state, vm.since = False, vm_state(vm.status, **facts), timezone.now()
+            vm.foreign, vm.state, vm.since = False, vm.state_by_facts(manual=False), timezone.now()
             vm.save(update_fields=["foreign", "state", "since"])
         now = timezone.now()
         life = VMLife(cloud=vm.cloud, vm=vm, origin=VMLife.Origin.ADOPTED, began_at=now, up_at=now)
@@ -99,6 +101,15 @@ def adopt(vms: Iterable[VM]) -> int:
         life.save()
         Change.record(vm, {"adopted by": ("", operator())})
     return len(chosen)
+
+
+def why_undeletable(owner: Cloud | Group) -> str:
+    if vms := VMLife.objects.managed().filter(vm__in=owner.vms.all()).count():
+        return (
+            f"{owner} cannot be deleted while the portal has {counted(vms, 'VM')} there, since "
+            "nothing would ever delete them. Retire them or take them over first."
+        )
+    return ""
 
 
 def _check_adoptable(vm: VM) -> None:
@@ -112,6 +123,12 @@ def _check_adoptable(vm: VM) -> None:
 def _life(vm: VM) -> VMLife:
     if not hasattr(vm, "life"):
         raise Refusal(f"The portal did not boot {vm}, so it leaves it alone. Adopt it first.")
-    if not vm.cloud.group.is_scheduled:
-        raise Refusal(f'Turn on "boot and delete VMs" for the group {vm.cloud.group} first.')
+    if reason := why_out_of_reach(vm.cloud):
+        raise Refusal(reason)
     return vm.life
+
+
+def _mark(life: VMLife, vm: VM, reason: str) -> None:
+    mark(life, vm, operator(), reason)
+    if held_up_by := hindrance(life):
+        noted(life, f"It cannot go yet. {held_up_by}")

@@ -12,7 +12,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from cloudsched.domain.snapshot import JobState, VmState
-from cloudsched.domain.survey import Survey
+from cloudsched.domain.survey import GroupSurvey, Survey
 from cloudsched.domain.vm_states import ASKED_FOR, DOWN
 from cloudsched.models import VM, Cloud, Group, JobRow, Poll, VMLife
 from cloudsched.models.lives import lock_clouds
@@ -41,28 +41,35 @@ def mark(life: VMLife, vm: VM, updater: str, reason: str) -> Deed:
     return noted(life, f"Marked to retire. {reason}")
 
 
+def planned(survey: Survey, limit: int | None = None) -> dict[tuple[str, str, str | None], str]:
+    """The plan's reason for each VM that it retires, by `plan_key`."""
+    lines = islice(retirements(survey), limit)
+    return {(x["group_name"], x["cloud_name"], x["vmid"]): x["reason"] for x in lines}
+
+
+def plan_key(vm: VM, cloud: Cloud) -> tuple[str, str, str]:
+    return cloud.group.name, cloud.name, vm.vmid
+
+
 def mark_planned(survey: Survey) -> list[Deed]:
-    lines = list(islice(retirements(survey), MAX_MARKS))
-    if not lines:
+    if not (reasons := planned(survey, MAX_MARKS)):
         return []
-    reasons = {(x["group_name"], x["cloud_name"], x["vmid"]): x["reason"] for x in lines}
     overdue = {late.vm.id for capacity in survey.clouds for late in survey.overdue(capacity)}
-    unmarked = _scheduled().filter(vm__vmid__in=[line["vmid"] for line in lines], vm__updater="")
+    unmarked = scheduled().filter(vm__vmid__in=[vmid for *_, vmid in reasons], vm__updater="")
     deeds = []
     with transaction.atomic():
         lock_clouds(unmarked.values_list("cloud", flat=True))
         for life in unmarked:
-            vm, cloud = life.vm, life.cloud
-            if vm and (reason := reasons.get((cloud.group.name, cloud.name, vm.vmid))):
-                if vm.vmid in overdue and vm.job_slots is None:
-                    _never_joined(life)
+            if (vm := life.vm) and (reason := reasons.get(plan_key(vm, life.cloud))):
+                if vm.vmid in overdue:
+                    _count_setback(life, vm, survey.groups[life.cloud.group.name])
                 deeds.append(mark(life, vm, UPDATER, reason))
     return deeds
 
 
 def send_off(group_names: Collection[str]) -> list[Errand]:
     """Drain the marked VMs that need it, and delete those that can safely go."""
-    marked = _scheduled().filter(cloud__group__name__in=group_names)
+    marked = scheduled().filter(cloud__group__name__in=group_names)
     marked = marked.filter(Q(vm__updater__gt="") | Q(vm__state=VmState.RETIRING))
     now = timezone.now()
     # Looking first spares the cycle a write lock while VMs only wait for their jobs to end.
@@ -87,17 +94,23 @@ def send_off(group_names: Collection[str]) -> list[Errand]:
     return [*starmap(_drain, drains.items()), *starmap(_delete, deletes.items())]
 
 
-def _scheduled() -> QuerySet[VMLife]:
+def scheduled() -> QuerySet[VMLife]:
     """The only VMs that a cycle may touch."""
     lives = VMLife.objects.filter(cloud__group__is_scheduled=True, vm__foreign=False)
     lives = lives.exclude(vm__state=VmState.MANUAL).select_related("vm")
     return lives.prefetch_related("cloud__group").order_by("pk")
 
 
-def _never_joined(life: VMLife) -> None:
-    life.has_failed = True
-    if life.origin != VMLife.Origin.ADOPTED and life.cloud.group.has_polled_pool:
-        setbacks.never_joined(life.cloud_id)
+def _count_setback(life: VMLife, vm: VM, group: GroupSurvey) -> None:
+    """Note a VM that has timed out without joining, or without a job though its own still wait."""
+    if vm.job_slots is None:
+        life.has_failed = True
+        if life.origin != VMLife.Origin.ADOPTED and life.cloud.group.has_polled_pool:
+            setbacks.never_joined(life.cloud_id)
+    elif vm.state == VmState.IDLE and not vm.ran_job:
+        for job in (row.job for row in group.waiting):
+            if job.queued <= life.began_at.timestamp() and job.kind == life.job_kind:
+                setbacks.got_no_job(life, job)
 
 
 def _sort(
@@ -108,24 +121,26 @@ def _sort(
     deletes: dict[Cloud, dict[VMLife, str]] = defaultdict(dict)
     # The polls come first: a VM's slots must be at least as new as the time that vouches for them.
     good = Poll.objects.active().filter(cloud=None, failures=0)
-    read_at = dict(good.values_list("group", "succeeded_at"))
+    pools = {poll.group_id: poll for poll in good}
     waiting = set(JobRow.objects.filter(state=JobState.IDLE).values_list("group", flat=True))
     # Those tried longest ago come first, so that one that always fails holds up no other.
     tried = (F(name).asc(nulls_first=True) for name in ("delete_tried_at", "drain_tried_at"))
     for life in lives.order_by(*tried, "pk"):
         if not (vm := life.vm) or vm.vmid.startswith(ASKED_FOR):
             continue
-        leaver, cloud = _leaver(life, vm, now, life.cloud.group_id in waiting), life.cloud
-        pool_read_at = read_at.get(cloud.group_id)
+        cloud, pool = life.cloud, pools.get(life.cloud.group_id)
+        leaver = leaver_of(life, vm, pool, now, jobs_wait=cloud.group_id in waiting)
+        pool_read_at = pool.succeeded_at if pool else None
         if reason := leaver.why_delete(now, pool_read_at):
-            if (cloud.is_polled or life.is_killed) and len(deletes[cloud]) < MAX_CALLS:
+            is_in_reach = cloud.is_where_listed and (cloud.is_polled or life.is_killed)
+            if is_in_reach and len(deletes[cloud]) < MAX_CALLS:
                 deletes[cloud][life] = reason
         elif pool_read_at and leaver.needs_drain(now) and len(drains[cloud.group]) < MAX_CALLS:
             drains[cloud.group][life] = vm.machine
     return drains, deletes
 
 
-def _leaver(life: VMLife, vm: VM, now: datetime, jobs_wait: bool) -> Leaver:
+def leaver_of(life: VMLife, vm: VM, pool: Poll | None, now: datetime, *, jobs_wait: bool) -> Leaver:
     come_alive = timedelta(seconds=settings.CLOUD_VM_TIMEOUTS["come_alive"])
     return Leaver(
         marked_at=life.marked_at or now,
@@ -134,6 +149,7 @@ def _leaver(life: VMLife, vm: VM, now: datetime, jobs_wait: bool) -> Leaver:
         has_registered=bool(vm.machine),
         may_yet_join=jobs_wait and not life.has_failed and now < life.began_at + come_alive,
         has_slots=vm.has_slots,
+        may_have_unseen_jobs=bool(pool and pool.unread_schedds),
         jobs=vm.job_slots or 0,
         drains=life.drains,
         drain_tried_at=life.drain_tried_at,
@@ -157,6 +173,9 @@ def _drain(group: Group, machines: dict[VMLife, str]) -> Errand:
 
 
 def _drained(life: VMLife, fault: str) -> Deed:
+    if fault and life.drained_at:  # a master that has been told to stop withdraws its ad
+        life.drains += 1
+        return noted(life, "Its master has taken the drain, so the portal waits for its jobs.")
     life.error = storable(fault)
     if fault:
         return noted(life, f"The drain failed. {fault}", succeeded=False)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import IO, Any
 
-from django.db import models, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from cloudsched.domain import snapshot
@@ -20,7 +20,7 @@ from portal.core.locks import exclusive
 from portal.core.models import Change, visible_to
 from portal.core.validation import validate
 
-_SIZES = ("cores", "ram", "disk", "swap")
+_FLAVOR_KEYS = ("cores", "ram", "disk", "swap", "architectures")
 
 
 @dataclass
@@ -73,7 +73,11 @@ def _store_group(group: snapshot.Group, warnings: list[str]) -> None:
     if row.pk and row.is_polled:
         warnings.append(f"{row}: its HTCondor pool is no longer polled.")
     values = {key: getattr(group, key) for key in GROUP_KEYS} | _flat("default_", group.defaults)
+    former = copy.copy(row)
+    before = sum(JobRow.objects.filter(group=row.pk).values_list("count", flat=True))
     row.assign(**values, is_polled=False)
+    if fault := row.pk and row.move_fault(former):
+        raise Refusal(f"{row}: {fault}")
     row.save()
 
     stored = {cloud.name: cloud for cloud in row.clouds.all()}
@@ -98,7 +102,6 @@ def _store_group(group: snapshot.Group, warnings: list[str]) -> None:
     for file in row.metadata_files.all():
         validate(file, f"{row}: {file}", constraints=False)
 
-    before = row.job_rows.aggregate(jobs=models.Sum("count", default=0))["jobs"]
     row.job_rows.all().delete()
     JobRow.objects.bulk_create(JobRow.of(job, row) for job in group.jobs)
     if before or group.jobs:
@@ -130,12 +133,14 @@ def _store_cloud(cloud: snapshot.Cloud, row: Cloud, warnings: list[str]) -> Clou
     row.flavors.exclude(name__in=listed).delete()
     Flavor.objects.bulk_create(
         (
-            Flavor(cloud=row, flavor_id=f.id, name=f.name, **{k: getattr(f, k) for k in _SIZES})
+            Flavor(
+                cloud=row, flavor_id=f.id, name=f.name, **{k: getattr(f, k) for k in _FLAVOR_KEYS}
+            )
             for f in cloud.flavors
         ),
         update_conflicts=True,
         unique_fields=["cloud", "name"],
-        update_fields=["flavor_id", *_SIZES],
+        update_fields=["flavor_id", *_FLAVOR_KEYS],
     )
     row.vms.filter(life=None).delete()
     if kept := set(row.vms.values_list("vmid", flat=True)):

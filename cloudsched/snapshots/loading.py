@@ -1,4 +1,4 @@
-"""From the database to a snapshot, in seven queries, and one more for scheduled groups."""
+"""From the database to a snapshot, in seven queries, and two more for scheduled groups."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from cloudsched import models
 from cloudsched.domain import snapshot
 from cloudsched.domain.survey import Survey, Timeouts
 from cloudsched.domain.vm_states import DOWN
-from cloudsched.snapshots.trust import outage, pool_fault, why_no_boots
+from cloudsched.snapshots.trust import job_hold, outage, pool_fault, why_no_boots, why_refused
 from portal.core.errors import Refusal
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ def load_snapshot(now: int) -> snapshot.Snapshot:
     cloud_rows = list(models.Cloud.objects.select_related("poll").order_by())
     aliases, files, jobs, flavors, vms = _aliases(), _files(), _jobs(), _flavors(), _vms()
 
-    scheduled = {row.pk for row in group_rows if row.is_scheduled}
+    scheduled = {row.pk: row for row in group_rows if row.is_scheduled}
     clouds, by_id = defaultdict(list), {}
     for row in cloud_rows:
         cloud = snapshot.Cloud(
@@ -63,8 +63,11 @@ def load_snapshot(now: int) -> snapshot.Snapshot:
         )
         cloud.outage = outage(row, now)
         poll = getattr(row, "poll", None)
-        cloud.catalogue = poll.catalogue if poll and row.is_polled else {}
+        if poll and row.is_polled:
+            cloud.catalogue = poll.catalogue
+            cloud.images = {key: snapshot.Image(**needs) for key, needs in poll.images.items()}
         if row.group_id in scheduled:
+            row.group = scheduled[row.group_id]
             cloud.no_boots = why_no_boots(row, poll, now)
         clouds[row.group_id].append(cloud)
         by_id[row.pk] = cloud
@@ -85,10 +88,19 @@ def load_snapshot(now: int) -> snapshot.Snapshot:
         if owner.has_polled_pool and not group.is_silent:
             sighted.add(owner.pk)
         groups.append(group)
-    for cloud_id, vmid in _spared(scheduled, sighted):
+    for cloud_id, vmid in _spared(set(scheduled), sighted):
         if cloud_id in by_id:
             by_id[cloud_id].spared.add(vmid)
+    _add_holds({row.pk: by_id[row.pk] for row in cloud_rows if row.group_id in scheduled}, now)
     return snapshot.Snapshot(groups, now)
+
+
+def _add_holds(clouds: dict[int, snapshot.Cloud], now: int) -> None:
+    for hold in models.Hold.objects.filter(cloud__in=clouds):
+        if hold.job_kind:
+            clouds[hold.cloud_id].job_holds[hold.job_kind] = job_hold(hold, now)
+        elif reason := why_refused(hold, now):
+            clouds[hold.cloud_id].refused[hold.flavor] = reason
 
 
 def _quota(row: models.Cloud) -> snapshot.Quota:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Model, ProtectedError, RestrictedError
 
 from cloudsched.models.metadata_checks import checked_together
+from cloudsched.scheduling.foresight import Retirements
 from portal.configuration.document import MAX_BYTES
 from portal.configuration.entries import MAX_FAULTS_SHOWN, Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
@@ -39,16 +40,16 @@ def apply_configuration(
     try:
         root = EntryReader(folder).read(read_yaml(data, MAX_BYTES), KINDS)
         with exclusive("configuration"):
-            watch = PublishingWatch()
+            watch, retirements = PublishingWatch(), Retirements()
             with transaction.atomic():
                 report = _apply(root, prune)
                 # What follows is worked out with no transaction open, and before anything changes.
-                is_trial = watch.note_edit() or dry_run
+                is_trial = any([watch.note_edit(), retirements.note_edit(), dry_run])
                 if is_trial:
                     transaction.set_rollback(True)
                 else:
                     confirm(shown, report)
-            report.warnings[:0] = foreseen = watch.warnings()
+            report.warnings[:0] = foreseen = watch.warnings() + retirements.warnings()
             if is_trial and not dry_run:
                 with transaction.atomic():
                     report = _apply(root, prune)
@@ -132,6 +133,7 @@ class _Application:
             ]
 
     def _store(self, item: Item) -> bool:
+        is_new = item.row is None
         try:
             row = item.store()
         except Refusal as refusal:
@@ -140,6 +142,9 @@ class _Application:
             self.failed.append((item, refusal))
             return False
         self._visit_children(item.entry, (*item.owners, row))
+        listed = [kind.name for kind in item.entry.children]
+        if added := is_new and item.kind.complete(row, listed):
+            self.report.changes.append(Difference("added", f"{item.entry.place}.{added}"))
         return True
 
     def _remove_unlisted(self) -> None:

@@ -36,6 +36,8 @@ class Kind:
     warning: Callable[[Any], str] = lambda row: ""
     # Why --prune must leave a row that the database would let it delete; empty if it need not.
     reason_to_keep: Callable[[Any], str] = lambda row: ""
+    # Adds what a new row gets by itself, given the names of its lists in the file. Gives its place.
+    complete: Callable[[Any, Collection[str]], str] = lambda row, listed: ""
 
     @property
     def model(self) -> type[Model]:

@@ -1,5 +1,7 @@
 """All that the configuration file holds. A field comes in by being in the API's serializer."""
 
+from collections.abc import Collection
+
 from django.db.models import Q
 
 from accounting.api.policies import BenchmarkSerializer, MappingRuleSerializer
@@ -16,7 +18,8 @@ from accounting.domain.attribution import machine_of
 from accounting.models import Retention
 from cloudsched.api.clouds import CloudSerializer, FlavorSerializer
 from cloudsched.api.groups import AliasSerializer, GroupSerializer, MetadataFileSerializer
-from cloudsched.models import Cloud
+from cloudsched.models import Cloud, Group, MetadataFile
+from cloudsched.models.groups import JOIN_FILE, join_file_content
 from portal.configuration.kind import Kind
 from portal.console.api.links import CloudLinkSerializer, SourceLinkSerializer
 from portal.core.api.sites import SiteSerializer, VOSerializer
@@ -44,6 +47,17 @@ def _months_that_go(retention: Retention) -> str:
 
 def _polled_quotas(cloud: Cloud) -> tuple[str, ...]:
     return ("quota_cores", "quota_ram", "quota_instances") if cloud.has_polled_quota else ()
+
+
+def _add_join_file(group: Group, listed: Collection[str]) -> str:
+    if "metadata_files" in listed and not (group.is_polled or group.is_scheduled):
+        return ""  # the export of a snapshot's group, which must come back as it was
+    return f"metadata_files[{JOIN_FILE}]" if group.add_join_file() else ""
+
+
+def _joins_the_pool(file: MetadataFile) -> str:
+    is_ours = (file.name, file.cloud_id, file.content) == (JOIN_FILE, None, join_file_content())
+    return "VMs join the pool with it. List it as not enabled to do without" if is_ours else ""
 
 
 _OF_A_SITE = (
@@ -90,7 +104,13 @@ _OF_A_CLOUD_GROUP = (
         ),
     ),
     Kind("aliases", AliasSerializer, parent="group"),
-    Kind("metadata_files", MetadataFileSerializer, ("name", "cloud"), "group"),
+    Kind(
+        "metadata_files",
+        MetadataFileSerializer,
+        ("name", "cloud"),
+        "group",
+        reason_to_keep=_joins_the_pool,
+    ),
 )
 
 _OF_A_FEDERATION = (
@@ -109,8 +129,15 @@ KINDS = (
         GroupSerializer,
         children=_OF_A_CLOUD_GROUP,
         separators=dict.fromkeys(
-            ("submitters", "htcondor_other_submitters", "default_security_groups"), ","
+            (
+                "htcondor_schedds",
+                "submitters",
+                "htcondor_other_submitters",
+                "default_security_groups",
+            ),
+            ",",
         ),
+        complete=_add_join_file,
     ),
     Kind(
         "schedules",

@@ -37,7 +37,7 @@ GAUGES = {
     "poll_success_timestamp_seconds": ("group cloud", "The last good poll of a cloud or a pool."),
     "poll_failures": ("group cloud", "Failed polls since then."),
     "cloud_boot_failures": ("group cloud", "Failed boots since a VM last came up on the cloud."),
-    "cloud_paused": ("group cloud", "1 if nothing is booted, as its VMs never joined the pool."),
+    "cloud_paused": ("group cloud", "1 if nothing is booted, as its VMs never joined or worked."),
     "cloud_vms": ("group cloud state", "The VMs that the portal has booted or adopted."),
     "findings": ("owner severity rule", "Open findings that are not silenced."),
     "queue_depth": ("queue", "Task runs that are due and have not started."),

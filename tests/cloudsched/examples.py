@@ -21,6 +21,11 @@ def cloud(name="north", **keys):
     return {"name": name, "flavors": [SMALL, LARGE], **keys}
 
 
+def capped(name="north", **keys):
+    """A cloud that may boot, with a ceiling that is far away."""
+    return cloud(name, **{"cores_ctl": 10_000} | keys)
+
+
 def group(name="atlas", *clouds, **keys):
     return {"name": name, "clouds": list(clouds), **keys}
 

@@ -59,7 +59,7 @@ def test_the_overview_shows_use_the_binding_limit_and_why_things_are_missing(adm
         assert words in text
     assert "Room for 3 more of c4-8gb: the cores quota of 400 cores has 12 left." in text
     causes = {answer["cause"] for row in reply.context["waiting"] for answer in row["answers"]}
-    assert causes >= {"can_start", "alias", "quota", "too_small", "excluded", "back_pressure"}
+    assert causes >= {"switched_off", "alias", "quota", "too_small", "excluded", "back_pressure"}
 
 
 def test_the_overview_says_when_its_data_is_not_fresh(admin_client, example):
@@ -70,12 +70,12 @@ def test_the_overview_says_when_its_data_is_not_fresh(admin_client, example):
 
 def test_a_waiting_rows_link_gives_the_same_answers_as_the_overview(admin_client, example):
     for row in admin_client.get(url("group_overview", example.pk)).context["waiting"]:
-        assert admin_client.get(row["url"]).context["answers"] == row["answers"]
+        assert admin_client.get(row["url"]).context["waiting"][0]["answers"] == row["answers"]
 
 
 def test_a_size_that_makes_no_sense_is_not_answered(admin_client, example):
     reply = admin_client.get(url("group_why", example.pk), {"request_ram": "lots"})
-    assert (list(reply.context["form"].errors), reply.context["answers"]) == (["request_ram"], [])
+    assert (list(reply.context["form"].errors), reply.context["waiting"]) == (["request_ram"], [])
 
 
 @pytest.mark.parametrize("page", ["group_overview", "group_why"])

@@ -1,8 +1,10 @@
 import pytest
 
-from cloudsched.clients.ads import PoolAds, required_value
+from cloudsched.clients.ads import PoolAds
+from cloudsched.clients.requirements import required_value
 from cloudsched.domain.snapshot import Job, JobState
 from cloudsched.domain.vm_states import machine_key
+from cloudsched.models import Group
 
 
 def job_ad(job_id="schedd#1.0", group="atlas", **attributes):
@@ -47,7 +49,7 @@ def test_other_expressions_name_no_group(requirements):
 
 def test_an_ad_becomes_a_job():
     assert job_of(
-        Requirements='group_name is "atlas" && target_alias is "Big"',
+        Requirements='group_name is "atlas" && target_alias == "Big"',
         count=3,
         User="pilot@example.org",
         JobPrio=-5,
@@ -101,7 +103,34 @@ def test_a_status_gives_a_state(status, state):
 )
 def test_only_the_jobs_of_the_groups_submitters_count(submitters, count):
     pool = PoolAds([job_ad("a"), job_ad("b", Owner="guest"), job_ad("c", group="cms")], [], [])
-    assert sum(job.count for job in pool.read("Atlas", submitters).jobs) == count
+    accounts = Group(submitters=submitters).all_submitters
+    assert sum(job.count for job in pool.read("Atlas", accounts).jobs) == count
+
+
+@pytest.mark.parametrize(
+    ("attributes", "reason"),
+    [
+        ({"Requirements": 'group_name =?= "Atlas"'}, 'VMs have "atlas"'),
+        ({"Requirements": 'group_name is "atlas" && target_alias is "Big"'}, 'VMs have "big"'),
+        ({"JobUniverse": 7}, "scheduler universe"),
+    ],
+)
+def test_a_waiting_job_that_no_vm_would_match_is_no_demand_and_says_why(attributes, reason):
+    reading = PoolAds([job_ad(**attributes)], [], []).read("atlas")
+    [fault] = reading.faults["jobs"]
+    assert (reading.jobs, reason in fault) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "requirements",
+    [
+        'group_name == "Atlas"',
+        'group_name =?= toLower("Atlas")',
+        'group_name =?= "Atlas" || group_name =?= "atlas"',
+    ],
+)
+def test_a_job_that_matches_in_spite_of_its_letter_case_is_demand(requirements):
+    assert job_of(Requirements=requirements).count == 1
 
 
 @pytest.mark.parametrize("request_memory", [-1, "error", 1e30, float("nan"), [1]])

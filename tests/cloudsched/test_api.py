@@ -5,7 +5,7 @@ import pytest
 from cloudsched.models import VM, Cloud, Group
 from cloudsched.views import viewing
 from cloudsched.views.domain.views import VIEWS
-from tests.cloudsched.examples import SHARED, cloud, file_of, group, store, vms
+from tests.cloudsched.examples import SHARED, capped, cloud, file_of, group, store, vms
 
 API = "/api/v1/cloud/"
 LIMITS = {**SHARED, "quota": {"cores": 20}}
@@ -75,22 +75,23 @@ def test_a_jobs_user_needs_the_permission_for_personal_data(api, api_as, make_us
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("", "can_start"),
+        ("", "switched_off"),
         ("request_cpus=8", "excluded"),
         ("request_cpus=9", "too_small"),
-        ("target_alias=atlas-near", "can_start"),
+        ("target_alias=atlas-near", "switched_off"),
     ],
 )
 def test_a_typed_size_is_answered_cloud_by_cloud(api, groups, query, cause):
+    Group.objects.update(default_image="alma9")
     [answer] = api.get(f"{API}groups/{groups[0].pk}/why/?{query}").json()
     assert (answer["cloud_name"], answer["cause"]) == ("north", cause)
 
 
 def test_a_waiting_job_is_not_counted_twice_in_its_own_answer(api, db):
-    store(group("a", cloud(vms=vms(1, "starting")), jobs=[{"count": 2}]))
+    store(group("a", capped(vms=vms(1, "starting")), jobs=[{"count": 2}], defaults={"image": "x"}))
     url = f"{API}groups/{Group.objects.get().pk}/why/"
     assert api.get(url).json()[0]["cause"] == "covered"
-    assert api.get(f"{url}?request_cpus=2").json()[0]["cause"] == "can_start"
+    assert api.get(f"{url}?request_cpus=2").json()[0]["cause"] == "switched_off"
     assert api.get(f"{url}?request_cpus=-1").status_code == 400
 
 

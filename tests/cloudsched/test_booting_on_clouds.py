@@ -47,7 +47,9 @@ def ec2(moto):
 @pytest.fixture
 def aws(db, moto, monkeypatch):
     monkeypatch.delitem(CLOUD_INTERVALS["amazon"], "flavors")  # moto takes seconds to list them
-    cloud = add_cloud(moto, "aws", cloud_type="amazon", region="eu-north-1", quota_instances=7)
+    cloud = add_cloud(
+        moto, "aws", cloud_type="amazon", region="eu-north-1", quota_instances=7, cores_ctl=8
+    )
     cloud.flavors.create(name="m5.large", flavor_id="m5.large", cores=2, ram=8192)
     return cloud
 
@@ -89,6 +91,36 @@ def test_a_spot_instance_is_booted_on_ec2_by_names_and_is_deleted(aws, ec2):
     poll()
     cycle()
     assert (VMLife.objects.get().state, VM.objects.count()) == ("gone", 0)
+
+
+def boot_on_ec2(ec2, name, architecture="x86_64", **settings):
+    image = ec2.register_image(Name=name, Architecture=architecture, RootDeviceName="/dev/sda1")
+    Cloud.objects.update(default_image=image["ImageId"], **settings)
+    schedule()
+    cycle()
+    [reservation] = ec2.describe_instances(InstanceIds=[VM.objects.get().vmid])["Reservations"]
+    return reservation["Instances"][0]
+
+
+@pytest.mark.parametrize(
+    ("architecture", "flavor"), [("x86_64", "m5.large"), ("arm64", "c6g.large")]
+)
+def test_ec2_is_asked_for_a_type_that_runs_the_image_and_a_bid_of_0_is_none(
+    aws, ec2, architecture, flavor
+):
+    aws.flavors.update(architectures="x86_64")
+    for name, kind in {"c6g.large": "arm64", "mac1.metal": "x86_64_mac"}.items():
+        aws.flavors.create(name=name, flavor_id=name, cores=2, ram=4096, architectures=kind)
+    instance = boot_on_ec2(ec2, f"alma9-{architecture}", architecture, spot_price=0)
+    ec2.terminate_instances(InstanceIds=[instance["InstanceId"]])
+    assert (instance["InstanceType"], instance.get("InstanceLifecycle")) == (flavor, None)
+
+
+def test_an_instance_that_ec2_ends_at_launch_is_a_failed_boot_in_its_words(aws, ec2):
+    ec2.terminate_instances(InstanceIds=[boot_on_ec2(ec2, "short-lived")["InstanceId"]])
+    poll()
+    assert (cycle(), VMLife.objects.get().state) == ([], "failed")
+    assert "Client.UserInitiatedShutdown" in Cloud.objects.get().boot_error
 
 
 def test_cloudschedulers_instance_is_own_by_its_tag_and_matched_by_its_dns_name(aws, ec2):

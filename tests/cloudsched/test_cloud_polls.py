@@ -69,7 +69,7 @@ def test_a_poll_that_finds_nothing_new_writes_only_its_own_times(cloud, nova):
 def test_the_queries_of_a_poll_do_not_grow_with_its_vms(cloud, django_assert_max_num_queries):
     for status in ("BUILD", "ACTIVE"):
         vms = {str(n): VmReading(f"{OWN}{n}", "small", status) for n in range(50)}
-        with django_assert_max_num_queries(6):
+        with django_assert_max_num_queries(7):
             store_cloud_reading(cloud, CloudReading(vms=Listing(vms)), timezone.now())
     assert set(states().values()) == {"unregistered"}
 

@@ -20,7 +20,9 @@ def run(capsys):
 @pytest.fixture
 def snapshot(tmp_path):
     path = tmp_path / "site.json"
-    path.write_bytes(file_of(group("a", cloud(vms=vms(1, "error")), jobs=[{"count": 3}])))
+    path.write_bytes(
+        file_of(group("a", cloud(cores_ctl=99, vms=vms(1, "error")), jobs=[{"count": 3}]))
+    )
     return path
 
 

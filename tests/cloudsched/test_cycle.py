@@ -8,7 +8,6 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db.models import ProtectedError
-from django.utils import timezone
 
 from cloudsched.domain.orders import Declined
 from cloudsched.domain.snapshot import Job
@@ -16,28 +15,13 @@ from cloudsched.models import VM, Cloud, Group, JobRow, VMHours, VMLife
 from cloudsched.polling import polls
 from cloudsched.scheduling import controls, orders, planning
 from cloudsched.scheduling.cycle import start_cycle
-from portal.console.checks.clouds import check_clouds
 from portal.core.errors import Refusal
 from tests.cloudsched import examples
 from tests.cloudsched.polling import add_cloud, poll
+from tests.cloudsched.scheduling import edit, findings, why
 from tests.cloudsched.world import NEVER, Project
 
 pytestmark = pytest.mark.postgresql
-
-
-def findings():
-    return {seen.rule: seen for _, seen in check_clouds(None, timezone.now())}
-
-
-def why(world):
-    [answer] = planning.why_waiting(world.group, Job(request_cpus=2))
-    return answer["cause"], answer["reason"]
-
-
-def edit(row, **values):
-    row.refresh_from_db()
-    vars(row).update(values)
-    row.save()
 
 
 def test_a_vm_is_booted_runs_its_job_is_drained_and_is_deleted(world):
@@ -133,7 +117,7 @@ def test_a_vm_that_fails_to_build_is_a_failed_boot(world):
     world.step()
     world.machines[0].status = "ERROR"
     world.step()
-    assert "No valid host" in why(world)[1]
+    assert "No valid host" in findings()["boot_failing"].evidence
 
 
 def test_ten_vms_that_never_join_pause_the_cloud_until_it_is_resumed(world):
@@ -189,6 +173,26 @@ def test_a_restarted_collector_does_not_hide_a_job(world, busy):
     world.collector_has_restarted = True
     world.step(1000)
     assert busy in world.machines
+
+
+def test_a_drain_that_was_taken_is_no_fault_while_the_job_runs(world, busy):
+    orders.retire(VM.objects.all())
+    for _ in range(8):
+        world.advance(1025)
+        poll()
+        start_cycle().summary()
+    assert (VMLife.objects.get().error, findings(), world.drained) == ("", {}, [busy])
+
+
+def test_a_vm_that_is_deleted_before_its_first_poll_frees_its_room(world):
+    world.waiting["atlas"] = 1
+    world.step()
+    world.waiting.clear()
+    JobRow.objects.all().delete()
+    orders.kill(VM.objects.all())
+    list(start_cycle().finish())
+    world.step()
+    assert (VM.objects.count(), VMLife.objects.get().state, findings()) == (0, "gone", {})
 
 
 def test_a_drain_is_repeated_nine_times_at_most_and_then_is_a_finding(world, busy):
@@ -332,7 +336,7 @@ def test_what_would_lose_track_of_a_vm_is_refused_or_keeps_it(world, busy):
     world.group.htcondor_fqdn = "127.0.0.1:2"
     with pytest.raises(ValidationError, match="running jobs of the pool"):
         world.group.full_clean()
-    examples.store(examples.group("atlas", examples.cloud("north")))
+    examples.store(examples.group("atlas", examples.cloud("north", authurl=world.cloud.authurl)))
     assert VMLife.objects.get().vm.vmid == busy.id
     controls.take_over(VM.objects.all())
     Group.objects.get().delete()

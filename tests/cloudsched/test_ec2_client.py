@@ -5,6 +5,7 @@ import pytest
 
 from cloudsched.clients.base import Account
 from cloudsched.clients.ec2 import EC2Client, sealed_session
+from cloudsched.domain.orders import BootOrder, Declined
 from cloudsched.domain.readings import VmReading
 from cloudsched.domain.snapshot import Flavor, Quota
 from portal.core.errors import Refusal
@@ -52,7 +53,9 @@ def boot(ec2, **tags):
 
 def test_instance_types_are_flavors_without_a_disk(account):
     flavors = EC2Client(account).flavors()
-    assert flavors.items["m5.large"] == Flavor("m5.large", "m5.large", cores=2, ram=8192)
+    assert flavors.items["m5.large"] == Flavor(
+        "m5.large", "m5.large", cores=2, ram=8192, architectures="x86_64"
+    )
     assert flavors.faults == []
 
 
@@ -113,10 +116,22 @@ def test_spot_requests_count_until_their_instances_are_listed_on_any_page(endpoi
         xml(instance("i-2", "<spotInstanceRequestId>sir-2</spotInstanceRequestId>")),
     )
     assert EC2Client(replace(ACCOUNT, authurl=endpoint.url)).vms().items == {
-        "i-1": VmReading("", "m5.large", "ACTIVE"),
-        "i-2": VmReading("for-sir-2", "m5.large", "ACTIVE", former_id="sir-2"),
+        "i-1": VmReading("", "m5.large", "BUILD"),
+        "i-2": VmReading("for-sir-2", "m5.large", "BUILD", former_id="sir-2"),
         "sir-1": VmReading("for-sir-1", "m5.large", "BUILD"),
     }
+
+
+@pytest.mark.parametrize(
+    ("code", "is_certain"), [("InsufficientInstanceCapacity", True), ("InternalError", False)]
+)
+def test_a_500_leaves_a_boot_in_doubt_unless_it_is_for_lack_of_capacity(endpoint, code, is_certain):
+    body = f"<Response><Errors><Error><Code>{code}</Code></Error></Errors></Response>"
+    endpoint.faults["/"] = reply(500, body.encode())
+    order = BootOrder("vm", "owner", "m5.large", "ami-1")
+    with pytest.raises(Refusal, match=code) as refusal:
+        EC2Client(replace(ACCOUNT, authurl=endpoint.url)).boot(order)
+    assert isinstance(refusal.value, Declined) == is_certain
 
 
 DENIED = b"<Response><Errors><Error><Code>AuthFailure</Code></Error></Errors></Response>"

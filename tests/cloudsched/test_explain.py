@@ -8,6 +8,9 @@ from tests.cloudsched.examples import cloud, group, survey_of, vms
     ("keys", "job", "cause", "words"),
     [
         ({}, {}, "can_start", "5 of small"),
+        ({}, {"instance_type": "large"}, "can_start", "5 of large"),
+        ({"cores_ctl": None}, {}, "no_ceiling", "Enter its cores control"),
+        ({"vm_boot_volume": '{"GBs": 9}'}, {"request_disk": 10}, "too_small", "9 of the 10 GB"),
         ({"enabled": False}, {}, "closed", "disabled"),
         ({}, {"target_alias": "nowhere"}, "alias", "does not list this cloud"),
         ({}, {"target_alias": "typo"}, "alias", "typo, is not defined"),
@@ -27,8 +30,10 @@ from tests.cloudsched.examples import cloud, group, survey_of, vms
 )
 def test_each_cloud_says_why_it_starts_no_vm(keys, job, cause, words):
     jobs = [{"count": 100, **job}]
-    survey = survey_of(group("atlas", cloud(**keys), jobs=jobs, aliases={"nowhere": []}))
+    north, defaults = cloud(**{"cores_ctl": 1000} | keys), {"image": "alma9"}
+    survey = survey_of(group("atlas", north, jobs=jobs, aliases={"nowhere": []}, defaults=defaults))
     atlas = survey.groups["atlas"]
+    atlas.group.is_scheduled = True
 
     [answer] = why_waiting(survey, atlas, atlas.waiting[0].job)
 
@@ -51,3 +56,10 @@ def test_each_cloud_says_why_it_starts_no_vm(keys, job, cause, words):
 def test_each_flavor_that_is_not_available_has_a_cause(keys, missing):
     [capacity] = survey_of(group("atlas", cloud(**keys))).clouds
     assert [(row["flavor"], row["cause"]) for row in missing_flavors(capacity)] == missing
+
+
+@pytest.mark.parametrize(("image", "cause"), [("alma9", "switched_off"), ("", "unknown_name")])
+def test_a_group_that_is_off_starts_nothing_and_hides_no_fault(image, cause):
+    survey = survey_of(group("atlas", cloud(cores_ctl=8), jobs=[{"image": image}]))
+    atlas = survey.groups["atlas"]
+    assert why_waiting(survey, atlas, atlas.waiting[0].job)[0]["cause"] == cause

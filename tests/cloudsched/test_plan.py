@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 
 from cloudsched.domain.snapshot import VmState
 from cloudsched.scheduling.domain.plan import plan
-from tests.cloudsched.examples import LARGE, NOW, SHARED, SMALL, cloud, group, survey_of, vms
+from tests.cloudsched.examples import (
+    LARGE,
+    NOW,
+    SHARED,
+    SMALL,
+    capped,
+    cloud,
+    group,
+    survey_of,
+    vms,
+)
 
 MANY = [{"count": 100}]
 
@@ -33,52 +43,52 @@ def retired(*groups):
     ],
 )
 def test_a_batch_is_the_least_of_five_the_room_and_the_need(job, limits, count, why):
-    [line] = plan(survey_of(group("atlas", cloud(**limits), jobs=[job])))
+    [line] = plan(survey_of(group("atlas", capped(**limits), jobs=[job])))
     assert (line["flavor"], line["count"]) == ("north:small", count)
     assert why in line["reason"]
 
 
 def test_disk_is_no_need_on_a_flavor_that_boots_from_a_volume():
-    diskless = cloud(flavors=[{**SMALL, "disk": 0}])
+    diskless = capped(flavors=[{**SMALL, "disk": 0}])
     assert boots(group("a", diskless, jobs=[{"request_disk": 500}])) == [("a", "north:small", 1)]
 
 
 def test_the_jobs_settings_beat_the_defaults():
     defaults = {"image": "alma9", "network": "private", "keep_alive": 600}
     job = {"image": "alma10", "keep_alive": 0, "target_alias": "near"}
-    atlas = group("a", cloud(), defaults=defaults, aliases={"near": ["north"]}, jobs=[job])
+    atlas = group("a", capped(), defaults=defaults, aliases={"near": ["north"]}, jobs=[job])
     [line] = plan(survey_of(atlas))
     assert (line["image"], line["network"], line["keep_alive"]) == ("alma10", "private", 0)
     assert line["target_alias"] == "near"
 
 
 def test_groups_take_turns_at_the_last_room_of_a_shared_project():
-    a, b = (group(name, cloud(**SHARED, quota={"cores": 4}), jobs=MANY) for name in "ab")
+    a, b = (group(name, capped(**SHARED, quota={"cores": 4}), jobs=MANY) for name in "ab")
     assert boots(a, b, turn=0) == [("a", "north:small", 2)]
     assert boots(a, b, turn=1) == [("b", "north:small", 2)]
 
 
 def test_every_row_gets_a_turn_even_when_groups_compete():
     jobs = [{"count": 9, "image": "one"}, {"count": 9, "image": "two"}]
-    survey = survey_of(*(group(n, cloud(**SHARED, quota={"cores": 2}), jobs=jobs) for n in "ab"))
+    survey = survey_of(*(group(n, capped(**SHARED, quota={"cores": 2}), jobs=jobs) for n in "ab"))
     served = {(x["group_name"], x["image"]) for turn in range(4) for x in plan(survey, turn)}
     assert len(served) == 4
 
 
 def test_a_later_batch_does_not_push_an_earlier_one_over_its_soft_maximum():
-    a = group("a", cloud(**SHARED, cores_softmax=6), jobs=[{"count": 4}])
-    b = group("b", cloud(**SHARED), jobs=MANY)
+    a = group("a", capped(**SHARED, cores_softmax=6), jobs=[{"count": 4}])
+    b = group("b", capped(**SHARED), jobs=MANY)
     assert boots(a, b) == [("a", "north:small", 2), ("b", "north:small", 1)]
 
 
 def test_a_busy_endpoint_is_skipped_for_the_next_cloud():
-    busy = cloud("busy", **SHARED, vms=vms(3, "starting") + vms(2, "unregistered"))
-    calm = cloud("calm", priority=1, authurl="http://127.0.0.1:18402")
+    busy = capped("busy", **SHARED, vms=vms(3, "starting") + vms(2, "unregistered"))
+    calm = capped("calm", priority=1, authurl="http://127.0.0.1:18402")
     assert boots(group("a", busy, calm, jobs=MANY)) == [("a", "calm:small", 5)]
 
 
 def test_this_cycles_boots_count_as_back_pressure():
-    a, b = (group(name, cloud(**SHARED), jobs=MANY) for name in "ab")
+    a, b = (group(name, capped(**SHARED), jobs=MANY) for name in "ab")
     assert boots(a, b) == [("a", "north:small", 5)]
 
 
@@ -86,7 +96,7 @@ def test_this_cycles_boots_count_as_back_pressure():
     ("idle", "running", "starts"), [(9, 0, True), (10, 0, False), (10, 110, True), (11, 119, False)]
 )
 def test_too_many_idle_vms_hold_a_row_back(idle, running, starts):
-    atlas = group("a", cloud(vms=vms(idle, "idle") + vms(running)), jobs=[{"count": 1000}])
+    atlas = group("a", capped(vms=vms(idle, "idle") + vms(running)), jobs=[{"count": 1000}])
     assert bool(boots(atlas)) == starts
 
 

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.postgresql
 def pool(monkeypatch):
     pool = SimpleNamespace(jobs=[], slots=[], queries=[], error=None)
 
-    def read_pool(address, token, **limits):
+    def read_pool(address, token, schedds, **limits):
         pool.queries.append((address, token))
         if pool.error:
             raise Refusal(pool.error)

@@ -4,7 +4,6 @@ import threading
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
 from django.utils import timezone
 
 from cloudsched.models import VM, Cloud, Flavor, Group, Poll, VMLife
@@ -15,18 +14,9 @@ from portal.core.models import TaskRun
 from tests.cloudsched import examples
 from tests.cloudsched.nova_stand_in import flavor, reply
 from tests.cloudsched.polling import add_cloud, let_pass, poll
+from tests.cloudsched.scheduling import API, press, url
 from tests.core.browsing import Form
 from tests.processes import wait_until
-
-API = "/api/v1/cloud/"
-
-
-def url(name, *args, **query):
-    return reverse(f"admin:cloudsched_{name}", args=args, query=query)
-
-
-def press(client, name, pk, **values):
-    return client.post(url(name, pk), {"_form_submitted": True, **values}, follow=True).text
 
 
 def test_a_vms_page_tells_its_life_and_the_story_outlasts_the_vm(world, busy, admin_client):

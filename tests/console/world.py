@@ -122,5 +122,7 @@ def _cloud_group(name):
     life.user, life.image, life.began_at = f"{PERSON}-{name}", name, started
     life.note(name)
     life.save()
+    times = dict.fromkeys(["booted_at", "failed_at", "until"], started + timedelta(hours=1))
+    stored.holds.create(flavor=f"big-{name}", failures=1, reason=name, **times)
     stored.hours.create(month="2026-01", seconds=3600)
     return group

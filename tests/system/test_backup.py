@@ -77,6 +77,16 @@ def test_everything_is_restored_from_either_database_into_either(
     assert "publishing_paused" in portal.run("findings", "--format", "json")
 
 
+def test_a_restore_pauses_the_scheduler_until_it_is_resumed(new_portal):
+    original, portal = new_portal("sqlite"), new_portal("sqlite")
+    original.python("Cloud.group.field.related_model.objects.create(name='a', is_scheduled=True)")
+    original.run("backup", file := original.folder / "backup.zip")
+    portal.run("restore", file)
+    assert "scheduling_paused" in portal.run("findings", "--format", "json")
+    portal.run("cloud_cycle", "--resume")
+    assert "scheduling_paused" not in portal.run("findings", "--format", "json")
+
+
 def test_what_the_data_folder_gained_after_the_backup_is_set_aside(original, tmp_path):
     portal = Portal(tmp_path)
     shutil.copytree(original.portal.data_dir, portal.data_dir, symlinks=True)

@@ -16,6 +16,7 @@ from portal.core.errors import Refusal
 MAX_BATCH = 5
 MAX_BOOTING_AT_ENDPOINT = 5
 MIN_IDLE_TO_WAIT = 10  # or a tenth of the running VMs, if that is more
+NO_CEILING = "Nothing limits the cloud's cores, so it gets no VM. Enter its cores control."
 
 
 class Verdict(NamedTuple):
@@ -30,18 +31,23 @@ def no_room(limit: Limit, flavor: Flavor) -> Verdict:
     return Verdict(Cause(limit.kind), f"No room for {flavor.name}{takes}: {limit}.")
 
 
-def obstacle(capacity: Capacity, job: Job) -> Verdict | None:
-    """What keeps a cloud from booting for a job, however much room there is."""
+def obstacle(capacity: Capacity, job: Job, *, by_the_portal: bool) -> Verdict | None:
+    """What keeps a cloud from booting for a job, however much room there is.
+
+    Another scheduler has its own rules for a job with no image, and for a job's files.
+    """
     cloud, group, defaults = capacity.cloud, capacity.group, capacity.defaults
     if cloud.no_boots:
         return Verdict(Cause.HELD, cloud.no_boots)
+    if capacity.limit_on("cores") is None:
+        return Verdict(Cause.NO_CEILING, NO_CEILING)
     image, network = job.image or defaults.image, job.network or defaults.network
     try:
         for kind, wanted in (IMAGE, image), (NETWORK, network), (KEY_PAIR, defaults.keyname):
             resolve(cloud.catalogue, kind, wanted)
     except Refusal as refusal:
         return Verdict(Cause.UNKNOWN_NAME, str(refusal))
-    if not group.is_scheduled:  # another scheduler has its own rules for the rest
+    if not by_the_portal:
         return None
     if not image:
         return Verdict(Cause.UNKNOWN_NAME, "Neither the job nor the defaults name an image.")

@@ -71,7 +71,9 @@ def _batch(cycle: Cycle, group: GroupSurvey, turn: int) -> Batch | None:
     for row in _rotated(group.waiting, turn):
         for capacity, flavor in row.choices:
             verdict = cycle.judge(capacity, flavor, group.shortfalls[row.job.target_alias])
-            if verdict.vms and not obstacle(capacity, row.job):
+            if verdict.vms and not obstacle(
+                capacity, row.job, by_the_portal=group.group.is_scheduled
+            ):
                 cycle.boot(capacity, flavor, verdict.vms)
                 return Batch(capacity, flavor, row.job, verdict.vms, verdict.reason)
     return None

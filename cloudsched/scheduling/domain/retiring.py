@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from cloudsched.domain.vm_states import AD_LIFETIME
+
 DRAIN_AGAIN = timedelta(seconds=1024)
 MAX_DRAINS = 9
 RETRY = timedelta(minutes=2)  # after a failed or lost call, or while the cloud still lists the VM
 FRESH = timedelta(minutes=2)  # the oldest poll of the pool that a delete may rest on
-AD_LIFETIME = timedelta(minutes=15)  # a living machine has advertised itself within this time
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Leaver:
     has_registered: bool
     may_yet_join: bool  # it is still coming up, and jobs are waiting for it
     has_slots: bool
+    may_have_unseen_jobs: bool  # a schedd cannot be read
     jobs: int
     drains: int
     drain_tried_at: datetime | None
@@ -31,7 +33,8 @@ class Leaver:
             return False
         if self.drained_at is None:
             return self.has_slots or not self.is_down
-        return self.has_slots and self.drains < MAX_DRAINS and now - self.drained_at >= DRAIN_AGAIN
+        is_long_ago = now - (self.drain_tried_at or self.drained_at) >= DRAIN_AGAIN
+        return self.has_slots and self.drains < MAX_DRAINS and is_long_ago
 
     def why_delete(self, now: datetime, pool_read_at: datetime | None) -> str:
         """Why it is safe to delete the VM now, or "" if it is not.
@@ -50,8 +53,13 @@ class Leaver:
             return ""
         if self.is_down:
             return "The cloud lists it as down, and it has no slots."
+        return self._why_no_job_can_come(pool_read_at)
+
+    def _why_no_job_can_come(self, pool_read_at: datetime) -> str:
         if self.drained_at:
             since, reason = self.drained_at, "It has been drained, and has no slots left."
+        elif self.may_have_unseen_jobs:
+            return ""
         elif self.has_registered:
             since, reason = self.marked_at + AD_LIFETIME, "It has left the pool."
         elif self.may_yet_join:  # it could take a job between the poll and the delete

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from cloudsched.domain import rules
+from cloudsched.domain.boot_volume import BootVolume
 from cloudsched.domain.snapshot import VmState
 from portal.core.errors import Refusal
 from portal.core.json_guard import JsonObject
@@ -72,7 +73,7 @@ def _alias_faults(group: JsonObject, path: Path) -> Iterator[Fault]:
 
 
 def _setting_faults(cloud: JsonObject, path: Path) -> Iterator[Fault]:
-    for key, check in ("authurl", rules.endpoint), ("vm_boot_volume", rules.check_boot_volume):
+    for key, check in ("authurl", rules.endpoint), ("vm_boot_volume", BootVolume.read):
         try:
             if isinstance(value := cloud.get(key), str | int | float) and value != "":
                 check(str(value))

@@ -169,6 +169,8 @@ class Cause(StrEnum):
     POOL_DOWN = "pool_down"
     HELD = "held"
     UNKNOWN_NAME = "unknown_name"
+    NO_CEILING = "no_ceiling"
+    SWITCHED_OFF = "switched_off"
 
 
 class Explanation(TypedDict):

@@ -1,34 +1,32 @@
-"""Can the portal reach the clouds and pools, and do the VMs that it boots come and go?"""
+"""Can the portal reach the clouds and pools, and trust what they say?"""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 
-from django.db.models import Count, Max, Q
-
-from cloudsched.models import Cloud, Group, Poll, VMLife
-from cloudsched.scheduling.setbacks import PAUSE_AFTER
+from cloudsched.domain.survey import Survey
+from cloudsched.domain.tokens import expiry_of
+from cloudsched.models import Cloud, Group, Poll
 from cloudsched.snapshots.loading import load_survey
 from portal.console.checks import Found
 from portal.console.checks.certificates import expiry
+from portal.console.checks.scheduler import check_scheduling
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation, moment
 from portal.console.domain.rules import Rule
 from portal.core.errors import Refusal
-from portal.core.text import counted
 
 SERIOUS_AFTER_FAILURES = 3  # one dropped connection should not wake anybody
-SERIOUS_AFTER_FAILED_BOOTS = 3
-FAILED_BOOT_MEMORY = timedelta(days=1)  # with no demand, no later boot shows that all is well
-LEAVING_PATIENCE = timedelta(minutes=30)
 
 
 def check_clouds(period: Period, now: datetime) -> Found:
+    survey = load_survey()
     yield from _expiring_worker_certificates(now)
+    yield from _expiring_tokens(now)
     yield from _failing_polls()
     yield from _doubtful_data()
-    yield from _suspect_quotas()
-    yield from _scheduling(now)
+    yield from _suspect_quotas(survey)
+    yield from check_scheduling(survey, now)
 
 
 def _expiring_worker_certificates(now: datetime) -> Found:
@@ -40,6 +38,20 @@ def _expiring_worker_certificates(now: datetime) -> Found:
             fix = Fix("Replace it", "cloudsched_group_change", group.pk)
             for seen in expiry(group.name, f"worker certificate of {group}", expires_at, fix, now):
                 yield group, seen
+
+
+def _expiring_tokens(now: datetime) -> Found:
+    for group in Group.objects.all():
+        fix = Fix("Replace it", "cloudsched_group_change", group.pk)
+        for name, token in {"HTCondor": group.htcondor_token, "worker": group.worker_token}.items():
+            with suppress(Refusal):  # one that cannot be decrypted fails the poll or the boot
+                ends_at = expiry_of(token.reveal())
+                for seen in expiry(group.name, f"{name} token of {group}", ends_at, fix, now):
+                    way_out = "Make another with condor_token_create, and enter it."
+                    yield (
+                        group,
+                        replace(seen, rule=Rule.TOKEN_EXPIRING, way_out=way_out, within=name),
+                    )
 
 
 def _failing_polls() -> Found:
@@ -74,6 +86,17 @@ def _doubtful_data() -> Found:
                 within,
             )
             yield poll.group, seen
+        if poll.unread_schedds:
+            seen = Observation(
+                Rule.SCHEDD_UNREADABLE,
+                poll.source.name,
+                f"The {poll} has schedds that cannot be read: {', '.join(poll.unread_schedds)}.",
+                " ".join(dict.fromkeys(poll.unread_schedds.values())),
+                "Their jobs get no VM, and only VMs that take a drain are deleted. Let the portal "
+                "read them, or name the group's own schedds.",
+                Fix(f"Open {poll.group}", "cloudsched_group_change", poll.group_id),
+            )
+            yield poll.group, seen
         if poll.set_aside:
             seen = Observation(
                 Rule.POLL_SET_ASIDE,
@@ -87,8 +110,8 @@ def _doubtful_data() -> Found:
             yield poll.group, seen
 
 
-def _suspect_quotas() -> Found:
-    for capacity in load_survey().clouds:
+def _suspect_quotas(survey: Survey) -> Found:
+    for capacity in survey.clouds:
         if not (limits := [limit.name for limit in capacity.limits if limit.is_suspect]):
             continue
         for cloud in Cloud.objects.filter(
@@ -103,73 +126,3 @@ def _suspect_quotas() -> Found:
                 Fix(f"Open {cloud.name}", "cloudsched_cloud_change", cloud.pk),
             )
             yield cloud.group, seen
-
-
-def _scheduling(now: datetime) -> Found:
-    for cloud in Cloud.objects.filter(group__is_scheduled=True).select_related("group"):
-        yield from ((cloud.group, seen) for seen in _boots(cloud, now))
-    yield from _stuck_vms(now)
-    yield from _unattended_vms()
-
-
-def _boots(cloud: Cloud, now: datetime) -> Iterator[Observation]:
-    fix = Fix(f"Open {cloud.name}", "cloudsched_cloud_change", cloud.pk)
-    if cloud.paused_at:
-        yield Observation(
-            Rule.CLOUD_PAUSED,
-            cloud.name,
-            f"Cloud {cloud} is paused: {PAUSE_AFTER} VMs in a row never joined the pool.",
-            f"Nothing has been booted there since {moment(cloud.paused_at)}.",
-            "Check the image, the network, the worker token and the user data. Then resume.",
-            fix,
-        )
-    if cloud.boot_failed_at and now - cloud.boot_failed_at < FAILED_BOOT_MEMORY:
-        yield Observation(
-            Rule.BOOT_FAILING,
-            cloud.name,
-            f"Boots on cloud {cloud} fail.",
-            f"The last failed at {moment(cloud.boot_failed_at)}. {cloud.boot_error}",
-            "Mend the cause. The portal tries again by itself, or at once if you resume.",
-            fix,
-            is_mild=cloud.boot_failures < SERIOUS_AFTER_FAILED_BOOTS,
-        )
-
-
-def _stuck_vms(now: datetime) -> Found:
-    """Find marked VMs that are idle or failing and have not gone. A busy one may run for days."""
-    long_ago = now - LEAVING_PATIENCE
-    stuck = VMLife.objects.filter(cloud__group__is_scheduled=True, vm__isnull=False).filter(
-        Q(is_busy=False, vm__has_slots=True) | Q(error__gt="") | Q(deleted_at__lt=long_ago),
-        marked_at__lt=long_ago,
-    )
-    for row in stuck.order_by().values("cloud").annotate(vms=Count("pk"), why=Max("error")):
-        cloud = Cloud.objects.get(pk=row["cloud"])
-        seen = Observation(
-            Rule.VMS_NOT_LEAVING,
-            cloud.name,
-            f"VMs on cloud {cloud} are marked to retire, but do not go.",
-            f"{counted(row['vms'], 'VM')}, marked over 30 minutes ago. {row['why']}".strip(),
-            "Each VM's life says what was tried. Draining needs a token with ADMINISTRATOR access.",
-            _see_vms(cloud__id__exact=cloud.pk),
-        )
-        yield cloud.group, seen
-
-
-def _unattended_vms() -> Found:
-    ours = Q(clouds__lives__vm__isnull=False, clouds__lives__is_manual=False)
-    for group in Group.objects.filter(ours, is_scheduled=False).annotate(
-        vms=Count("clouds__lives")
-    ):
-        seen = Observation(
-            Rule.VMS_UNATTENDED,
-            group.name,
-            f"Nothing will delete the portal's VMs of {group}, since the group is switched off.",
-            f"It has {counted(group.vms, 'VM')}.",
-            'Turn "boot and delete VMs" on again, or take the VMs over by hand.',
-            _see_vms(cloud__group__id__exact=group.pk),
-        )
-        yield group, seen
-
-
-def _see_vms(**query: int) -> Fix:
-    return Fix("See the VMs", "cloudsched_vmlife_changelist", query=query)

@@ -79,6 +79,12 @@ class Rule(StrEnum):
     CLOUD_PAUSED = "cloud_paused", Severity.SERIOUS
     VMS_NOT_LEAVING = "vms_not_leaving", Severity.WARNING
     VMS_UNATTENDED = "vms_unattended", Severity.WARNING
+    VMS_UNCLAIMED = "vms_unclaimed", Severity.WARNING
+    VMS_GET_NO_JOB = "vms_get_no_job", Severity.SERIOUS, Severity.WARNING
+    CLOUD_UNCAPPED = "cloud_uncapped", Severity.SERIOUS
+    SCHEDD_UNREADABLE = "schedd_unreadable", Severity.WARNING
+    SCHEDULING_PAUSED = "scheduling_paused", Severity.SERIOUS
+    TOKEN_EXPIRING = "token_expiring", Severity.SERIOUS, Severity.WARNING
 
     # The portal itself
     CHECK_FAILED = "check_failed", Severity.SERIOUS

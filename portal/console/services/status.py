@@ -141,6 +141,9 @@ def _clouds(user: User) -> Iterator[Line]:
     for poll in doubtful:
         url = _url(f"cloudsched_{poll.source._meta.model_name}_change", poll.source.pk)
         yield Line(str(poll), poll.error or "Its last poll is too old to plan on", url, "problem")
+    rules = Rule.SCHEDULING_PAUSED, Rule.CLOUD_UNCAPPED, Rule.VMS_GET_NO_JOB, Rule.SCHEDD_UNREADABLE
+    for finding in _findings(user, *rules, Rule.VMS_NOT_LEAVING):
+        yield Line(finding.subject, finding.message, finding.fix_url, "problem")
     partly_read = {p.cloud_id for p in visible_to(user, Poll.objects.active()) if p.set_aside}
     clouds = Cloud.objects.filter(enabled=True).exclude(poll__in=doubtful).select_related("group")
     for cloud in visible_to(user, clouds):
@@ -150,7 +153,7 @@ def _clouds(user: User) -> Iterator[Line]:
 
 def _cloud_state(cloud: Cloud, *, is_partly_read: bool) -> tuple[str, State]:
     if cloud.paused_at:
-        return "Paused: its VMs never join the pool", "problem"
+        return "Paused: its VMs never join the pool, or get no job", "problem"
     if cloud.boot_error and cloud.group.is_scheduled:
         return f"Boots fail: {cloud.boot_error}", "problem"
     if not cloud.polled_at:

@@ -24,11 +24,17 @@ class DialogForm(BaseDialogForm, StyledForm):
 
 
 def button(
-    label: str, *, question: str, permission: str, icon: str, form: type[DialogForm] = DialogForm
+    label: str,
+    *,
+    question: str | Callable[[Any], str],
+    permission: str,
+    icon: str,
+    form: type[DialogForm] = DialogForm,
 ) -> Callable[[Callable[..., str | None]], Any]:
     """Make a button of `method(self, request, row, **form_values)`; on a list, with no `row`.
 
-    The method may return a URL to go to; otherwise the user stays on the page.
+    The method may return a URL to go to; otherwise the user stays on the page. The question may be
+    made from the row.
     """
 
     def decorate(method: Callable[..., str | None]) -> Any:
@@ -40,7 +46,8 @@ def button(
                 raise Http404
             answers = form(request, route.get("object_id"), data=request.POST or None)
             if not answers.is_valid():
-                return _ask(admin, request, answers, label, question, *rows)
+                asked = question(*rows) if callable(question) else question
+                return _ask(admin, request, answers, label, asked, *rows)
             values = {k: v for k, v in answers.cleaned_data.items() if not k.startswith("_")}
             target = None
             try:

@@ -62,6 +62,14 @@ class ConsequenceGuard(ModelAdmin):
         with self._watching(request, list(queryset) if self.model in WATCHED else []):
             super().delete_queryset(request, queryset)
 
+    def ask_first(
+        self, request: HttpRequest, verb: str, subject: str, consequences: list[Consequence]
+    ) -> HttpResponse | None:
+        """For a bulk action: give the page that asks, or None once it has been confirmed."""
+        if request.POST.get(CONFIRMED) == fingerprint(consequences) or not consequences:
+            return None
+        return self._ask(request, verb, subject, consequences)
+
     def name_when_asking(self, row: Any) -> str:
         return str(row)
 
@@ -85,19 +93,23 @@ class ConsequenceGuard(ModelAdmin):
             consequences, question = undone.watch.consequences(), undone.question
             is_confirmed = not question and request.POST.get(CONFIRMED) == fingerprint(consequences)
             if (consequences and not is_confirmed) or (question and question.errors):
-                return self._ask(request, verb, undone, consequences)
+                return self._ask(request, verb, undone.subject, consequences, question)
         vars(request)["may_go_ahead"] = True
         return view()
 
     def _ask(
-        self, request: HttpRequest, verb: str, undone: _Undone, consequences: list[Consequence]
+        self,
+        request: HttpRequest,
+        verb: str,
+        subject: str,
+        consequences: list[Consequence],
+        question: forms.Form | None = None,
     ) -> HttpResponse:
         """Show the consequences on a page that sends the request's entries again."""
-        question = undone.question
         renewed = {"csrfmiddlewaretoken", CONFIRMED, ASKED, *(question.fields if question else ())}
         context = self.admin_site.each_context(request) | _shown(consequences)
         context |= {
-            "title": f"{verb} {undone.subject}?",
+            "title": f"{verb} {subject}?",
             "opts": self.opts,
             "verb": verb,
             "question": question,
