@@ -1,7 +1,7 @@
 """Starts a real Keystone, Nova and HTCondor pool on loopback. See docs/contributing.md."""
 
 import os
-import shutil
+import re
 import socket
 import subprocess
 from contextlib import contextmanager
@@ -16,6 +16,8 @@ from keystoneauth1.session import Session
 from tests.processes import free_port, wait_until
 
 HERE = Path(__file__).parent
+MANUAL = HERE.parents[1] / "docs" / "scheduler.md"
+AS_USER = ["setpriv", "--reuid=daemon", "--regid=daemon", "--clear-groups"]
 PASSWORD = "dummy-password"
 
 
@@ -42,30 +44,36 @@ def serving(command, port, log, **options):
 
 
 class OpenStack:
-    """The administrator's session, for changing the cloud behind the portal's back."""
+    """Sessions for changing the cloud behind the portal's back: a member's, and the admin's."""
+
+    LOGIN = {"username": "portal", "project": "grid", "password": PASSWORD, "region": "one"}
 
     def __init__(self, keystone_url, nova_url):
         self.keystone_url, self.nova_url = keystone_url, nova_url
+        self.admin, self.member = self._session("admin", "admin"), self._session("portal", "grid")
+
+    def _session(self, username, project):
+        login = {"username": username, "password": PASSWORD, "project_name": project}
         domains = {"user_domain_id": "default", "project_domain_id": "default"}
-        self.session = Session(
-            v3.Password(
-                f"{keystone_url}/v3",
-                username="admin",
-                password=PASSWORD,
-                project_name="admin",
-                **domains,
-            ),
-            timeout=60,
-        )
+        return Session(v3.Password(f"{self.keystone_url}/v3", **login, **domains), timeout=60)
 
-    def keystone(self, method, path, **body):
-        return self.session.request(f"{self.keystone_url}/v3{path}", method, json=body or None)
+    def keystone(self, method, path, session=None, **body):
+        url = f"{self.keystone_url}/v3{path}"
+        return (session or self.admin).request(url, method, json=body or None)
 
-    def nova(self, method, path, **body):
+    def nova(self, method, path, session=None, **body):
         headers = {"OpenStack-API-Version": "compute 2.47"}
-        return self.session.request(
-            self.nova_url + path, method, json=body or None, headers=headers
-        )
+        url = self.nova_url + path
+        return (session or self.member).request(url, method, json=body or None, headers=headers)
+
+    def add_member(self, username, project_name):
+        """Make a project, and a user who has no role but member of it."""
+        project = {"name": project_name, "domain_id": "default"}
+        project = self.keystone("POST", "/projects", project=project).json()["project"]
+        user = {"name": username, "password": PASSWORD, "domain_id": "default"}
+        user = self.keystone("POST", "/users", user=user).json()["user"]
+        [role] = self.keystone("GET", "/roles?name=member").json()["roles"]
+        self.keystone("PUT", f"/projects/{project['id']}/users/{user['id']}/roles/{role['id']}")
 
 
 @pytest.fixture(scope="session")
@@ -100,11 +108,12 @@ def openstack(tmp_path_factory):
             url = cloud.nova_url if kind == "compute" else f"http://127.0.0.1:{nova_port}/{kind}"
             endpoint = {"interface": "public", "region_id": "one", "url": url}
             cloud.keystone("POST", "/endpoints", endpoint=endpoint | {"service_id": service["id"]})
+        cloud.add_member("portal", "grid")
         yield cloud
 
 
 class Pool:
-    """Runs HTCondor's programs, as an ordinary user. Root becomes `daemon`, inside `root`."""
+    """Runs HTCondor's programs, inside `root`. Jobs are submitted by an ordinary user."""
 
     def __init__(self, root, folder):
         self.port = free_port()
@@ -112,14 +121,7 @@ class Pool:
         self.config = folder / "condor_config"
         self.folder = "/" / folder.relative_to(root)
         # The daemons need a /proc, which is mounted for them alone.
-        jail = [
-            "unshare",
-            f"--mount-proc={root / 'proc'}",
-            "chroot",
-            "--userspec=daemon:daemon",
-            root,
-        ]
-        self.prefix = jail if os.getuid() == 0 else []
+        self.root, self.prefix = root, ["unshare", f"--mount-proc={root / 'proc'}", "chroot", root]
         self.environment = {
             "PATH": "/usr/sbin:/usr/bin:/sbin:/bin",
             "CONDOR_CONFIG": f"{self.folder}/condor_config",
@@ -144,23 +146,24 @@ class Pool:
 
     def submit(self, description):
         common = f"executable = /bin/sleep\narguments = 10\ninitialdir = {self.folder}\n"
-        self.run("condor_submit", "-", stdin=common + cleandoc(description))
+        self.run(*AS_USER, "condor_submit", "-", stdin=common + cleandoc(description))
 
 
 @contextmanager
 def started_pool(settings=""):
     root = Path(variable("LIVE_CONDOR_ROOT"))
+    variable("LIVE_GRID_HOST")  # a drain listens for the VM's call on every address
     with TemporaryDirectory(dir=root / "tmp") as name:
         folder = Path(name)
         (folder / "condor_config").write_text((HERE / "condor_config").read_text() + settings)
-        if os.getuid() == 0:
-            shutil.chown(folder, "daemon")
         pool = Pool(root, folder)
-        pool.run("mkdir", pool.folder / "spool", pool.folder / "execute")
+        folder.chmod(0o777)
+        pool.run("install", "-d", "-o", "condor", pool.folder / "spool", pool.folder / "execute")
         master = [*pool.prefix, "condor_master", "-f"]
         with serving(master, pool.port, folder / "master.out", env=pool.environment):
             wait_until(lambda: pool.run("condor_status", "-schedd") and pool.run("condor_status"))
-            pool.token = pool.run("condor_token_create", "-identity", "portal@example.org")
+            commands = re.findall(r"condor_token_create .*", MANUAL.read_text())
+            pool.token, pool.worker_token = (pool.run("sh", "-c", line) for line in commands)
             yield pool
             pool.run("condor_off", "-fast", "-master")
 

@@ -1,8 +1,11 @@
+import socket
+from inspect import cleandoc
+
 import pytest
 
 from cloudsched.models import VM, Cloud, Group, JobRow, Poll
 from tests.cloudsched.polling import poll
-from tests.processes import wait_until
+from tests.processes import free_port, wait_until
 
 pytestmark = [pytest.mark.live, pytest.mark.django_db]
 
@@ -56,9 +59,50 @@ def test_a_vm_registers_runs_a_job_and_falls_idle(pool, group, settings):
     wait_until(lambda: state() == ("idle", True))
 
 
-def test_without_a_token_the_portal_is_anonymous_whoever_runs_it(pool):
+def test_a_stock_pool_is_read_without_a_token(pool):
     Group.objects.create(name="atlas", htcondor_fqdn=pool.address)
+    assert poll()[0].succeeded
+
+
+@pytest.mark.parametrize(
+    "requirements",
+    [
+        'group_name == "Atlas"',
+        'group_name =?= "Atlas"',
+        'group_name =?= "atlas"',
+        'group_name =?= toLower("Atlas")',
+        'toLower(TARGET.group_name) is "Atlas"',
+        'group_name =?= "Atlas" || "atlas" =?= group_name',
+    ],
+)
+def test_a_job_is_demand_just_if_htcondor_would_match_it(pool, group, requirements):
+    pool.submit(f"requirements = ({requirements}) && Waits =?= true\nqueue")
     poll()
-    assert "does not let the portal read it" in Poll.objects.get().error
-    pool.configure("ALLOW_READ = *")
-    wait_until(lambda: poll()[0].succeeded)
+    pool.run("condor_rm", "-all")
+    is_matched = pool.run("condor_status", "-constraint", requirements.replace("TARGET.", ""))
+    assert JobRow.objects.filter(state="idle").exists() == bool(is_matched)
+    assert bool(Poll.objects.get().set_aside) != bool(is_matched)
+
+
+def test_schedds_that_refuse_or_hang_cost_only_their_own_jobs(pool, group, settings):
+    settings.POLL_DEADLINE_SECONDS = 6
+    pool.submit('requirements = group_name == "atlas" && Waits =?= true\nqueue 3')
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        for name, port in {"hangs": silent.getsockname()[1], "refuses": free_port()}.items():
+            ad = f"""MyType = "Scheduler"
+                Name = "{name}"
+                Machine = "{name}"
+                MyAddress = "<127.0.0.1:{port}>"
+                CondorVersion = "$CondorVersion: 23.9.6 2024-08-08 $"
+                ClassAdLifetime = 30"""
+            pool.run("condor_advertise", "UPDATE_SCHEDD_AD", stdin=cleandoc(ad) + "\n")
+        assert poll()[0].succeeded
+    assert set(Poll.objects.get().unread_schedds) == {"hangs", "refuses"}
+    assert JobRow.objects.get(state="idle").count == 3
+    group.htcondor_schedds = pool.run("condor_q", "-af", "GlobalJobId").partition("#")[0]
+    group.save()
+    poll()
+    assert Poll.objects.get().state == "good"
+    pool.run("condor_rm", "-all")
+    others = 'MyType = "Query"\nTargetType = "Scheduler"\nRequirements = size(Name) < 8\n'
+    pool.run("condor_advertise", "INVALIDATE_SCHEDD_ADS", stdin=others)

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from tests.accounting.ingest.helpers import all_job_records, ingest
 from tests.accounting.publishing.test_group_map import GROUP_MAP, JOBS
-from tests.live.conftest import started_pool
+from tests.live.conftest import AS_USER, started_pool
 from tests.processes import wait_until
 
 pytestmark = [pytest.mark.live, pytest.mark.django_db]
@@ -20,7 +20,7 @@ NUM_CPUS = 16
 NUM_SLOTS_TYPE_1 = 8
 SLOT_TYPE_1 = cpus=2
 SLOT_TYPE_1_PARTITIONABLE = false
-DedicatedScheduler = "DedicatedScheduler@$(USERNAME)@pool.example.org"
+DedicatedScheduler = "DedicatedScheduler@pool.example.org"
 STARTD_ATTRS = $(STARTD_ATTRS) DedicatedScheduler
 UNUSED_CLAIM_TIMEOUT = 3
 # DAGMan would otherwise refuse to keep its log in /tmp.
@@ -70,7 +70,9 @@ def pool():
         for name, lines in (WORK | NO_WORK).items():
             lines = lines.replace("burn", f"{pool.folder}/burn")
             pool.submit(f"batch_name = {name}\n{lines}\nqueue")
-        pool.run("sh", "-c", f"cd {pool.folder} && condor_submit_dag -batch-name dag one.dag")
+        pool.run(
+            *AS_USER, "sh", "-c", f"cd {pool.folder} && condor_submit_dag -batch-name dag one.dag"
+        )
         for name, command in (("held", "hold"), ("vacated", "vacate_job"), ("removed", "rm")):
             started = f'JobBatchName == "{name}" && JobStatus == 2 && time() - JobStartDate > 2'
             wait_until(lambda: pool.run("condor_q", "-constraint", started, "-af", "ProcId"))  # noqa: B023
