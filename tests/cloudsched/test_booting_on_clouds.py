@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from django.core.management import call_command
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.ec2.models import ec2_backends
 
 from cloudsched.clients.ads import PoolAds
 from cloudsched.clients.ec2 import sealed_session
@@ -94,8 +96,10 @@ def test_a_spot_instance_is_booted_on_ec2_by_names_and_is_deleted(aws, ec2):
 
 
 def boot_on_ec2(ec2, name, architecture="x86_64", **settings):
-    image = ec2.register_image(Name=name, Architecture=architecture, RootDeviceName="/dev/sda1")
-    Cloud.objects.update(default_image=image["ImageId"], **settings)
+    image = ec2.register_image(Name=name, RootDeviceName="/dev/sda1")["ImageId"]
+    # moto ignores the request's Architecture.
+    ec2_backends[DEFAULT_ACCOUNT_ID][ec2.meta.region_name].amis[image].architecture = architecture
+    Cloud.objects.update(default_image=image, **settings)
     schedule()
     cycle()
     [reservation] = ec2.describe_instances(InstanceIds=[VM.objects.get().vmid])["Reservations"]
