@@ -142,7 +142,7 @@ class VMAdmin(ReadOnlyAdmin):
     def _ask_and_act(self, request: HttpRequest, risk: Risk, vms: QuerySet[VM]) -> Any:
         # Trying it first also brings any refusal before the question.
         at_once = Retirements().foresee(lambda: risk.act(vms.all()))
-        names = {f"{vm} on {vm.cloud}": condition(vm) if vm.foreign else "" for vm in vms}
+        names = {f"{vm.cloud}: {vm}": condition(vm) if vm.foreign else "" for vm in vms}
         said = [Consequence(f"{risk.verb} these VMs", names, risk.outcome)]
         said += at_once if risk is not RETIRE else []
         question = self.ask_first(request, risk.verb, counted(len(vms), "VM"), said)
