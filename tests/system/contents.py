@@ -4,12 +4,14 @@ import json
 
 # A backup leaves these out.
 NOT_BACKED_UP = ("sessions.", "axes.", "core.Heartbeat")
+SET_BY_A_RESTORE = "restored_at"
 DUMP = f"""
 import json
 from django.apps import apps
 from django.conf import settings
+columns = lambda model: [f.attname for f in model._meta.fields if f.name != "{SET_BY_A_RESTORE}"]
 tables = {{
-    model._meta.label: list(model._base_manager.order_by("pk").values_list())
+    model._meta.label: list(model._base_manager.order_by("pk").values_list(*columns(model)))
     for model in apps.get_models(include_auto_created=True)
     if not model._meta.label.startswith({NOT_BACKED_UP})
 }}

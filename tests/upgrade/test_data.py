@@ -3,10 +3,12 @@
 import json
 import shutil
 import sys
+from copy import deepcopy
 from types import SimpleNamespace
 
 import pytest
 
+from cloudsched.models.groups import JOIN_FILE, join_file_content
 from tests.accounting.publishing.broker import make_identity
 from tests.processes import Portal
 from tests.system import examples
@@ -102,6 +104,15 @@ def with_pledges_moved(tables):
     return tables
 
 
+def as_upgraded(tables):
+    """Give the rows with the values that an upgrade is meant to change."""
+    tables = deepcopy(tables)
+    for row in tables["cloudsched_metadatafile"]:
+        if row["name"] == JOIN_FILE:
+            row["content"] = join_file_content()
+    return tables
+
+
 @pytest.fixture(scope="module", params=TABLES)
 def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     """A portal that the release's own code has filled and backed up."""
@@ -139,7 +150,7 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
 
     rows = rows_of(portal, database)
     assert len(old.rows["accounting_job"]) > 1000
-    for table, stored in old.rows.items():
+    for table, stored in as_upgraded(old.rows).items():
         moved = MOVED.get(table, {})
         old_rows = [{moved.get(c, c): v for c, v in row.items()} for row in stored]
         columns = list(filter(None, old_rows[0])) if old_rows else []
