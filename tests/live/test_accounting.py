@@ -186,7 +186,7 @@ def test_the_pasted_lines_install_a_shipper_that_runs(grid, connect, tmp_path):
 
 def test_htcondors_jobs_are_those_of_condor_history(pool, connect):
     folder = pool.config.parent
-    pool.run("mkdir", pool.folder / "per-job")
+    pool.run("install", "-d", "-o", "condor", pool.folder / "per-job")
     pool.configure(f"PER_JOB_HISTORY_DIR = {pool.folder}/per-job")
     pool.submit("arguments = 2\nqueue 2\nrequest_cpus = 2\nqueue")
     wait_until(lambda: len(list(folder.glob("per-job/history.*"))) == 3)
