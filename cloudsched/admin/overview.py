@@ -90,8 +90,7 @@ def _card(capacity: Capacity, row: Cloud) -> dict[str, Any]:
     return {
         "row": row,
         "use": use,
-        "no_boots": capacity.cloud.no_boots
-        or (NO_CEILING if use["cores"]["ceiling"] is None else ""),
+        "no_boots": capacity.cloud.no_boots or (NO_CEILING if capacity.is_uncapped else ""),
         "bars": [
             _bar("Cores", use["cores"]),
             _bar("RAM (MB)", use["ram"]),

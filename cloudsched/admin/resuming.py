@@ -1,6 +1,5 @@
 """The page that ends a group's pause after a restore, and settles first whose each VM is."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -26,10 +25,6 @@ class ResumePage(AdminFormPage):
     form_class = ResumeForm
     permission_required = ("cloudsched.change_group", "cloudsched.change_vm")
 
-    @cached_property
-    def prospects(self) -> restoring.Prospects:
-        return restoring.prospects(self.object)
-
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
         for field in form.fields.values():
@@ -38,7 +33,7 @@ class ResumePage(AdminFormPage):
         return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        at_once, later, strays, unread = self.prospects
+        at_once, later, strays, unread = restoring.prospects(self.object)
         fates = {vm: f"It goes at once. {reason}" for vm, reason in at_once.items()}
         fates |= dict.fromkeys(later, "It goes when it times out.")
         left = dict.fromkeys(strays, "Nothing deletes it unless it is taken back.")

@@ -142,6 +142,10 @@ class Capacity:
         taken = (f for f in self.allowed if f.name not in self.cloud.refused)
         return [f for f in taken if f.cores <= cores and f.ram <= ram and instances >= 1]
 
+    @property
+    def is_uncapped(self) -> bool:
+        return self.limit_on("cores") is None
+
     @cached_property
     def preferred(self) -> list[Flavor]:
         """The offers, in the order in which they are tried.

@@ -60,7 +60,7 @@ def why_cloud_waits(cloud: Cloud) -> list[str]:
     for capacity in (each for each in group.clouds if each.cloud.name == cloud.name):
         if reason := capacity.cloud.no_boots or capacity.cloud.outage:
             return [reason]
-        if capacity.limit_on("cores") is None:
+        if capacity.is_uncapped:
             return [NO_CEILING]
         holds = (hold_on(capacity, row.job) for row in group.waiting)
         return [*capacity.cloud.refused.values(), *(hold.reason for hold in holds if hold)]

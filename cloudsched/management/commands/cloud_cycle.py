@@ -43,7 +43,7 @@ class Command(PortalCommand):
 
     def _resume(self, group: Group, take_back: bool) -> None:
         self.warn(*(str(outcome) for outcome in poll_all(group.name) if not outcome.succeeded))
-        strays = restoring.prospects(group).strays
+        strays = restoring.strays(group.vms)
         restoring.resume(group, take_back=strays if take_back else [])
         self.stdout.write(f"{group} is resumed.")
         if strays:

@@ -39,7 +39,7 @@ def obstacle(capacity: Capacity, job: Job, *, by_the_portal: bool) -> Verdict | 
     cloud, group, defaults = capacity.cloud, capacity.group, capacity.defaults
     if cloud.no_boots:
         return Verdict(Cause.HELD, cloud.no_boots)
-    if capacity.limit_on("cores") is None:
+    if capacity.is_uncapped:
         return Verdict(Cause.NO_CEILING, NO_CEILING)
     image, network = job.image or defaults.image, job.network or defaults.network
     try:

@@ -66,7 +66,7 @@ def _boots(cloud: Cloud, now: datetime) -> Iterator[Observation]:
 
 
 def _held_back(cloud: Cloud, capacity: Capacity, group: GroupSurvey) -> Iterator[Observation]:
-    if not capacity.cloud.closed and capacity.limit_on("cores") is None:
+    if not capacity.cloud.closed and capacity.is_uncapped:
         yield Observation(
             Rule.CLOUD_UNCAPPED,
             cloud.name,
