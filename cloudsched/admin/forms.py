@@ -13,7 +13,7 @@ from unfold.widgets import (
 )
 
 from cloudsched.domain.catalogue import IMAGE, KEY_PAIR, NETWORK
-from cloudsched.domain.snapshot import MAX_TEXT, Job
+from cloudsched.domain.snapshot import MAX_FLAVOR_REFERENCE, Job
 from cloudsched.models import Alias, Cloud, Flavor, Group, JobRow, MetadataFile, Poll
 from cloudsched.polling.domain.timetable import CLOUD_INTERVALS
 from cloudsched.scheduling.domain.booting import MAX_BATCH
@@ -143,7 +143,7 @@ class CapForm(StyledForm):
 
 
 class BootForm(DialogForm):
-    flavor = forms.CharField(max_length=2 * MAX_TEXT + 1)
+    flavor = forms.CharField(max_length=MAX_FLAVOR_REFERENCE)
     count = forms.IntegerField(label="VMs", initial=1, min_value=1, max_value=MAX_BATCH)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -9,7 +9,7 @@ from rest_framework.parsers import MultiPartParser
 
 from cloudsched.api.lives import VMLifeSerializer
 from cloudsched.api.polls import PolledViewSet
-from cloudsched.domain.snapshot import MAX_TEXT
+from cloudsched.domain.snapshot import MAX_FLAVOR_REFERENCE
 from cloudsched.models import VM, Cloud, Flavor, Group, VMLife
 from cloudsched.polling.clouds_yaml import import_cloud
 from cloudsched.scheduling import controls, orders
@@ -98,7 +98,7 @@ class AddedCloudSerializer(serializers.Serializer[Any]):
 
 class BootSerializer(serializers.Serializer[Any]):
     flavor = serializers.CharField(
-        max_length=2 * MAX_TEXT + 1, help_text="As cloud:name, or the name alone."
+        max_length=MAX_FLAVOR_REFERENCE, help_text="As cloud:name, or the name alone."
     )
     count = serializers.IntegerField(default=1, min_value=1, max_value=MAX_BATCH)
 

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cloudsched.api.rows import row_serializer
-from cloudsched.domain.snapshot import MAX_NUMBER, MAX_TEXT
+from cloudsched.domain.snapshot import MAX_FLAVOR_REFERENCE, MAX_NUMBER, MAX_TEXT
 from cloudsched.models import Cloud
 from cloudsched.scheduling import launching, planning, reporting
 from cloudsched.tasks import run_cycle
@@ -24,7 +24,7 @@ def _name(max_length: int = MAX_TEXT, **options: Any) -> serializers.CharField:
 
 
 def _flavor() -> serializers.CharField:
-    return _name(2 * MAX_TEXT + 1, help_text="As cloud:name, or the name alone.")
+    return _name(MAX_FLAVOR_REFERENCE, help_text="As cloud:name, or the name alone.")
 
 
 def _optional_name(help_text: str) -> serializers.CharField:

@@ -12,6 +12,7 @@ from typing import Annotated, NamedTuple, Self
 from annotated_types import Interval, MaxLen, MinLen, Predicate
 
 MAX_TEXT = 255
+MAX_FLAVOR_REFERENCE = 2 * MAX_TEXT + 1  # cloud:name
 MAX_LONG_TEXT = 2000
 MAX_CONTENT = 1_000_000
 MAX_NUMBER = 2**31 - 1
