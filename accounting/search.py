@@ -6,8 +6,10 @@ from datetime import date
 from django.db.models import Prefetch, Q, QuerySet
 
 from accounting.domain.entries import node_of
+from accounting.domain.nodes import is_in_host_list
 from accounting.domain.periods import add_months, start_of
-from accounting.models import Account, CeRecord, Identity, Job
+from accounting.models import ATTRIBUTION_ROWS, Account, CeRecord, Identity, Job
+from accounting.sql.lookup import among_texts
 from portal.core.models import Site
 
 JOBS_THAT_NAME_NODES = 50_000
@@ -16,7 +18,7 @@ ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([0-9]{1,9})\]")
 
 def with_records(jobs: QuerySet[Job]) -> QuerySet[Job]:
     """Load what `Job.record` needs. A join could make the database sort the whole table."""
-    sites = Site.objects.prefetch_related("mapping_rules", "benchmarks")
+    sites = Site.objects.prefetch_related(*ATTRIBUTION_ROWS)
     return jobs.prefetch_related(Prefetch("site", sites), "account", "identity")
 
 
@@ -31,10 +33,18 @@ def search_jobs(jobs: QuerySet[Job], term: str, *, personal: bool) -> QuerySet[J
     if personal and (accounts.exists() or identities.exists()):
         return jobs.filter(Q(account__in=accounts) | Q(identity__in=identities))
     # Nodes have no index, and a word that is no node's name must not cost a look at every job.
-    ran_there = Q(node=node_of(term) or term) | Q(cluster=term)
+    ran_there = Q(node__iexact=node_of(term) or term) | Q(cluster=term)
     latest = jobs.order_by("-end_time").values("pk")[:JOBS_THAT_NAME_NODES]
     is_known = term and Job.objects.filter(ran_there, pk__in=latest).exists()
-    return jobs.filter(ran_there) if is_known else by_id
+    return on_node(jobs, term) | jobs.filter(cluster=term) if is_known else by_id
+
+
+def on_node(jobs: QuerySet[Job], host: str) -> QuerySet[Job]:
+    """Neither letter case nor a domain counts."""
+    node = node_of(host) or host
+    lists = jobs.exclude(all_nodes="").order_by().values_list("all_nodes", flat=True).distinct()
+    with_it = [hosts for hosts in lists.iterator(1000) if is_in_host_list(node, hosts)]
+    return jobs.filter(Q(node__iexact=node) | Q(all_nodes__in=among_texts(with_it)))
 
 
 def has_gpus(wanted: bool) -> Q:

@@ -23,6 +23,7 @@ from accounting.models import (
     LogSource,
     MappingRule,
     Month,
+    PowerRating,
     PublishingSettings,
     SubmitHostSettings,
     Upload,
@@ -40,7 +41,10 @@ for model in (Benchmark, MappingRule, PublishingSettings, SubmitHostSettings, Si
 
 @receiver([post_save, post_delete], sender=Benchmark)
 @receiver([post_save, post_delete], sender=MappingRule)
-def summarise_again(instance: Benchmark | MappingRule, raw: bool = False, **_: Any) -> None:
+@receiver([post_save, post_delete], sender=PowerRating)
+def summarise_again(
+    instance: Benchmark | MappingRule | PowerRating, raw: bool = False, **_: Any
+) -> None:
     if not raw and Month.objects.filter(site=instance.site_id, frozen=False).exists():
         update_summaries.request(instance.site)
 

@@ -1728,6 +1728,724 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/accounting/energy-factors/:
+    get:
+      operationId: accounting_energy_factors_list
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Rows on a page, from 1 to 1000; 100 by default.
+        schema:
+          type: integer
+      - in: query
+        name: site
+        schema:
+          type: integer
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedEnergyFactorsList'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
+    post:
+      operationId: accounting_energy_factors_create
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnergyFactorsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EnergyFactors'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/energy-factors/{id}/:
+    get:
+      operationId: accounting_energy_factors_retrieve
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EnergyFactors'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    put:
+      operationId: accounting_energy_factors_update
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnergyFactorsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EnergyFactors'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: accounting_energy_factors_partial_update
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedEnergyFactorsRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EnergyFactors'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: accounting_energy_factors_destroy
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/erasures/:
+    get:
+      operationId: accounting_erasures_list
+      parameters:
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Rows on a page, from 1 to 1000; 100 by default.
+        schema:
+          type: integer
+      - in: query
+        name: pseudonym
+        schema:
+          type: string
+      - in: query
+        name: site
+        schema:
+          type: integer
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedErasureList'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
+  /api/v1/accounting/erasures/{id}/:
+    get:
+      operationId: accounting_erasures_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erasure'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/erasures/erase/:
+    post:
+      operationId: accounting_erasures_erase_create
+      description: Replace one person's DN or user name with a pseudonym. No total
+        changes.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EraseOptionsRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ErasurePlan'
+          description: ''
+        '202':
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/TaskRun'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/accounting/forgotten-jobs/:
     get:
       operationId: accounting_forgotten_jobs_list
@@ -2220,6 +2938,10 @@ paths:
         schema:
           type: string
       - in: query
+        name: dn
+        schema: {}
+        description: Any part of a DN.
+      - in: query
         name: ended_before
         schema:
           type: integer
@@ -2258,8 +2980,8 @@ paths:
         description: 'A UTC month: YYYY-MM.'
       - in: query
         name: node
-        schema:
-          type: string
+        schema: {}
+        description: Any of a job's nodes, with or without its domain.
       - name: page_size
         required: false
         in: query
@@ -2271,6 +2993,14 @@ paths:
         schema:
           type: string
       - in: query
+        name: running_from
+        schema: {}
+        description: A UTC day, which is included whole, or an ISO time such as 2026-03-10T14:00.
+      - in: query
+        name: running_until
+        schema: {}
+        description: A UTC day, which is included whole, or an ISO time such as 2026-03-10T14:00.
+      - in: query
         name: search
         schema:
           type: string
@@ -2279,6 +3009,13 @@ paths:
         name: site
         schema:
           type: integer
+      - in: query
+        name: user
+        schema: {}
+        description: A whole local user name.
+      - in: query
+        name: vo
+        schema: {}
       tags:
       - accounting
       security:
@@ -5285,6 +6022,565 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/OutboxMessage'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/power-ratings/:
+    get:
+      operationId: accounting_power_ratings_list
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: query
+        name: nodes
+        schema:
+          type: string
+      - name: page
+        required: false
+        in: query
+        description: A page number within the paginated result set.
+        schema:
+          type: integer
+      - name: page_size
+        required: false
+        in: query
+        description: Rows on a page, from 1 to 1000; 100 by default.
+        schema:
+          type: integer
+      - in: query
+        name: queue
+        schema:
+          type: string
+      - in: query
+        name: site
+        schema:
+          type: integer
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedPowerRatingList'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
+    post:
+      operationId: accounting_power_ratings_create
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PowerRatingRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerRating'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/power-ratings/{id}/:
+    get:
+      operationId: accounting_power_ratings_retrieve
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerRating'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    put:
+      operationId: accounting_power_ratings_update
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PowerRatingRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerRating'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: accounting_power_ratings_partial_update
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedPowerRatingRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PowerRating'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: accounting_power_ratings_destroy
+      description: Each write is one transaction, with its change-log entry and the
+        work that it causes.
+      parameters:
+      - in: header
+        name: If-Match
+        schema:
+          type: string
+        description: The ETag that came with the object. If it has changed since,
+          the reply is 412.
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/power-ratings/{id}/matches/:
+    get:
+      operationId: accounting_power_ratings_matches_retrieve
+      description: How many jobs of the last 30 days it applied to.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Matches'
           description: ''
         '400':
           description: The request is not valid.
@@ -9090,7 +10386,7 @@ paths:
   /api/v1/accounting/usage/:
     get:
       operationId: accounting_usage_list
-      description: Jobs, core-hours, work and CPU efficiency, grouped by the dimensions
+      description: Jobs, work, efficiency, energy and carbon, grouped by the dimensions
         in `by`.
       parameters:
       - in: query
@@ -9117,6 +10413,9 @@ paths:
             - infrastructure
             - cluster
             - benchmark
+            - processors
+            - role
+            - node_kind
             type: string
             description: |-
               * `site` - site
@@ -9128,6 +10427,9 @@ paths:
               * `infrastructure` - infrastructure
               * `cluster` - cluster
               * `benchmark` - benchmark
+              * `processors` - processors
+              * `role` - role
+              * `node_kind` - node_kind
           default:
           - month
           - vo
@@ -9155,6 +10457,15 @@ paths:
               * `local` - local
           maxItems: 200
         description: Repeat it to mean any of the values.
+      - in: query
+        name: node_kind
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
       - name: page
         required: false
         in: query
@@ -9168,7 +10479,26 @@ paths:
         schema:
           type: integer
       - in: query
+        name: processors
+        schema:
+          type: array
+          items:
+            type: integer
+            maximum: 100000000
+            minimum: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
+      - in: query
         name: queue
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
+      - in: query
+        name: role
         schema:
           type: array
           items:
@@ -9301,6 +10631,9 @@ paths:
             - infrastructure
             - cluster
             - benchmark
+            - processors
+            - role
+            - node_kind
             type: string
             description: |-
               * `site` - site
@@ -9312,6 +10645,9 @@ paths:
               * `infrastructure` - infrastructure
               * `cluster` - cluster
               * `benchmark` - benchmark
+              * `processors` - processors
+              * `role` - role
+              * `node_kind` - node_kind
           default:
           - month
           - vo
@@ -9340,7 +10676,35 @@ paths:
           maxItems: 200
         description: Repeat it to mean any of the values.
       - in: query
+        name: node_kind
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
+      - in: query
+        name: processors
+        schema:
+          type: array
+          items:
+            type: integer
+            maximum: 100000000
+            minimum: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
+      - in: query
         name: queue
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 200
+        description: Repeat it to mean any of the values.
+      - in: query
+        name: role
         schema:
           type: array
           items:
@@ -21550,8 +22914,20 @@ paths:
     get:
       operationId: pledges_report_retrieve
       description: Work against the pledges of a site or of a federation, for each
-        month and VO.
+        period and VO.
       parameters:
+      - in: query
+        name: by
+        schema:
+          enum:
+          - month
+          - quarter
+          type: string
+          default: month
+          minLength: 1
+        description: |-
+          * `month` - month
+          * `quarter` - quarter
       - in: query
         name: federation
         schema:
@@ -21633,6 +23009,18 @@ paths:
       operationId: pledges_report_csv_retrieve
       description: The same report as CSV that is safe to open in a spreadsheet.
       parameters:
+      - in: query
+        name: by
+        schema:
+          enum:
+          - month
+          - quarter
+          type: string
+          default: month
+          minLength: 1
+        description: |-
+          * `month` - month
+          * `quarter` - quarter
       - in: query
         name: federation
         schema:
@@ -26840,6 +28228,55 @@ components:
           minimum: -9223372036854775808
           format: int64
           description: Of any one job.
+        processors:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          nullable: true
+          description: Of each job. Null in a month that was frozen before this was
+            counted.
+        role:
+          type: string
+          nullable: true
+          description: Null in a month that was frozen before this was counted.
+        jobs_with_wait:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          description: Those that log a submission.
+        wait_seconds:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          description: From submission to start.
+        core_seconds_with_memory:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          description: Of the jobs that log their memory.
+        memory_kb_seconds:
+          type: number
+          format: double
+          description: Peak resident memory times wall time.
+        node_kind:
+          type: string
+          title: Kind of node
+          description: What the jobs' power rating names.
+        jobs_with_power:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+          description: Those whose cores and GPUs all have a power rating.
+        watt_seconds:
+          type: number
+          format: double
+          nullable: true
+          description: Before the PUE. Null with no rating.
       required:
       - core_seconds
       - cpu_seconds
@@ -26918,6 +28355,148 @@ components:
       - after
       - before
       - place
+    EnergyFactors:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        site:
+          type: integer
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always.
+        pue:
+          type: number
+          format: double
+          maximum: 10
+          minimum: 1
+          description: The building's energy over its computers'.
+        carbon_g_per_kwh:
+          type: number
+          format: double
+          maximum: 5000
+          minimum: 0
+          nullable: true
+          title: Carbon (g per kWh)
+          description: Grams of CO2 equivalent. Leave it empty if it is not known.
+      required:
+      - id
+      - site
+    EnergyFactorsRequest:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        site:
+          type: integer
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always.
+        pue:
+          type: number
+          format: double
+          maximum: 10
+          minimum: 1
+          description: The building's energy over its computers'.
+        carbon_g_per_kwh:
+          type: number
+          format: double
+          maximum: 5000
+          minimum: 0
+          nullable: true
+          title: Carbon (g per kWh)
+          description: Grams of CO2 equivalent. Leave it empty if it is not known.
+      required:
+      - site
+    EraseOptionsRequest:
+      type: object
+      properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
+        dn:
+          type: string
+          minLength: 1
+          default: ''
+          description: A whole DN, or a token's subject.
+          maxLength: 2000
+        user:
+          type: string
+          minLength: 1
+          default: ''
+          description: In place of dn.
+          maxLength: 2000
+        site:
+          type: integer
+          description: By default, all that you can see.
+    Erasure:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        site:
+          type: integer
+        pseudonym:
+          type: string
+          maxLength: 32
+        requested_at:
+          type: string
+          format: date-time
+          readOnly: true
+          title: Requested
+        finished_at:
+          type: string
+          format: date-time
+          readOnly: true
+          nullable: true
+          title: Finished
+      required:
+      - finished_at
+      - id
+      - pseudonym
+      - requested_at
+      - site
+    ErasurePlan:
+      type: object
+      properties:
+        sentences:
+          type: array
+          items:
+            type: string
+          description: For people to read.
+        pseudonyms:
+          type: array
+          items:
+            type: string
+        jobs:
+          type: integer
+        ce_records:
+          type: integer
+        summaries:
+          type: integer
+        sent_months:
+          type: array
+          items:
+            type: string
+          description: Those that have gone to APEL with the name.
+      required:
+      - ce_records
+      - jobs
+      - pseudonyms
+      - sent_months
+      - sentences
+      - summaries
     Error:
       type: object
       properties:
@@ -27783,6 +29362,12 @@ components:
           type: string
           description: The first that it ran on.
           maxLength: 255
+        nodes:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: All those that it is known to have run on.
         gpus:
           type: integer
           maximum: 9223372036854775807
@@ -27818,6 +29403,7 @@ components:
       - memory_real
       - memory_virtual
       - node_count
+      - nodes
       - processors
       - queue
       - site
@@ -29561,6 +31147,52 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/DailyUsage'
+    PaginatedEnergyFactorsList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/EnergyFactors'
+    PaginatedErasureList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Erasure'
     PaginatedFederationList:
       type: object
       required:
@@ -29764,6 +31396,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Job'
+        warnings:
+          type: array
+          items:
+            type: string
+          description: They concern all the rows, and not only this page's.
     PaginatedJobRowList:
       type: object
       required:
@@ -30040,6 +31677,29 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Poll'
+    PaginatedPowerRatingList:
+      type: object
+      required:
+      - count
+      - results
+      properties:
+        count:
+          type: integer
+          example: 123
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=4
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?page=2
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/PowerRating'
     PaginatedPublicationList:
       type: object
       required:
@@ -31157,6 +32817,32 @@ components:
           writeOnly: true
           description: A read-only API token of a viewer at that portal.
           maxLength: 65536
+    PatchedEnergyFactorsRequest:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        site:
+          type: integer
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always.
+        pue:
+          type: number
+          format: double
+          maximum: 10
+          minimum: 1
+          description: The building's energy over its computers'.
+        carbon_g_per_kwh:
+          type: number
+          format: double
+          maximum: 5000
+          minimum: 0
+          nullable: true
+          title: Carbon (g per kWh)
+          description: Grams of CO2 equivalent. Leave it empty if it is not known.
     PatchedFederationPledgeRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -31457,6 +33143,48 @@ components:
           allOf:
           - $ref: '#/components/schemas/PledgeBenchmarkTypeEnum'
           title: Benchmark
+    PatchedPowerRatingRequest:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        site:
+          type: integer
+        nodes:
+          type: string
+          description: Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain.
+            Empty for any node.
+          maxLength: 1000
+        queue:
+          type: string
+          description: A queue or partition, as the batch system spells it. Empty
+            for any queue.
+          maxLength: 255
+        watts_per_core:
+          type: number
+          format: double
+          maximum: 1000
+          minimum: 0.01
+          description: What a busy node draws, less its GPUs, over the cores that
+            it offers.
+        watts_per_gpu:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          description: While it is empty, a job with GPUs counts as one without power.
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always. Of two ratings, the later
+            start wins.
+        valid_until:
+          type: string
+          format: date
+          nullable: true
+          description: The last UTC day; empty for no end.
     PatchedPublishingSettingsRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -32171,6 +33899,9 @@ components:
         month:
           type: string
           description: YYYY-MM, in UTC.
+        quarter:
+          type: string
+          description: Such as 2026-Q2, in place of month.
         vo:
           type: string
         pledged_hours:
@@ -32204,7 +33935,6 @@ components:
       required:
       - delivered_hours
       - jobs_without_benchmark
-      - month
       - percent
       - pledged_hours
       - reported_hours
@@ -32304,6 +34034,100 @@ components:
       - format
       - logs
       - look_back
+    PowerRating:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        site:
+          type: integer
+        nodes:
+          type: string
+          description: Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain.
+            Empty for any node.
+          maxLength: 1000
+        queue:
+          type: string
+          description: A queue or partition, as the batch system spells it. Empty
+            for any queue.
+          maxLength: 255
+        watts_per_core:
+          type: number
+          format: double
+          maximum: 1000
+          minimum: 0.01
+          description: What a busy node draws, less its GPUs, over the cores that
+            it offers.
+        watts_per_gpu:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          description: While it is empty, a job with GPUs counts as one without power.
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always. Of two ratings, the later
+            start wins.
+        valid_until:
+          type: string
+          format: date
+          nullable: true
+          description: The last UTC day; empty for no end.
+      required:
+      - id
+      - site
+      - watts_per_core
+    PowerRatingRequest:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        site:
+          type: integer
+        nodes:
+          type: string
+          description: Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain.
+            Empty for any node.
+          maxLength: 1000
+        queue:
+          type: string
+          description: A queue or partition, as the batch system spells it. Empty
+            for any queue.
+          maxLength: 255
+        watts_per_core:
+          type: number
+          format: double
+          maximum: 1000
+          minimum: 0.01
+          description: What a busy node draws, less its GPUs, over the cores that
+            it offers.
+        watts_per_gpu:
+          type: number
+          format: double
+          maximum: 10000
+          minimum: 0
+          nullable: true
+          description: While it is empty, a job with GPUs counts as one without power.
+        valid_from:
+          type: string
+          format: date
+          nullable: true
+          description: The first UTC day; empty for always. Of two ratings, the later
+            start wins.
+        valid_until:
+          type: string
+          format: date
+          nullable: true
+          description: The last UTC day; empty for no end.
+      required:
+      - site
+      - watts_per_core
     Preview:
       type: object
       properties:
@@ -34554,6 +36378,14 @@ components:
           type: string
         benchmark:
           type: string
+        processors:
+          type: integer
+          nullable: true
+        role:
+          type: string
+          nullable: true
+        node_kind:
+          type: string
         jobs:
           type: integer
         core_hours:
@@ -34587,14 +36419,63 @@ components:
           type: integer
           description: How many of the jobs come from reported summaries. Left out
             if none does.
+        mean_wait_seconds:
+          type: number
+          format: double
+          nullable: true
+          description: From submission to start, over the jobs that log both. Null
+            if not known.
+        memory_gb_per_core:
+          type: number
+          format: double
+          nullable: true
+          description: Peak resident GiB for each core, weighted by wall time. Null
+            if not known.
+        energy_kwh:
+          type: number
+          format: double
+          nullable: true
+          description: Core-hours and GPU-hours, times their watts and the PUE. Null
+            if not known.
+        co2_kg:
+          type: number
+          format: double
+          nullable: true
+          description: Of the energy that has a carbon factor. Null if not known.
+        jobs_without_power:
+          type: integer
+          description: Not all their energy is counted.
+        kwh_without_carbon:
+          type: number
+          format: double
+          nullable: true
+          description: The energy that has no carbon factor. Null if not known.
+        hepscore23_hours_per_kwh:
+          type: number
+          format: double
+          nullable: true
+          description: Of the jobs that have both figures. Null if not known.
+        hepspec_hours_per_kwh:
+          type: number
+          format: double
+          nullable: true
+          description: Of the jobs that have both figures. Null if not known.
       required:
+      - co2_kg
       - core_hours
       - cpu_efficiency
       - cpu_hours
+      - energy_kwh
       - hepscore23_hours
+      - hepscore23_hours_per_kwh
       - hepspec_hours
+      - hepspec_hours_per_kwh
       - jobs
       - jobs_without_benchmark
+      - jobs_without_power
+      - kwh_without_carbon
+      - mean_wait_seconds
+      - memory_gb_per_core
     User:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets

@@ -1,4 +1,5 @@
 from accounting.admin import (
+    erasures,
     files,
     forgetting,
     jobs,

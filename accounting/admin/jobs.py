@@ -3,11 +3,12 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 
 from accounting import search
-from accounting.admin.cells import clock, list_link, moment, rating
+from accounting.admin.cells import breakable, clock, list_link, moment, rating
 from accounting.admin.job_filters import (
     CeMonthFilter,
     ClusterFilter,
@@ -17,7 +18,9 @@ from accounting.admin.job_filters import (
     MonthFilter,
     QueueFilter,
 )
+from accounting.admin.who_ran import WhoRanFilter
 from accounting.apel.reconciliation import when_published
+from accounting.domain.nodes import names_in_host_list
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.summaries.records import has_job
 from portal.core.admin import ReadOnlyAdmin
@@ -38,27 +41,25 @@ class UncountedAdmin(ReadOnlyAdmin):
 
 @admin.register(Job)
 class JobAdmin(UncountedAdmin):
-    personal_fields = ["user", "global_user_name", "fqan"]
-    list_display = [
-        "name",
-        "ended",
-        "vo",
-        "queue",
-        "infrastructure",
-        "user",
-        "processors",
-        "wall",
-        "cpu",
+    personal_fields = ["user", "global_user_name", "fqan", "dn"]
+    list_display = ["name", "ran", "where", "vo", "user", "cores", "wall", "site"]
+    list_before_template = "accounting/who_ran.html"
+    list_filter = [
         "site",
+        MonthFilter,
+        InfrastructureFilter,
+        QueueFilter,
+        ClusterFilter,
+        GpuFilter,
+        WhoRanFilter,
     ]
-    list_filter = ["site", MonthFilter, InfrastructureFilter, QueueFilter, ClusterFilter, GpuFilter]
     search_help_text = "A whole job id, node, cluster or user name, or a part of a DN"
     ordering = ["-end_time"]
     fieldsets = [
         fieldset(
             None,
             ("name", "site"),
-            ("cluster", "node"),
+            ("cluster", "nodes"),
             ("queue", "user"),
             ("started", "ended"),
             "published",
@@ -79,7 +80,8 @@ class JobAdmin(UncountedAdmin):
         ),
     ]
 
-    name = column(str, "job id")
+    name = column(str, "job id", breakable)
+    cores = column("processors", "cores")
     vo = column("record.vo", "VO")
     queue = column("record.queue", "queue")
     user = column("record.local_user_id", "user")
@@ -99,6 +101,18 @@ class JobAdmin(UncountedAdmin):
     def get_search_results(self, request: HttpRequest, jobs: Any, term: str) -> tuple[Any, bool]:
         personal = request.user.has_perm(VIEW_PERSONAL_DATA)
         return search.search_jobs(jobs, term, personal=personal) if term else jobs, False
+
+    @display(description="started and ended (UTC)")
+    def ran(self, job: Job) -> str:
+        return format_html("{}<br>{}", moment(job.start_time), moment(job.end_time))
+
+    @display(description="node")
+    def where(self, job: Job) -> str:
+        others = max(len(names_in_host_list(job.all_nodes)), job.node_count) - 1
+        return f"{job.node} and {others:,} more" if job.node and others > 0 else job.node
+
+    def nodes(self, job: Job) -> str:
+        return job.all_nodes.replace(",", ", ") or self.where(job) or "Its log names none."
 
     @display(description="last published")
     def published(self, job: Job) -> str:

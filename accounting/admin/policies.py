@@ -7,11 +7,12 @@ from django.shortcuts import redirect
 from unfold.decorators import display
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from accounting.admin.cells import figure
 from accounting.admin.level_question import LevelQuestion
-from accounting.models import Benchmark, MappingRule
+from accounting.models import Benchmark, EnergyFactors, MappingRule, PowerRating
 from accounting.summaries.matches import RECENT_DAYS, recent_jobs
 from portal.core.admin import PortalAdmin
-from portal.core.admin.layout import fieldset
+from portal.core.admin.layout import column, fieldset
 
 
 class _MatchingAdmin(PortalAdmin):
@@ -103,3 +104,29 @@ class MappingRuleAdmin(_MatchingAdmin):
     list_filter = ["site", "field"]
     search_fields = ["pattern", "fqan"]
     fields = ["site", "field", "pattern", "fqan", "priority"]
+
+
+@admin.register(PowerRating)
+class PowerRatingAdmin(_MatchingAdmin):
+    list_display = ["applies_to", "core", "gpu", "valid_from", "valid_until", "site"]
+    list_filter = ["site"]
+    search_fields = ["nodes", "queue", "site__name"]
+    fieldsets = [
+        fieldset(None, "site", ("watts_per_core", "watts_per_gpu")),
+        fieldset("Which jobs", "nodes", "queue", ("valid_from", "valid_until")),
+    ]
+
+    applies_to = column("period.node_kind", "applies to", ordering="nodes")
+    core = column("watts_per_core", "watts per core", figure, ordering="watts_per_core")
+    gpu = column("watts_per_gpu", "watts per GPU", figure, ordering="watts_per_gpu")
+
+
+@admin.register(EnergyFactors)
+class EnergyFactorsAdmin(PortalAdmin):
+    list_display = ["site", "valid_from", "overhead", "carbon"]
+    list_filter = ["site"]
+    search_fields = ["site__name"]
+    fields = ["site", "valid_from", "pue", "carbon_g_per_kwh"]
+
+    overhead = column("pue", "PUE", figure, ordering="pue")
+    carbon = column("carbon_g_per_kwh", "carbon (g per kWh)", figure, ordering="carbon_g_per_kwh")

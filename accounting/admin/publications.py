@@ -8,6 +8,7 @@ from unfold.decorators import display
 
 from accounting.admin.cells import list_link
 from accounting.apel.domain.changes import RowChange
+from accounting.apel.names import Mask
 from accounting.apel.transport.outbox import Outbox
 from accounting.models import OutboxMessage, Publication
 from portal.core.admin import ReadOnlyAdmin
@@ -76,4 +77,4 @@ class OutboxMessageAdmin(ReadOnlyAdmin):
         text = Outbox().read(message.name)
         if text is None:
             return "It has left the outbox."
-        return code_block(text.decode())
+        return code_block(Mask(message.publication.month).text(text.decode()))

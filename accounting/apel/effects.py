@@ -24,7 +24,8 @@ def effect(month: Month, before: Terms, after: Terms) -> Shift | None:
         return None
     before = before.by_the_time_of(after)
     # Jobs with no VO that have gone stay at APEL, so the same ones count on both sides.
-    before = replace(before, policy=replace(before.policy, without_vo=after.policy.without_vo))
+    policy = replace(before.policy, without_vo=after.policy.without_vo)
+    before = replace(before, policy=replace(policy, name_at_apel=after.policy.name_at_apel))
     old, new = summary_rows(month, before), summary_rows(month, after)
     if old == new and not (new and Cause.NAME in changes):
         return None

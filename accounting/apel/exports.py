@@ -9,12 +9,14 @@ from django.utils import timezone
 from accounting.apel.domain.messages import pack
 from accounting.apel.domain.rows import (
     FIELDS,
+    WHOLE_JOB,
     Row,
     add_up,
     job_row,
     normalised_row,
     summary_row,
     sync_row,
+    whole_job_row,
 )
 from accounting.apel.domain.wire import wire_job, wire_row
 from accounting.domain.message_formats import Format, Kind
@@ -33,8 +35,7 @@ def export_table(site: Site, month: date | None, kind: Kind, table_format: str) 
     if kind is Kind.JOBS and table_format == "json":
         # It can be read back as job records, so it also has what APEL has no field for.
         jobs = (job for each in months for job in job_records(each))
-        rows = (job_row(job) | {"Gpus": job.gpus, "Node": job.node or None} for job in jobs)
-        return tables.as_json((*fields, "Gpus", "Node"), rows)
+        return tables.as_json(WHOLE_JOB, map(whole_job_row, jobs))
     rows = (row for each in months for row in _rows(each, kind))
     return tables.FORMATS[table_format](fields, rows)
 

@@ -1,8 +1,9 @@
-"""A month's next publication as an operator reads it. It holds DNs."""
+"""A month's next publication as an operator reads it. It holds DNs, but no erased ones."""
 
 from itertools import islice
 
-from accounting.apel.domain.changes import paired
+from accounting.apel.domain.changes import RowChange, paired
+from accounting.apel.names import Mask
 from accounting.apel.standing import Standing
 from accounting.models import Month
 
@@ -20,7 +21,11 @@ class Preview:
         self.held_because = standing.conflict
         self.waits_because = " ".join(standing.unapproved)
         self.changed_summaries = len(standing.target.changes)
-        self.changes = standing.target.changes[:MAX_CHANGES]
+        mask = Mask(standing.month)
+        self.changes = [
+            RowChange(before and mask.row(before), mask.row(after))
+            for before, after in standing.target.changes[:MAX_CHANGES]
+        ]
         found = list(islice(standing.messages(), message - 1, message + 1))
-        self.message = found[0] if found else None
+        self.message = found[0]._replace(text=mask.text(found[0].text)) if found else None
         self.has_next_message = len(found) > 1

@@ -21,6 +21,7 @@ from accounting.apel.domain.messages import Message
 from accounting.apel.domain.policy import Hosts, Omission, Policy, SentWithoutVo
 from accounting.apel.domain.terms import Cause, Terms
 from accounting.apel.effects import effect
+from accounting.apel.names import name_at_apel
 from accounting.apel.pause import Pause, pauses
 from accounting.apel.sent_jobs import SentJobRecords
 from accounting.apel.targets.base import Target
@@ -29,7 +30,14 @@ from accounting.apel.targets.summaries import SummaryTarget
 from accounting.domain.attribution import Attribution
 from accounting.domain.basis import Basis
 from accounting.domain.message_formats import Kind
-from accounting.models import HeldMonth, Month, OutboxMessage, Publication, attribution_for
+from accounting.models import (
+    ATTRIBUTION_ROWS,
+    HeldMonth,
+    Month,
+    OutboxMessage,
+    Publication,
+    attribution_for,
+)
 from accounting.models.broker import enabled_broker
 from accounting.models.publishing import KEPT_BACK
 from accounting.summaries.records import summary_records
@@ -82,7 +90,7 @@ class Standing:
         # A month is read before its data, so a change in between shows at the next run.
         rows = list(months.select_related("site").order_by("month", "site"))
         ids = {month.site_id for month in rows}
-        sites = Site.objects.filter(pk__in=ids).prefetch_related("mapping_rules", "benchmarks")
+        sites = Site.objects.filter(pk__in=ids).prefetch_related(*ATTRIBUTION_ROWS)
         choices, rules = Choices.of_sites(ids), {site.pk: attribution_for(site) for site in sites}
         latest = Publication.objects.latest_of(months).defer(*() if with_ledgers else LEDGERS)
         last = {each.month_id: each for each in latest}
@@ -99,6 +107,7 @@ class Standing:
         policy = self.choices.policy(self.month.month, self.last, self.now)
         sent = SentJobRecords(self.month.site)
         policy = replace(policy, without_vo=replace(policy.without_vo, has=sent.has_record))
+        policy = replace(policy, name_at_apel=name_at_apel(self.month, self.last))
         # A month that is not published at all can still be previewed.
         is_too_early = self.choices.is_before_first_month(self.month.month)
         return replace(policy, hosts=Hosts()) if is_too_early else policy
@@ -107,14 +116,21 @@ class Standing:
     def terms(self) -> Terms:
         month, rules = self.month, list(self.attribution.rules)
         benchmarks = self.attribution.valid_within(*month.span)
-        return Terms(month.site.name, rules, benchmarks, self.policy, month.correction_count)
+        return Terms(
+            month.site.name,
+            rules,
+            benchmarks,
+            self.policy,
+            month.correction_count,
+            self.attribution,
+        )
 
     @cached_property
     def agreed_terms(self) -> Terms:
         """Those on which it was last published, or that an operator has approved since."""
         if not self.last:
             return self.terms
-        return Terms.from_json(self.last.agreed_terms, self.policy.format)
+        return Terms.from_json(self.last.agreed_terms, self.policy.format, self.attribution)
 
     @cached_property
     def target(self) -> Target:

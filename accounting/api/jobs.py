@@ -5,15 +5,20 @@ from django.core.validators import RegexValidator
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from accounting import search
+from accounting import search, who_ran
+from accounting.api.warnings import WithWarnings, with_warnings
+from accounting.domain.nodes import names_in_host_list
 from accounting.domain.records import Infrastructure
 from accounting.models import Account, CeRecord, Identity, Job
 from accounting.models.summaries import INFRASTRUCTURES
 from accounting.summaries.records import has_job
+from accounting.time_field import SecondField
 from portal.core.api.base import PortalSerializer, ReadOnlyViewSet
 from portal.core.api.pagination import CursorPages
-from portal.core.models import VIEW_PERSONAL_DATA
+from portal.core.models import VIEW_PERSONAL_DATA, Site, visible_to
 
 MONTH_PATTERN = r"^[12][0-9]{3}-(0[1-9]|1[0-2])$"
 
@@ -48,6 +53,9 @@ class JobSerializer(PortalSerializer[Job]):
     infrastructure = serializers.ChoiceField(INFRASTRUCTURES, source="record.infrastructure")
     benchmark_type = serializers.CharField(source="record.service_level.type", allow_null=True)
     benchmark_level = serializers.FloatField(source="record.service_level.level", allow_null=True)
+    nodes = serializers.SerializerMethodField(
+        help_text="All those that it is known to have run on."
+    )
 
     class Meta:
         model = Job
@@ -75,6 +83,7 @@ class JobSerializer(PortalSerializer[Job]):
             "processors",
             "node_count",
             "node",
+            "nodes",
             "gpus",
             "memory_real",
             "memory_virtual",
@@ -83,8 +92,21 @@ class JobSerializer(PortalSerializer[Job]):
         ]
         validators: list[object] = []
 
+    def get_nodes(self, job: Job) -> list[str]:
+        return names_in_host_list(job.all_nodes) or list(filter(None, [job.node]))
+
+
+class SecondFilter(filters.CharFilter):
+    field_class = SecondField
+
 
 class JobFilters(filters.FilterSet):
+    running_from = SecondFilter(
+        method="filter_who_ran", read=who_ran.first_second, help_text=who_ran.A_TIME
+    )
+    running_until = SecondFilter(
+        method="filter_who_ran", read=who_ran.last_second, help_text=who_ran.A_TIME
+    )
     month = MonthFilter("end_time")
     ended_from = filters.NumberFilter("end_time", "gte", help_text="Epoch seconds.")
     ended_before = filters.NumberFilter("end_time", "lt", help_text="Epoch seconds.")
@@ -95,10 +117,19 @@ class JobFilters(filters.FilterSet):
         help_text="A whole job id, node, cluster or user name, or a part of a DN.",
     )
     has_gpus = filters.BooleanFilter(method="filter_gpus")
+    user = filters.CharFilter(method="filter_who_ran", help_text="A whole local user name.")
+    dn = filters.CharFilter(method="filter_who_ran", help_text="Any part of a DN.")
+    node = filters.CharFilter(
+        method="filter_who_ran", help_text="Any of a job's nodes, with or without its domain."
+    )
+    vo = filters.CharFilter(method="filter_who_ran")
 
     class Meta:
         model = Job
-        fields = ["site", "account", "identity", "cluster", "node", "gpus"]
+        fields = ["site", "account", "identity", "cluster", "gpus"]
+
+    def filter_who_ran(self, jobs: QuerySet[Job], name: str, value: Any) -> QuerySet[Job]:
+        return who_ran.FILTERS[name](jobs, value)
 
     def filter_gpus(self, jobs: QuerySet[Job], name: str, wanted: bool) -> QuerySet[Job]:
         return jobs.filter(search.has_gpus(wanted))
@@ -115,7 +146,7 @@ class JobFilters(filters.FilterSet):
         )
 
 
-class JobPages(CursorPages):
+class JobPages(WithWarnings, CursorPages):
     ordering: Any = ("-end_time", "-id")  # as indexed, so that a page of one month sorts nothing
     offset_cutoff = 10**7  # counts jobs that end in one second, as a whole array may
 
@@ -127,7 +158,17 @@ class JobViewSet(ReadOnlyViewSet[Job]):
     serializer_class = JobSerializer
     pagination_class = JobPages
     filterset_class = JobFilters
-    personal_fields = ["local_user_id", "global_user_name", "fqan"]
+    personal_fields = ["local_user_id", "global_user_name", "fqan", "user", "dn"]
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        page = super().list(request, *args, **kwargs)
+        form = JobFilters(request.query_params, request=request).form
+        asked = form.cleaned_data if form.is_valid() else {}
+        who_ran.check_period(asked)
+        sites = visible_to(request.user, Site.objects.all())
+        if asked.get("site"):
+            sites = sites.filter(pk__in=request.query_params.getlist("site"))
+        return with_warnings(page, who_ran.blind_spots(sites, asked))
 
 
 class CeRecordSerializer(PortalSerializer[CeRecord]):

@@ -2,12 +2,12 @@ from typing import Any, TypeVar
 
 from rest_framework import serializers
 
-from accounting.models import Benchmark, MappingRule
+from accounting.models import Benchmark, EnergyFactors, MappingRule, PowerRating
 from accounting.summaries.matches import recent_jobs
 from portal.core.api.base import EditableViewSet, PortalSerializer
 from portal.core.api.routes import get
 
-RowT = TypeVar("RowT", Benchmark, MappingRule)
+RowT = TypeVar("RowT", Benchmark, MappingRule, PowerRating)
 
 
 class MatchesSerializer(serializers.Serializer[Any]):
@@ -57,3 +57,36 @@ class MappingRuleViewSet(_MatchingViewSet[MappingRule]):
     serializer_class = MappingRuleSerializer
     filterset_fields = ["site", "field"]
     search_fields = ["pattern", "fqan"]
+
+
+class PowerRatingSerializer(PortalSerializer[PowerRating]):
+    class Meta:
+        model = PowerRating
+        fields = [
+            "id",
+            "site",
+            "nodes",
+            "queue",
+            "watts_per_core",
+            "watts_per_gpu",
+            "valid_from",
+            "valid_until",
+        ]
+        validators: list[object] = []
+
+
+class PowerRatingViewSet(_MatchingViewSet[PowerRating]):
+    serializer_class = PowerRatingSerializer
+    filterset_fields = ["site", "nodes", "queue"]
+
+
+class EnergyFactorsSerializer(PortalSerializer[EnergyFactors]):
+    class Meta:
+        model = EnergyFactors
+        fields = ["id", "site", "valid_from", "pue", "carbon_g_per_kwh"]
+        validators: list[object] = []
+
+
+class EnergyFactorsViewSet(EditableViewSet[EnergyFactors]):
+    serializer_class = EnergyFactorsSerializer
+    filterset_fields = ["site"]

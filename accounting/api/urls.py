@@ -1,6 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
 from accounting.api import (
+    erasures,
     files,
     forgetting,
     jobs,
@@ -30,6 +31,9 @@ router.register("reported-summaries", reported.ReportedSummaryViewSet)
 router.register("comparisons", reported.ComparisonViewSet, basename="comparison")
 router.register("benchmarks", policies.BenchmarkViewSet)
 router.register("mapping-rules", policies.MappingRuleViewSet)
+router.register("power-ratings", policies.PowerRatingViewSet)
+router.register("energy-factors", policies.EnergyFactorsViewSet)
+router.register("erasures", erasures.ErasureViewSet)
 router.register("retention-periods", retention.RetentionViewSet)
 router.register("months", months.MonthViewSet)
 router.register("publishing-settings", publishing.PublishingSettingsViewSet)

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounting.api.warnings import PagesWithWarnings, with_warnings
+from accounting.domain.limits import MAX_PROCESSORS
 from accounting.models import DailyUsage
 from accounting.models.summaries import INFRASTRUCTURES
 from accounting.reports.measures import DIMENSIONS, usage_csv
@@ -41,6 +42,15 @@ class DailyUsageSerializer(PortalSerializer[DailyUsage]):
             "gpu_seconds",
             "work",
             "longest_wall_seconds",
+            "processors",
+            "role",
+            "jobs_with_wait",
+            "wait_seconds",
+            "core_seconds_with_memory",
+            "memory_kb_seconds",
+            "node_kind",
+            "jobs_with_power",
+            "watt_seconds",
         ]
 
 
@@ -80,6 +90,13 @@ class UsageQuery(serializers.Serializer[Any]):
     infrastructure = _AnyOf(serializers.ChoiceField(INFRASTRUCTURES))
     cluster = _AnyOf(serializers.CharField())
     benchmark = _AnyOf(serializers.CharField())
+    processors = _AnyOf(serializers.IntegerField(min_value=1, max_value=MAX_PROCESSORS))
+    role = _AnyOf(serializers.CharField())
+    node_kind = _AnyOf(serializers.CharField())
+
+
+def _if_known(help_text: str) -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True, help_text=f"{help_text} Null if not known.")
 
 
 class UsageSerializer(serializers.Serializer[Any]):
@@ -99,10 +116,27 @@ class UsageSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="How many of the jobs come from reported summaries. Left out if none does.",
     )
+    mean_wait_seconds = _if_known("From submission to start, over the jobs that log both.")
+    memory_gb_per_core = _if_known("Peak resident GiB for each core, weighted by wall time.")
+    energy_kwh = _if_known("Core-hours and GPU-hours, times their watts and the PUE.")
+    co2_kg = _if_known("Of the energy that has a carbon factor.")
+    jobs_without_power = serializers.IntegerField(help_text="Not all their energy is counted.")
+    kwh_without_carbon = _if_known("The energy that has no carbon factor.")
+    hepscore23_hours_per_kwh = _if_known("Of the jobs that have both figures.")
+    hepspec_hours_per_kwh = _if_known("Of the jobs that have both figures.")
 
     def get_fields(self) -> dict[str, Any]:
         dimensions = {name: serializers.CharField(required=False) for name in DIMENSIONS}
-        return dimensions | super().get_fields()
+        unknown: dict[str, Any] = {"required": False, "allow_null": True}
+        partly = {
+            "processors": serializers.IntegerField(**unknown),
+            "role": serializers.CharField(**unknown),
+        }
+        return dimensions | partly | super().get_fields()
+
+    def to_representation(self, row: Any) -> dict[str, Any]:
+        """Null would say that a dimension is unknown, where it was only not asked for."""
+        return {name: v for name, v in super().to_representation(row).items() if name in row}
 
 
 class UsageViewSet(PortalGenericViewSet[DailyUsage]):
@@ -113,7 +147,7 @@ class UsageViewSet(PortalGenericViewSet[DailyUsage]):
 
     @operation(query=UsageQuery)
     def list(self, **query: Any) -> Response:
-        """Jobs, core-hours, work and CPU efficiency, grouped by the dimensions in `by`."""
+        """Jobs, work, efficiency, energy and carbon, grouped by the dimensions in `by`."""
         sites, by, filters = _asked(self.request, **query)
         rows = self.paginate_queryset(usage_report(sites, by, **filters))
         page = self.get_paginated_response(self.get_serializer(rows, many=True).data)

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from rest_framework.pagination import BasePagination
 from rest_framework.response import Response
 
 from portal.core.api.pagination import NumberedPages
 
 
-class PagesWithWarnings(NumberedPages):
+class WithWarnings(BasePagination):
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         page = super().get_paginated_response_schema(schema)
         page["properties"]["warnings"] = {
@@ -16,6 +17,10 @@ class PagesWithWarnings(NumberedPages):
             "description": "They concern all the rows, and not only this page's.",
         }
         return page
+
+
+class PagesWithWarnings(WithWarnings, NumberedPages):
+    pass
 
 
 def with_warnings(page: Response, warnings: list[str]) -> Response:

@@ -6,7 +6,7 @@ The first line says what the file is. Each of the others is a `Part`.
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ from accounting.models.corrections import COPY_SUFFIX
 from accounting.sources.readers.chunks import Parsed
 from accounting.sql.lookup import among
 from portal.core.errors import Refusal
+from portal.core.files import replacing
 
 TITLE = "Site Portal: forgotten jobs, version 1"
 JOBS, CE_RECORDS = "jobs", "ce_records"
@@ -36,7 +37,7 @@ SAVED_COLUMNS = {
     JOBS: [*(f"{n}_id" if n in INTERNED else n for n in LoggedJob._fields), "origin"],
     CE_RECORDS: ["job_id", "timestamp", "identity_id", "arc_id"],
 }
-TEXT_COLUMNS = ("job_id", "node")
+TEXT_COLUMNS = ("job_id", "node", "all_nodes")
 ACCOUNT_FIELDS = (*BatchAccount._fields, "batch_system")
 IDENTITY_FIELDS = ("ce_id", "dn", "fqan", "local_user", "issuer", "token_group", "is_from_job")
 
@@ -122,13 +123,24 @@ def parts_of(path: Path) -> Iterator[Part]:
             name: objects(values) if name in TEXT_COLUMNS else np.array(values, np.int64)
             for name, values in line["rows"].items()
         }
-        rows.setdefault("arc_id", np.zeros(len(rows["job_id"]), int))  # an early copy has none
+        # An early copy has neither of these.
+        rows.setdefault("arc_id", np.zeros(len(rows["job_id"]), int))
+        if line["kind"] == JOBS:
+            rows.setdefault("all_nodes", np.full(len(rows["job_id"]), "", object))
         for account in line["accounts"].values():  # an early copy has KEPT>MISSED for two zones
             account["time_zone"] = account["time_zone"].partition(">")[0]
+            account.setdefault("lacks_submit_times", account["batch_system"] == "records")
         tables = (
             {int(pk): row for pk, row in line[name].items()} for name in ("accounts", "identities")
         )
         yield Part(line["kind"], rows, *tables)
+
+
+def rewrite(path: Path, log_format: str, parts: Iterable[Part]) -> None:
+    """Replace a copy in one step. The parts may be read from it meanwhile."""
+    with replacing(path) as draft:
+        draft.write(heading(log_format))
+        draft.writelines(part.encoded() for part in parts)
 
 
 def looked_up(table: dict[int, Any], ids: Column) -> Column:

@@ -1,5 +1,6 @@
 """Removing what was kept only for the sake of jobs that have gone."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -17,7 +18,6 @@ from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
 from accounting.sql.lookup import columns_where
 from accounting.sql.windows import windows
-from portal.core.files import replacing
 from portal.core.models import Site
 
 ROWS_AT_ONCE = 50_000
@@ -92,12 +92,15 @@ def _is_on_disk(file: LogFile) -> bool:
 
 def _trim_copy(forgetting: Forgetting, before: int) -> None:
     earliest, path = [], forgetting.copy_path
-    with suppress(FileNotFoundError), replacing(path) as draft:
-        draft.write(copies.heading(forgetting.format))
+
+    def kept_parts() -> Iterator[copies.Part]:
         for part in copies.parts_of(path):
             if (is_kept := part.needed_until >= before).any():
-                draft.write(part.only(is_kept).encoded())
                 earliest.append(int(part.needed_until[is_kept].min()))
+                yield part.only(is_kept)
+
+    with suppress(FileNotFoundError):
+        copies.rewrite(path, forgetting.format, kept_parts())
     if not earliest:
         path.unlink(missing_ok=True)
     forgetting.earliest_time = min(earliest, default=None)

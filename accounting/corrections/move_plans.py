@@ -17,6 +17,7 @@ from accounting.corrections.consequences import (
     for_shippers,
     months_served,
 )
+from accounting.corrections.erasing import note_erasure
 from accounting.corrections.forgetting import refuse_while_forgetting
 from accounting.corrections.moved import Moved
 from accounting.corrections.moving import carry_out_move, is_settled, owed_moves
@@ -105,6 +106,8 @@ def begin_site_move(source: LogSource, site: Site) -> None:
         Change.record(former, {"log source": (source.name, None)})
         Placement.objects.update_or_create(source=source, defaults={"former_site": former})
         source.forgettings.update(site=site)
+        for erasure in former.erasures.all():  # or its logs would bring the names back there
+            note_erasure(site, erasure.alias)
         source.site = site
         source.save(update_fields=["site"])
 

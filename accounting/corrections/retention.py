@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounting.apel.history import prune_history
 from accounting.apel.standing import Standing
 from accounting.corrections.clock import believed_time, note_time
+from accounting.corrections.frozen_names import hide_names
 from accounting.corrections.leftovers import remove_leftovers
 from accounting.corrections.moving import is_settled
 from accounting.domain.counts import Progress
@@ -146,6 +147,7 @@ def _freeze(old: OldMonth) -> str:
             Month.objects.filter(pk=month.pk).update(
                 frozen=True, thawed_at=None, change_count=F("change_count") + 1
             )
+            hide_names(month)
             Change.record(month, {"frozen": (False, True)})
     return ""
 

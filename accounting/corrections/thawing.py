@@ -22,7 +22,7 @@ from accounting.domain.matching import MAX_LEAD
 from accounting.domain.periods import DAY, day_of, days_between, start_of
 from accounting.domain.recount import CeRecount
 from accounting.ingest.late import count_dropped, strike_off_stored
-from accounting.models import LogFile, Month
+from accounting.models import FrozenNames, LogFile, Month
 from accounting.sources.files.rewinding import rewind
 from accounting.sql.locks import site_lock, site_transaction
 from accounting.summaries.recounts import recount, recount_day
@@ -198,6 +198,7 @@ def _unfreeze(month: Month) -> None:
             # The jobs that it no longer counts may now be stored where they belong.
             rewind(_logs_since(month).filter(source__frozen_shares__month=month))
             month.frozen_shares.all().delete()
+            FrozenNames.objects.filter(month=month).delete()
             strike_off_stored(month)
     month.refresh_from_db()
 

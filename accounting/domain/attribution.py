@@ -1,14 +1,14 @@
 """Whose a job is, and how much its cores count for: the CE join, mapping rules and benchmarks."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache, partial
 from hashlib import blake2b
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from accounting.domain.entries import NO_FQAN, BatchAccount, GridIdentity, OwnIdentity
 from accounting.domain.nodes import node_set
@@ -48,8 +48,29 @@ class BenchmarkPeriod(NamedTuple):
         )
 
 
+class PowerPeriod(NamedTuple):
+    valid_from: date | None
+    valid_until: date | None
+    watts_per_core: float
+    watts_per_gpu: float | None
+    nodes: str = ""
+    queue: str = ""
+    submit_host: str = ""  # always, as a node draws the same whichever CE sent its job
+
+    @property
+    def node_kind(self) -> str:
+        return (
+            ", ".join(filter(None, (self.nodes, self.queue and f"queue {self.queue}")))
+            or "any node"
+        )
+
+
+Period = TypeVar("Period", BenchmarkPeriod, PowerPeriod)
+Reveal = Callable[[str], str]  # puts erased names back, for rules to match
+
+
 class Workplace(NamedTuple):
-    """Where a job ran, as far as that decides its benchmark."""
+    """Where a job ran, as far as that decides its benchmark and its power rating."""
 
     batch_system: str
     queue: str
@@ -86,25 +107,37 @@ class Credit(NamedTuple):
 
 
 class Attribution:
-    """A site's rules and benchmarks, with each answer worked out once."""
+    """A site's rules, benchmarks and power ratings, with each answer worked out once."""
 
-    def __init__(self, rules: Sequence[Rule], benchmarks: Sequence[BenchmarkPeriod]) -> None:
+    def __init__(
+        self,
+        rules: Sequence[Rule] = (),
+        benchmarks: Sequence[BenchmarkPeriod] = (),
+        power_ratings: Sequence[PowerPeriod] = (),
+        reveal: Reveal = str,
+    ) -> None:
         self.rules, self._benchmarks = rules, benchmarks
-        self._node_sets = sorted({period.nodes for period in benchmarks if period.nodes})
+        self.power_ratings, self.reveal = power_ratings, reveal
+        self._node_sets = sorted(_node_sets(benchmarks) | _node_sets(power_ratings))
         self._stand_ins: dict[tuple[str, ...], str] = {(): ""}
-        self.owner = lru_cache(ANSWERS_KEPT)(partial(owner_of, rules=rules))
+        self.owner = lru_cache(ANSWERS_KEPT)(partial(owner_of, rules=rules, reveal=reveal))
         self.rating = lru_cache(ANSWERS_KEPT)(partial(rating_of, benchmarks))
+        self.power = lru_cache(ANSWERS_KEPT)(self._power)
         self.stand_in = cache(self._stand_in)
 
     def _stand_in(self, node: str) -> str:
-        """One node for all those that the same benchmarks name, or "" if none names this one."""
+        """One node for all those that the same sets of nodes hold, or "" if none holds this one."""
         named_by = tuple(nodes for nodes in self._node_sets if node in node_set(nodes))
         return self._stand_ins.setdefault(named_by, node)
 
+    def _power(self, day: date, workplace: Workplace) -> PowerPeriod | None:
+        return period_for("", day, self.power_ratings, workplace)
+
     def steady_spans(self, start: date, stop: date) -> list[tuple[date, date]]:
-        """Cut the days from `start` up to `stop` wherever a benchmark begins or ends."""
-        cuts = {start, stop}
-        for period in self.valid_within(start, stop):
+        """Cut the days from `start` up to `stop` wherever a benchmark or rating begins or ends."""
+        cuts, ratings = {start, stop}, _valid_within(self.power_ratings, start, stop)
+        periods: list[BenchmarkPeriod | PowerPeriod] = [*self.valid_within(start, stop), *ratings]
+        for period in periods:
             cuts.add(max(period.valid_from or start, start))
             if period.valid_until and period.valid_until < stop:
                 cuts.add(period.valid_until + timedelta(1))
@@ -114,17 +147,31 @@ class Attribution:
         """Give a digest of all that bears on the jobs of the days from `start` up to `stop`."""
         return _digest((self.rules, self.valid_within(start, stop)))
 
+    def power_digest(self, start: date, stop: date) -> str:
+        """Give a digest of those days' power ratings, which APEL never sees; empty for none."""
+        ratings = _valid_within(self.power_ratings, start, stop)
+        return _digest(ratings) if ratings else ""
+
     def node_digest(self, start: date, stop: date) -> str:
-        """Give a digest of the sets of nodes with benchmarks in those days; empty for none."""
-        node_sets = {period.nodes for period in self.valid_within(start, stop) if period.nodes}
+        """Give a digest of the sets of nodes that are rated in those days; empty for none."""
+        with_power = _node_sets(_valid_within(self.power_ratings, start, stop))
+        node_sets = _node_sets(self.valid_within(start, stop)) | with_power
         return _digest(sorted(node_sets)) if node_sets else ""
 
     def valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
-        return [
-            period
-            for period in self._benchmarks
-            if (period.valid_from or start) < stop and (period.valid_until or stop) >= start
-        ]
+        return _valid_within(self._benchmarks, start, stop)
+
+
+def _valid_within(periods: Iterable[Period], start: date, stop: date) -> list[Period]:
+    return [
+        period
+        for period in periods
+        if (period.valid_from or start) < stop and (period.valid_until or stop) >= start
+    ]
+
+
+def _node_sets(periods: Iterable[Period]) -> set[str]:
+    return {period.nodes for period in periods if period.nodes}
 
 
 def _digest(values: object) -> str:
@@ -132,9 +179,12 @@ def _digest(values: object) -> str:
 
 
 def owner_of(
-    account: BatchAccount, identity: GridIdentity | OwnIdentity | None, rules: Sequence[Rule]
+    account: BatchAccount,
+    identity: GridIdentity | OwnIdentity | None,
+    rules: Sequence[Rule],
+    reveal: Reveal = str,
 ) -> Credit:
-    rule = rule_for(account, identity, rules)
+    rule = rule_for(account, identity, rules, reveal)
     if identity:
         group = _of_identity(identity, "token_group")
         fqan = rule.fqan if rule else _logged_fqan(identity) or group
@@ -149,7 +199,10 @@ def owner_of(
 
 
 def rule_for(
-    account: BatchAccount, identity: GridIdentity | OwnIdentity | None, rules: Sequence[Rule]
+    account: BatchAccount,
+    identity: GridIdentity | OwnIdentity | None,
+    rules: Sequence[Rule],
+    reveal: Reveal,
 ) -> Rule | None:
     """Give the first rule that matches. None applies to a job that came with an FQAN."""
     if identity and _logged_fqan(identity):
@@ -159,7 +212,7 @@ def rule_for(
             value = getattr(account, rule.field)
         elif not (value := _of_identity(identity, rule.field)):
             continue
-        if fnmatchcase(value, rule.pattern):
+        if fnmatchcase(reveal(value), rule.pattern):
             return rule
     return None
 
@@ -203,7 +256,7 @@ def rating_of(
     workplace: Workplace,
 ) -> Rating:
     """Rate a job. Its recorded benchmark gives way only to one for its node or its queue."""
-    benchmark = benchmark_for(submit_host, day, periods, workplace)
+    benchmark = period_for(submit_host, day, periods, workplace)
     recorded = round(Decimal(repr(workplace.recorded_level)), LEVEL_DECIMALS)
     is_overruled = benchmark and (benchmark.nodes or benchmark.queue)
     if workplace.recorded_type and recorded and not is_overruled:
@@ -218,12 +271,9 @@ def rating_of(
     return Rating(level, benchmark, f"{level.type} {benchmark.level.normalize():f}{scaled}")
 
 
-def benchmark_for(
-    submit_host: str,
-    day: date,
-    periods: Iterable[BenchmarkPeriod],
-    workplace: Workplace,
-) -> BenchmarkPeriod | None:
+def period_for(
+    submit_host: str, day: date, periods: Iterable[Period], workplace: Workplace
+) -> Period | None:
     """The most exact of those that are valid on the day and whose every condition holds.
 
     A benchmark names a whole submit host, or only the machine in it.
@@ -250,7 +300,7 @@ def takes_over(dated: BenchmarkPeriod, rival: BenchmarkPeriod, old: BenchmarkPer
     )
 
 
-def _exactness(period: BenchmarkPeriod) -> tuple[int | date, ...]:
+def _exactness(period: BenchmarkPeriod | PowerPeriod) -> tuple[int | date, ...]:
     nodes = node_set(period.nodes) if period.nodes else None
     is_list = nodes is not None and not nodes.has_wildcards
     return (

@@ -3,12 +3,14 @@
 Times are epoch seconds, durations are seconds and memory is in KB.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 MAX_ID_LENGTH = 255
 MAX_TEXT_LENGTH = 2000
+MAX_HOST_LIST_LENGTH = 100_000
 MAX_KILOBYTES = 10**15
 # What ARC's blahp logger writes for a job that has no FQAN.
 NO_FQAN = ("/None/Role=NULL", "/None/Role=NULL/Capability=NULL")
@@ -37,6 +39,7 @@ class BatchAccount(NamedTuple):
     benchmark_type: str = ""
     benchmark_level: float = 0.0
     time_notes: int = 0  # the sum of some `TimeNote`s
+    lacks_submit_times: bool = False  # so each job's start stands in for its submission
 
 
 class GridIdentity(NamedTuple):
@@ -80,6 +83,7 @@ class LoggedJob(NamedTuple):
     gpus: int = 0
     identity: OwnIdentity | None = None  # None if only a CE record could make it a grid job
     arc_id: int = 0  # a digest of ARC's JobID, if the record has that
+    all_nodes: str = ""  # a host list, if it ran on several and the record names them
 
 
 class LoggedSubmission(NamedTuple):
@@ -119,6 +123,7 @@ def batch_account(
     benchmark_type: str = "",
     benchmark_level: float = 0.0,
     time_notes: int = 0,
+    lacks_submit_times: bool = False,
 ) -> BatchAccount:
     _check_lengths(user=user, queue=queue, uid=uid, CHARGEDSAAP=charged_group)
     if not host_factor < 1e6:
@@ -135,6 +140,7 @@ def batch_account(
         benchmark_type,
         benchmark_level,
         time_notes,
+        lacks_submit_times,
     )
 
 
@@ -172,3 +178,14 @@ def arc_id_of(arc_job_id: str) -> int:
 def node_of(host: str) -> str:
     """Give the name under which a job's first execution host is stored."""
     return host.partition(".")[0][:MAX_ID_LENGTH]
+
+
+def first_and_all_nodes(hosts: Iterable[str]) -> tuple[str, str]:
+    """Give a job's `node` and `all_nodes`, from its execution hosts."""
+    nodes = list(filter(None, dict.fromkeys(map(node_of, hosts))))
+    return next(iter(nodes), ""), storable_host_list(",".join(nodes)) if nodes[1:] else ""
+
+
+def storable_host_list(text: str) -> str:
+    """A job whose list is too long counts as one whose other nodes are not known."""
+    return text if len(text) <= MAX_HOST_LIST_LENGTH else ""

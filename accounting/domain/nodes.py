@@ -5,10 +5,13 @@ A set is matched piece by piece, since a short text can name a great many nodes.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain, islice, product
 from math import prod
+
+from accounting.domain.entries import MAX_ID_LENGTH, node_of, storable_host_list
 
 MAX_LENGTH = 1000
 MAX_NAMES = 100_000
@@ -17,6 +20,8 @@ MAX_WILDCARD_PATTERNS = 1000
 _ITEM = re.compile(r"(?:[^\s,\[\]]|\[[^\[\]]+\])+")
 _NUMBERS = re.compile(r"\[([0-9][0-9,\s-]*)\]")
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_RANGES = re.compile(r"\[([0-9]*+)[^\]]*+\]?")
+_DOMAIN = re.compile(r"\.(?>[^,\[]++|\[[^\]]*+\]?)*+")
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _WILDCARD = re.compile(r"[*?\[]")
 
@@ -62,6 +67,27 @@ class NodeSet:
 
 
 node_set = lru_cache(maxsize=256)(NodeSet)
+
+
+def read_host_list(hosts: str) -> tuple[str, str]:
+    """Give a job's `node` and `all_nodes`, from a list such as wn[01-04,07],gpu1."""
+    first = node_of(_RANGES.sub(r"\1", hosts[:MAX_ID_LENGTH]).partition(",")[0])
+    has_several = "," in hosts or "[" in hosts
+    return first, storable_host_list(_DOMAIN.sub("", hosts)) if has_several else ""
+
+
+def is_in_host_list(node: str, hosts: str) -> bool:
+    return any(node.lower() in item for item in _items_of(hosts.lower()))
+
+
+def names_in_host_list(hosts: str) -> list[str]:
+    return list(islice(chain.from_iterable(_items_of(hosts)), MAX_NAMES))
+
+
+def _items_of(hosts: str) -> Iterator["_Item"]:
+    for text in _ITEM.findall(hosts):
+        with suppress(ValueError):  # a damaged log costs only that part of the list
+            yield _Item(text)
 
 
 class _Item:

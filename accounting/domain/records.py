@@ -68,6 +68,7 @@ class JobRecord:
     # APEL has no field for these.
     gpus: int = 0
     node: str = ""
+    all_nodes: str = ""
 
 
 class SummaryKey(NamedTuple):

@@ -14,15 +14,18 @@ from accounting.sql import bulk
 from accounting.sql.lookup import with_job_ids
 
 GROWING = ("cpu_duration", "memory_real", "memory_virtual")
+ADDED_LATER = ("arc_id", "all_nodes")  # which earlier releases did not keep
 
 
 def complete(source: LogSource, records: Columns) -> Columns:
     """Complete the stored jobs of these records' keys, and give the records that did."""
-    names = ("id", *KEY, *GROWING, "arc_id")
+    added = [name for name in ADDED_LATER if name in records and records[name].astype(bool).any()]
+    names = ("id", *KEY, *GROWING, *added)
     jobs = with_job_ids(Job, names, source.site, records["job_id"], source.cluster)
-    if records["arc_id"].any():  # which an earlier release did not keep
-        lacking, theirs = _paired(only(jobs, jobs["arc_id"] == 0), records)
-        bulk.update_each(Job, "arc_id", lacking["id"], theirs["arc_id"])
+    for name in added:
+        having = only(records, records[name].astype(bool))
+        lacking, theirs = _paired(only(jobs, ~jobs[name].astype(bool)), having)
+        bulk.update_each(Job, name, lacking["id"], theirs[name])
 
     if source.format != "sge":
         jobs = only(jobs, jobs["cpu_duration"] == 0)

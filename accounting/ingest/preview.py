@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from accounting.domain.records import JobRecord
 from accounting.ingest.storing import Store
 from accounting.models import Job, LogSource
+from accounting.models.erasures import without_erased
 from accounting.sources.sampling import JOBS_SHOWN, Sample
 from accounting.sql.locks import site_transaction
 
@@ -45,7 +46,8 @@ def preview_source(source: LogSource) -> Preview:
         )
         jobs = _records(stored.order_by("end_time"))
         transaction.set_rollback(True)
-    rejections = [reason for records in sample.parts for _, _, reason in records.rejections]
+    rejected = [rejection for records in sample.parts for rejection in records.rejections]
+    rejections = [rejection.reason for rejection in without_erased(source.site_id, rejected)]
     return Preview(
         jobs, sample.errors[:FAULTS_SHOWN], list(dict.fromkeys(rejections))[:FAULTS_SHOWN]
     )

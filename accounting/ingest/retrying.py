@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from accounting.domain.counts import Counts
 from accounting.ingest.storing import Store
 from accounting.models import LogFile, RejectedRecord
+from accounting.models.erasures import revealer, without_erased
 from accounting.sources.feeds import parse_records
 from accounting.sources.files.checkpoints import added_to_counts
 from accounting.sources.readers.chunks import NOT_TO_BE_RETRIED
@@ -22,9 +23,9 @@ def worth_retrying(records: QuerySet[RejectedRecord]) -> Iterator[RejectedRecord
 def retry(record: RejectedRecord, store: Store) -> bool:
     """Store the record if it now passes, and tell whether it did."""
     source, row = record.file.source, RejectedRecord.objects.filter(pk=record.pk)
-    parsed = parse_records(source, record.text.encode())
-    if parsed.rejections:
-        if (reason := parsed.rejections[0].reason) != record.reason:
+    parsed = parse_records(source, revealer(source.site_id)(record.text).encode())
+    if rejections := without_erased(source.site_id, parsed.rejections):
+        if (reason := rejections[0].reason) != record.reason:
             row.update(reason=reason)
         return False
     with site_transaction(source.site):

@@ -23,6 +23,7 @@ from accounting.domain.entries import (
 from accounting.domain.matching import NO_MATCH
 from accounting.ingest.arc_ids import join_by_arc_ids, under_their_jobs_ids
 from accounting.ingest.completing import complete
+from accounting.ingest.erased import without_erased_names
 from accounting.ingest.frozen import outside_frozen_months
 from accounting.ingest.interned import Interned
 from accounting.ingest.joining import Joiner
@@ -93,6 +94,7 @@ class Store:
 
         Jobs that have an origin always do. `repeats` says that the records were all read before.
         """
+        batch = without_erased_names(self._site, batch)
         jobs, submissions = outside_frozen_months(self._source, batch, are_late=not repeats)
         offered = len(jobs["job_id"]) + len(submissions["job_id"])
         counts = self._add_ce_records(submissions, replace)
@@ -162,6 +164,8 @@ class Store:
             "account_id": self._accounts.ids_of(jobs["account"]),
             "identity_id": self._identity_ids(jobs),
         }
+        if not any(columns["all_nodes"]):  # the column's default is quicker
+            del columns["all_nodes"]
         if added := bulk.insert_new(Job, columns):
             mark_stale(self._site, jobs["end_time"], self._correction)
         return added

@@ -1,12 +1,14 @@
 from accounting.models.broker import Broker
 from accounting.models.clocks import ClockOffset
 from accounting.models.corrections import Forgetting, FrozenShare, Placement
+from accounting.models.energy import EnergyFactors, PowerRating
+from accounting.models.erasures import Erasure, FrozenNames
 from accounting.models.files import LogFile, RejectedRecord
 from accounting.models.job_records import job_record
 from accounting.models.jobs import Account, CeRecord, Identity, Job
 from accounting.models.late import LateRecord
 from accounting.models.months import Month
-from accounting.models.policies import Benchmark, MappingRule, attribution_for
+from accounting.models.policies import ATTRIBUTION_ROWS, Benchmark, MappingRule, attribution_for
 from accounting.models.publishing import (
     OutboxMessage,
     Publication,

@@ -39,5 +39,6 @@ def job_record(
         service_level=rating.level,
         gpus=job.gpus,
         node=job.node,
+        all_nodes=job.all_nodes,
         **owner._asdict(),
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from accounting.domain.entries import (
     MAX_ID_LENGTH,
@@ -18,6 +18,7 @@ from accounting.domain.entries import (
     local_job_id,
 )
 from accounting.domain.log_formats import format_choices
+from accounting.domain.periods import DAY
 from accounting.domain.records import JobRecord
 from accounting.models.fields import BulkIdField, JobIdField
 from accounting.models.job_records import job_record
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
     from portal.core.models import User
 
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False, "related_name": "+"}
+# Jobs are indexed by their ends, and only the few that last longer than this by their starts too.
+LONG_JOB_SECONDS = 4 * DAY
+IS_LONG = Q(end_time__gt=F("start_time") + LONG_JOB_SECONDS)
 
 
 def cluster_field() -> "JobIdField":
@@ -77,6 +81,9 @@ class Account(PortalModel):
     )
     benchmark_level = models.FloatField(
         "recorded level", default=0, help_text="For one core, as the jobs' own records give it."
+    )
+    lacks_submit_times = models.BooleanField(
+        default=False, help_text="The log has none, so each job's start stands in for its own."
     )
 
     class Meta:
@@ -168,6 +175,9 @@ class Job(BulkRow):
     node = models.CharField(
         max_length=MAX_ID_LENGTH, blank=True, db_default="", help_text="The first that it ran on."
     )
+    all_nodes = models.TextField(
+        blank=True, db_default="", help_text="A host list, if it ran on several that are known."
+    )
     gpus = models.IntegerField("GPUs", db_default=0)
     # A digest of the id by which its source knows it, where the job's own key can change.
     origin = models.BigIntegerField(null=True, editable=False)
@@ -184,6 +194,7 @@ class Job(BulkRow):
         ]
         indexes = [
             models.Index(fields=["end_time", "site"], name="job_end_time"),
+            models.Index(fields=["start_time", "end_time"], condition=IS_LONG, name="job_long"),
             index_of_some("origin", "job_origin"),
             index_of_some("arc_id", "job_arc_id"),
         ]

@@ -46,6 +46,8 @@ class Month(PortalModel):
     stale_correction = models.CharField(max_length=32, blank=True, default="", editable=False)
     # A digest of the node patterns by which its jobs were tallied. Empty for none.
     nodes_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
+    # A digest of the power ratings of its daily usage. Empty for none.
+    power_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
     late_jobs = models.PositiveBigIntegerField(
         default=0, editable=False, help_text="Read since it was frozen, and not counted."
     )

@@ -18,6 +18,7 @@ from accounting.domain.attribution import (
 )
 from accounting.domain.nodes import node_set
 from accounting.domain.records import BenchmarkType
+from accounting.models.erasures import erased_names, revealer
 from accounting.models.summaries import BENCHMARK_TYPES
 from portal.core.models import PortalModel, Site, track_changes
 
@@ -29,6 +30,50 @@ def validate_nodes(text: str) -> None:
         node_set(text)
     except ValueError as error:
         raise ValidationError(str(error)) from None
+
+
+def nodes_field() -> "models.CharField[str, str]":
+    return models.CharField(
+        max_length=1000,
+        blank=True,
+        default="",
+        validators=[validate_nodes],
+        help_text="Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain. Empty for any node.",
+    )
+
+
+def queue_field() -> "models.CharField[str, str]":
+    return models.CharField(
+        max_length=255,
+        blank=True,
+        default="",
+        help_text="A queue or partition, as the batch system spells it. Empty for any queue.",
+    )
+
+
+def one_for_each_start(name: str, fields: list[str], message: str) -> list[models.BaseConstraint]:
+    """Make the constraints that no two rows agree in these fields and in `valid_from`."""
+    return [
+        models.UniqueConstraint(
+            fields=[*fields, "valid_from"],
+            name=f"{name}_start_unique",
+            violation_error_message=message,
+        ),
+        models.UniqueConstraint(
+            fields=fields,
+            condition=Q(valid_from=None),
+            name=f"{name}_open_start_unique",
+            violation_error_message=message,
+        ),
+    ]
+
+
+def period_in_order(name: str) -> models.CheckConstraint:
+    return models.CheckConstraint(
+        condition=Q(valid_from__lte=F("valid_until")),
+        name=f"{name}_period_in_order",
+        violation_error_message="The period ends before it starts.",
+    )
 
 
 @track_changes()
@@ -44,19 +89,8 @@ class Benchmark(PortalModel):
         default="",
         help_text="A CE's host name, a whole ceID, or local-batch. Empty for any submit host.",
     )
-    nodes = models.CharField(
-        max_length=1000,
-        blank=True,
-        default="",
-        validators=[validate_nodes],
-        help_text="Such as gen3-* or gen3-[001-040],gpu[1-4], with no domain. Empty for any node.",
-    )
-    queue = models.CharField(
-        max_length=255,
-        blank=True,
-        default="",
-        help_text="A queue or partition, as the batch system spells it. Empty for any queue.",
-    )
+    nodes = nodes_field()
+    queue = queue_field()
     type = models.CharField(max_length=10, choices=BENCHMARK_TYPES)
     level = models.DecimalField(
         max_digits=12,
@@ -88,22 +122,8 @@ class Benchmark(PortalModel):
     class Meta:
         ordering = ["site_id", "submit_host", "valid_from", "id"]
         constraints = [
-            models.UniqueConstraint(
-                fields=["site", "submit_host", "nodes", "queue", "valid_from"],
-                name="benchmark_start_unique",
-                violation_error_message=SAME_START,
-            ),
-            models.UniqueConstraint(
-                fields=["site", "submit_host", "nodes", "queue"],
-                condition=Q(valid_from=None),
-                name="benchmark_open_start_unique",
-                violation_error_message=SAME_START,
-            ),
-            models.CheckConstraint(
-                condition=Q(valid_from__lte=F("valid_until")),
-                name="benchmark_period_in_order",
-                violation_error_message="The period ends before it starts.",
-            ),
+            *one_for_each_start("benchmark", ["site", "submit_host", "nodes", "queue"], SAME_START),
+            period_in_order("benchmark"),
         ]
 
     def __str__(self) -> str:
@@ -170,13 +190,23 @@ class MappingRule(PortalModel):
     def __str__(self) -> str:
         return f"{self.get_field_display()} rule for {self.fqan}"
 
+    def save(self, *args: Any, **options: Any) -> None:
+        self.pattern = erased_names(self.site_id).hide_in_text(self.pattern)
+        super().save(*args, **options)
+
     @property
     def rule(self) -> Rule:
-        return Rule(self.field, self.pattern, self.fqan)
+        return Rule(self.field, revealer(self.site_id)(self.pattern), self.fqan)
+
+
+# What `attribution_for` reads of a site, for prefetching.
+ATTRIBUTION_ROWS = ("mapping_rules", "benchmarks", "power_ratings")
 
 
 def attribution_for(site: Site) -> Attribution:
     return Attribution(
         [row.rule for row in site.mapping_rules.all()],
         [benchmark.period for benchmark in site.benchmarks.all()],
+        [rating.period for rating in site.power_ratings.all()],
+        revealer(site.pk),
     )

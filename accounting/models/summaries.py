@@ -14,6 +14,8 @@ from portal.core.models import PortalModel, Site
 
 BENCHMARK_TYPES = [(kind.value, kind.value) for kind in BenchmarkType]
 INFRASTRUCTURES = [(kind.value, kind.value) for kind in Infrastructure]
+FROZEN_EARLIER = "Null in a month that was frozen before this was counted."
+
 PLAIN_KEY_COLUMNS = (
     "global_user_name",
     "vo",
@@ -123,6 +125,23 @@ class DailyUsage(PortalModel):
     gpu_seconds = models.BigIntegerField(
         "GPU seconds", db_default=0, default=0, help_text="Wall time times GPUs."
     )
+    processors = models.IntegerField(null=True, help_text=f"Of each job. {FROZEN_EARLIER}")
+    role = models.TextField(null=True, blank=True, help_text=FROZEN_EARLIER)  # noqa: DJ001
+    jobs_with_wait = models.BigIntegerField(default=0, help_text="Those that log a submission.")
+    wait_seconds = models.BigIntegerField(default=0, help_text="From submission to start.")
+    core_seconds_with_memory = models.BigIntegerField(
+        default=0, help_text="Of the jobs that log their memory."
+    )
+    memory_kb_seconds = models.FloatField(
+        "memory KB seconds", default=0, help_text="Peak resident memory times wall time."
+    )
+    node_kind = models.TextField(
+        "kind of node", blank=True, default="", help_text="What the jobs' power rating names."
+    )
+    jobs_with_power = models.BigIntegerField(
+        default=0, help_text="Those whose cores and GPUs all have a power rating."
+    )
+    watt_seconds = models.FloatField(null=True, help_text="Before the PUE. Null with no rating.")
 
     class Meta:
         verbose_name_plural = "daily usage"

@@ -18,7 +18,8 @@ class Tally(BulkRow):
     # A site has thousands of nodes, and a tally for each would be nearly one for each job.
     node = models.TextField(
         db_default="",
-        help_text="It stands for all nodes that the same benchmarks name. Empty if none does.",
+        help_text="It stands for all nodes that the same benchmarks and power ratings name."
+        " Empty if none does.",
     )
     jobs = models.BigIntegerField()
     wall = models.BigIntegerField()
@@ -27,6 +28,11 @@ class Tally(BulkRow):
     earliest_end = models.BigIntegerField()
     latest_end = models.BigIntegerField()
     gpu_seconds = models.BigIntegerField(db_default=0)
+    gpu_jobs = models.BigIntegerField(db_default=0)
+    jobs_with_wait = models.BigIntegerField(db_default=0)
+    wait = models.BigIntegerField(db_default=0)
+    wall_with_memory = models.BigIntegerField(db_default=0)
+    memory_time = models.FloatField(db_default=0, help_text="KB times wall time.")
 
     class Meta:
         default_permissions = ()

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import chain
 from typing import Any
 
-from django.db.models import F, QuerySet, Sum, Value
+from django.db.models import F, QuerySet, Sum, TextField, Value
 from django.utils import timezone
 
 from accounting.apel.choices import SendingRules
@@ -20,16 +20,19 @@ from accounting.reports.measures import DIMENSIONS, SUMS, Part, Row, matching, u
 from portal.core.models import Site
 
 LAST_DAY = date(9000, 1, 1)  # far enough from the calendar's end to add a month
-# A summary names no day, queue or cluster.
-OF_REPORTED = DIMENSIONS | {"month": month_label("month"), "queue": Value(""), "cluster": Value("")}
+NOT_IN_SUMMARIES = {
+    **dict.fromkeys(("queue", "cluster", "node_kind"), Value("")),
+    "role": Value(None, TextField()),
+}
+OF_REPORTED = DIMENSIONS | {"month": month_label("month")} | NOT_IN_SUMMARIES
 REPORTED_SUMS = SUMS | {"reported": Sum("jobs")}
 
 
 def usage_report(sites: Iterable[Site], by: Sequence[str], **filters: Any) -> list[Row]:
     """Give the rows of `usage`, with `reported_jobs` if reported summaries are among the jobs.
 
-    They are left out of a report by day, of one that is narrowed to queues or clusters, and of a
-    month that `since` or `until` cuts. The portal's own jobs stand there.
+    They are left out of a report by day, of one that is narrowed by what a summary does not
+    name, and of a month that `since` or `until` cuts. The portal's own jobs stand there.
     """
     sites = list(sites)
     summaries = _summaries_in_period(sites, by, filters)
@@ -71,7 +74,7 @@ def _summaries_in_period(
     sites: Iterable[Site], by: Sequence[str], filters: Mapping[str, Any]
 ) -> QuerySet[ReportedSummary]:
     """Give those of the report's whole months, or none if it is finer than a summary."""
-    if "day" in by or matching({name: filters.get(name) for name in ("queue", "cluster")}):
+    if "day" in by or matching({name: filters.get(name) for name in NOT_IN_SUMMARIES}):
         return ReportedSummary.objects.none()
     months = _whole_months(filters.get("since"), filters.get("until"))
     return totals.reported_summaries([site.pk for site in sites], *months)
@@ -80,7 +83,7 @@ def _summaries_in_period(
 def _narrowed(
     summaries: QuerySet[ReportedSummary], filters: Mapping[str, Any]
 ) -> QuerySet[ReportedSummary]:
-    unknown = ("since", "until", "queue", "cluster")
+    unknown = ("since", "until", *NOT_IN_SUMMARIES)
     return summaries.filter(matching({k: v for k, v in filters.items() if k not in unknown}))
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounting.domain.counts import Counts
 from accounting.models import LogFile, LogSource, RejectedRecord
+from accounting.models.erasures import without_erased
 from accounting.sources.base import Delivery
 from accounting.sources.files.checkpoints import added_to_counts
 from accounting.sources.readers.chunks import MAX_REJECTIONS_KEPT, Parsed
@@ -68,7 +69,8 @@ def _keep_new_rejections(file: LogFile, records: Parsed) -> int:
     if not records.rejections:
         return 0
     kept = set(map(hash, file.rejected_records.values_list("text", flat=True).iterator()))
-    new = [rejection for rejection in records.rejections if hash(rejection.text) not in kept]
+    rejections = without_erased(file.source.site_id, records.rejections)
+    new = [rejection for rejection in rejections if hash(rejection.text) not in kept]
     RejectedRecord.objects.bulk_create(
         RejectedRecord(file=file, line=file.lines + index + 1, text=text, reason=reason)
         for index, text, reason in new[: max(MAX_REJECTIONS_KEPT - len(kept), 0)]

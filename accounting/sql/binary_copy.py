@@ -14,14 +14,18 @@ from accounting.domain.columns import Column
 HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)  # no flags and no extension
 TRAILER = b"\xff\xff"
 NULL_SIZE = -1
-ROWS_PER_PIECE = 5000  # bounds the memory that one long text can cost
+# Rows are laid out at the width of the longest, so these bound the memory that it can cost.
+ROWS_PER_PIECE = 5000
+CHARACTERS_PER_PIECE = 5_000_000
 
 
 def pieces(columns: Sequence[Column]) -> Iterator[bytes]:
     """Encode columns of text with no NUL, or of maskable integers as wide as the table's."""
     yield HEADER
-    for start in range(0, len(columns[0]), ROWS_PER_PIECE):
-        yield _rows([_field(values[start : start + ROWS_PER_PIECE]) for values in columns])
+    width = sum(max(map(len, values), default=0) for values in columns if values.dtype == object)
+    step = min(ROWS_PER_PIECE, CHARACTERS_PER_PIECE // (width + 1) + 1)
+    for start in range(0, len(columns[0]), step):
+        yield _rows([_field(values[start : start + step]) for values in columns])
     yield TRAILER
 
 

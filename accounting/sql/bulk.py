@@ -49,24 +49,28 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Seque
             cursor.execute(f"INSERT INTO {target} VALUES {values}", list(chain(*some)))
 
 
-def update_each(model: type[Model], column: str, pks: Column, numbers: Column) -> None:
-    """Give each of these rows its own number in one column. 0 stands for NULL where that can be."""
+def update_each(model: type[Model], column: str, pks: Column, values: Column) -> None:
+    """Give each of these rows its own number or text in one column.
+
+    0 stands for NULL where that can be.
+    """
     if not len(pks):
         return
     quote, null = connection.ops.quote_name, 0 if column in _nullable(model) else "NULL"
     update = f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} ="
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # its executemany is a round trip for each row
+            kind = "text" if isinstance(values[0], str) else "bigint"
             cursor.execute(
-                f"{update} nullif(number, {null}) "
-                "FROM unnest(%s::bigint[], %s::bigint[]) AS given (pk, number) "
+                f"{update} nullif(new_value, {null}) "
+                f"FROM unnest(%s::bigint[], %s::{kind}[]) AS given (pk, new_value) "
                 "WHERE id = pk AND id BETWEEN %s AND %s",  # or it would hash the whole table
-                [pks.tolist(), numbers.tolist(), int(pks.min()), int(pks.max())],
+                [pks.tolist(), values.tolist(), int(pks.min()), int(pks.max())],
             )
         else:
             cursor.executemany(
                 f"{update} nullif(%s, {null}) WHERE id = %s",
-                np.column_stack((numbers, pks)).tolist(),
+                list(zip(values.tolist(), pks.tolist(), strict=True)),
             )
 
 

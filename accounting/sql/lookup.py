@@ -38,7 +38,11 @@ NUMBERS_IN_JSON = {
     "postgresql": "SELECT json_array_elements_text(%s)::bigint",
     "sqlite": "SELECT value FROM json_each(%s)",
 }
-FREE_TEXTS = ("node", "cluster")
+TEXTS_IN_JSON = {
+    "postgresql": "SELECT json_array_elements_text(%s)",
+    "sqlite": "SELECT value FROM json_each(%s)",
+}
+FREE_TEXTS = ("node", "all_nodes", "cluster")
 
 
 def with_job_ids(
@@ -72,6 +76,10 @@ def columns_where(rows: QuerySet[Any], names: Sequence[str]) -> Columns:
 def among(numbers: Column) -> RawSQL:
     """Make the value of an `in` lookup, which may have more numbers than a query has parameters."""
     return RawSQL(NUMBERS_IN_JSON[connection.vendor], [json.dumps(np.unique(numbers).tolist())])
+
+
+def among_texts(texts: Sequence[str]) -> RawSQL:
+    return RawSQL(TEXTS_IN_JSON[connection.vendor], [json.dumps(texts)])
 
 
 def _select(names: Sequence[str], source: str, parameters: Sequence[Any]) -> Columns:

@@ -11,11 +11,12 @@ from django.utils import timezone
 from accounting.domain.attribution import (
     HTCONDOR,
     BenchmarkPeriod,
+    PowerPeriod,
     Workplace,
     rule_for,
 )
 from accounting.domain.entries import BatchAccount, OwnIdentity
-from accounting.models import Account, Benchmark, MappingRule, attribution_for
+from accounting.models import Account, Benchmark, MappingRule, PowerRating, attribution_for
 from accounting.summaries.tallies import tallies_between
 from portal.core.models import Site
 
@@ -27,26 +28,28 @@ class _Match(NamedTuple):
     account: BatchAccount
     identity: OwnIdentity | None
     benchmark: BenchmarkPeriod | None
+    power: PowerPeriod | None
     jobs: int
 
 
-def recent_jobs(row: Benchmark | MappingRule) -> int | None:
+def recent_jobs(row: Benchmark | MappingRule | PowerRating) -> int | None:
     """Count the jobs of the last 30 days that it applied to.
 
-    Give None while the jobs have yet to be sorted by a benchmark's nodes.
+    Give None while the jobs have yet to be sorted by its nodes.
     """
     today = timezone.now().date()
     span = today - timedelta(RECENT_DAYS), today + timedelta(1)
+    attribution, matches = attribution_for(row.site), _matches(row.site, *span)
     if isinstance(row, MappingRule):
-        rules = [each.rule for each in row.site.mapping_rules.all()]
-        matches = _matches(row.site, *span)
-        return sum(m.jobs for m in matches if rule_for(m.account, m.identity, rules) == row.rule)
-    attribution = attribution_for(row.site)
+        rule, rules, reveal = row.rule, attribution.rules, attribution.reveal
+        return sum(
+            m.jobs for m in matches if rule_for(m.account, m.identity, rules, reveal) == rule
+        )
     months = row.site.months.filter(frozen=False, month__gte=span[0].replace(day=1))
     if any(month.nodes_digest != attribution.node_digest(*month.span) for month in months):
         return None
     period = row.period
-    return sum(match.jobs for match in _matches(row.site, *span) if match.benchmark == period)
+    return sum(match.jobs for match in matches if period in (match.benchmark, match.power))
 
 
 def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmark, int]]:
@@ -83,4 +86,6 @@ def _matches(site: Site, start: date, stop: date, only: Q = EVERY_JOB) -> Iterat
             host = attribution.owner(account, identity).submit_host
             workplace = Workplace.of(account, batch_system, node)
             rating = attribution.rating(host, first, account.host_factor, workplace)
-            yield _Match(account, identity, rating.benchmark, jobs)
+            yield _Match(
+                account, identity, rating.benchmark, attribution.power(first, workplace), jobs
+            )

@@ -13,12 +13,18 @@ from accounting.domain.records import Infrastructure, JobRecord, SummaryRecord
 from accounting.models import CeRecord, Job, Month, job_record
 from accounting.summaries.tallies import TallyReader, jobs_between
 from accounting.summaries.totals import JobGroup, summaries_of
+from portal.core.models import Site
 
 
 def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
     """Stream the jobs of the month, or of one day of it, in order of end time."""
-    site, tallies = month.site, TallyReader(month.site)
-    jobs = jobs_between(site, *((day, day + timedelta(1)) if day else month.span))
+    span = (day, day + timedelta(1)) if day else month.span
+    return records_of(month.site, jobs_between(month.site, *span))
+
+
+def records_of(site: Site, jobs: QuerySet[Job]) -> Iterator[JobRecord]:
+    """Stream some of a site's jobs, in order of end time."""
+    tallies = TallyReader(site)
     for job in jobs.order_by("end_time", "id").values_list(named=True).iterator():
         tallies.catch_up(job.account_id, job.identity_id)
         account = tallies.accounts[job.account_id]

@@ -15,7 +15,7 @@ from accounting.models import Account, DailyUsage, Identity, Month, Tally, attri
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
 from accounting.summaries.tallies import TALLY_COLUMNS, TallyReader, jobs_between, tallies_between
-from accounting.summaries.totals import summaries_of, usage_of
+from accounting.summaries.totals import Usage, summaries_of, usage_of
 from accounting.summaries.updates import SummaryUpdate
 from portal.core.locks import exclusive
 from portal.core.models import Site
@@ -25,18 +25,21 @@ FEW_DAYS = 3
 FEW_TALLIES = 400
 PROGRESS = [
     *("frozen", "change_count", "correction_count"),
-    *("stale_days", "stale_correction", "rules_digest", "nodes_digest"),
+    *("stale_days", "stale_correction", "rules_digest", "nodes_digest", "power_digest"),
 ]
 
 Pair = tuple[int, int | None]  # the ids of an account and an identity
 
 
-def outdated_months(site: Site) -> list[Month]:
+def outdated_months(site: Site, *, or_energy: bool = False) -> list[Month]:
+    """Find those whose summaries are out of date or, with `or_energy`, whose daily usage is."""
     attribution = attribution_for(site)
     return [
         month
         for month in site.months.filter(frozen=False).order_by("month")
-        if month.stale_days or month.rules_digest != attribution.digest(*month.span)
+        if month.stale_days
+        or month.rules_digest != attribution.digest(*month.span)
+        or (or_energy and month.power_digest != attribution.power_digest(*month.span))
     ]
 
 
@@ -46,7 +49,7 @@ def summarise(site: Site) -> int:
     It adds up between its transactions, so that other writers never wait for long.
     """
     with exclusive(f"accounting.summaries:{site.pk}"):
-        months = outdated_months(site)
+        months = outdated_months(site, or_energy=True)
         for month in months:
             _Summarising(month).run()
     return len(months)
@@ -63,6 +66,7 @@ class _Summarising:
         self._month = month
         self._tallies = TallyReader(month.site)
         self._digest = self._tallies.attribution.digest(*month.span)
+        self._power_digest = self._tallies.attribution.power_digest(*month.span)
 
     def run(self) -> None:
         with suppress(_Frozen, Month.DoesNotExist):
@@ -92,7 +96,8 @@ class _Summarising:
             if month.nodes_digest != nodes_digest:
                 month.nodes_digest = nodes_digest
                 month.stale_days = [start_of(day) // DAY for day in days_between(*month.span)]
-            is_small = month.rules_digest == self._digest and len(month.stale_days) <= FEW_DAYS
+            is_same = (month.rules_digest, month.power_digest) == (self._digest, self._power_digest)
+            is_small = is_same and len(month.stale_days) <= FEW_DAYS
             month.rules_digest = ""  # so that after a kill, all of the month is added up
         return [day_of(number * DAY) for number in month.stale_days], is_small
 
@@ -119,7 +124,7 @@ class _Summarising:
         """Replace the usage of these days, and the summaries of these users or else of all."""
         month, site = self._month, self._month.site
         usage = [
-            DailyUsage(site=site, day=day, **row._asdict())
+            (site.pk, day.isoformat(), *row)
             for day in days
             for row in usage_of(self._tallies.of_day(day))
         ]
@@ -127,13 +132,13 @@ class _Summarising:
         update = SummaryUpdate(month, summaries_of(site.name, month.month, groups), users)
         with self._step():
             DailyUsage.objects.filter(site=site, day__in=days).delete()
-            DailyUsage.objects.bulk_create(usage)
+            bulk.insert_rows(DailyUsage, ("site_id", "day", *Usage._fields), usage)
             update.write()
             month.change_count += bool(update)
             month.correction_count += bool(update and month.stale_correction)
             if not month.stale_days:  # or a correction may have come since the days were tallied
                 month.stale_correction = ""
-            month.rules_digest = self._digest
+            month.rules_digest, month.power_digest = self._digest, self._power_digest
 
 
 def _users_of(pairs: set[Pair]) -> set[str] | None:

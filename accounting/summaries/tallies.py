@@ -1,26 +1,39 @@
 """Reading a site's jobs in groups, with its rules and benchmarks applied."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db import connection
-from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Sum, TextField, Value, When
-from django.db.models.expressions import RawSQL
-from django.db.models.functions import NullIf
+from django.db.models import (
+    Case,
+    Count,
+    F,
+    FloatField,
+    Max,
+    Min,
+    Q,
+    QuerySet,
+    Sum,
+    TextField,
+    Value,
+    When,
+)
+from django.db.models.functions import Cast, NullIf
 
 from accounting.domain.attribution import Attribution, Credit, Workplace
 from accounting.domain.entries import BatchAccount
 from accounting.domain.limits import MAX_GPUS, MAX_USED_SECONDS
 from accounting.domain.periods import add_months, start_of
 from accounting.models import Account, Identity, Job, Tally, attribution_for
+from accounting.sql.lookup import among_texts
 from accounting.summaries.totals import JobGroup
 from portal.core.models import Site
 
 GROUPED_BY = ("account_id", "identity_id", "node_count", "processors")
+HAS_GPUS = Q(gpus__gt=0)
+HAS_WAIT = Q(submit_time__gt=0, submit_time__lte=F("start_time"))
 OF_JOBS = {
     "jobs": Count("*"),
     "wall": Sum("wall_duration"),
@@ -31,27 +44,21 @@ OF_JOBS = {
     # Earlier releases stored jobs that are now rejected, and whose product no column can hold.
     "gpu_seconds": Sum(
         F("wall_duration") * F("gpus"),
-        filter=Q(gpus__lte=MAX_GPUS, wall_duration__lte=MAX_USED_SECONDS / NullIf("gpus", 0)),
+        filter=HAS_GPUS
+        & Q(gpus__lte=MAX_GPUS, wall_duration__lte=MAX_USED_SECONDS / NullIf("gpus", 0)),
         default=0,
     ),
+    "gpu_jobs": Count("gpus", filter=HAS_GPUS),
+    "jobs_with_wait": Count("submit_time", filter=HAS_WAIT),
+    "wait": Sum(F("start_time") - F("submit_time"), filter=HAS_WAIT, default=0),
+    "wall_with_memory": Sum("wall_duration", filter=Q(memory_real__gt=0), default=0),
+    "memory_time": Sum(Cast("memory_real", FloatField()) * F("wall_duration")),
 }
-OF_TALLIES = {
-    "all_jobs": Sum("jobs"),
-    "all_wall": Sum("wall"),
-    "all_cpu": Sum("cpu"),
-    "longest": Max("longest_wall"),
-    "earliest": Min("earliest_end"),
-    "latest": Max("latest_end"),
-    "all_gpu_seconds": Sum("gpu_seconds"),
-}
+EXTREMES = {"longest_wall": Max, "earliest_end": Min, "latest_end": Max}
+OF_TALLIES = {f"all_{name}": EXTREMES.get(name, Sum)(name) for name in OF_JOBS}
 TALLY_KEY = (*GROUPED_BY, "cluster", "node")
 TALLY_COLUMNS = (*TALLY_KEY, *OF_JOBS)
 LOOKED_UP_AT_ONCE = 900
-# One parameter holds all the names, since a day's nodes may be more than a query may have.
-NAMES_IN_JSON = {
-    "postgresql": "SELECT json_array_elements_text(%s)",
-    "sqlite": "SELECT value FROM json_each(%s)",
-}
 
 
 class _Shared(NamedTuple):
@@ -61,6 +68,7 @@ class _Shared(NamedTuple):
     workplace: Workplace
     host_factor: float
     source_id: int | None
+    lacks_submit_times: bool
 
 
 class TallyReader:
@@ -77,6 +85,11 @@ class TallyReader:
             self.accounts |= self.site.accounts.filter(_near(account_id)).in_bulk()
         if identity_id and identity_id not in self.identities:
             self.identities |= self.site.identities.filter(_near(identity_id)).in_bulk()
+
+    def owner_of(self, account_id: int, identity_id: int | None) -> Credit:
+        self.catch_up(account_id, identity_id)
+        identity = self.identities[identity_id].logged if identity_id else None
+        return self.attribution.owner(self.accounts[account_id].logged, identity)
 
     def between(
         self, start: date, stop: date, users: Collection[str] | None = None
@@ -109,9 +122,8 @@ class TallyReader:
         if self.attribution.node_digest(day.replace(day=1), add_months(day, 1)):
             for node in sorted(jobs.values_list("node", flat=True).distinct()):
                 alike[self.attribution.stand_in(node)].append(node)
-        names = NAMES_IN_JSON[connection.vendor]
         choices = (
-            When(node__in=RawSQL(names, [json.dumps(nodes)]), then=Value(stand_in))
+            When(node__in=among_texts(nodes), then=Value(stand_in))
             for stand_in, nodes in alike.items()
             if stand_in
         )
@@ -123,16 +135,19 @@ class TallyReader:
         return jobs.values_list(*GROUPED_BY, "cluster", "stand_in").annotate(**OF_JOBS)
 
     def _groups(self, day: date, query: QuerySet[Any, Any]) -> Iterator[JobGroup]:
-        rows, rating_of = query.iterator(), self.attribution.rating
+        rows = query.iterator()
+        rating_of, power_of = self.attribution.rating, self.attribution.power
         while some := list(islice(rows, LOOKED_UP_AT_ONCE)):
             self._look_up({row[:2] for row in some})
             for account_id, identity_id, nodes, processors, cluster, node, *sums in some:
-                owner, workplace, host_factor, source_id = self._shared[account_id, identity_id]
+                shared = self._shared[account_id, identity_id]
+                owner, workplace, host_factor, source_id, lacks_submit_times = shared
                 if node:
                     workplace = workplace._replace(node=node)
                 level, _, name = rating_of(owner.submit_host, day, host_factor, workplace)
                 key = (owner, level, source_id, workplace.queue, nodes, processors)
-                yield JobGroup._make((*key, *sums, cluster, name))
+                power = power_of(day, workplace)
+                yield JobGroup._make((*key, *sums, cluster, name, power, lacks_submit_times))
 
     def _look_up(self, pairs: Iterable[tuple[int, int | None]]) -> None:
         """Load these accounts, as plain rows and only as needed: a site may have 100,000."""
@@ -152,6 +167,7 @@ class TallyReader:
                 Workplace.of(account, batch_system, node=""),
                 account.host_factor,
                 source_id,
+                account.lacks_submit_times,
             )
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from accounting.domain.attribution import Credit
+from accounting.domain.attribution import Credit, PowerPeriod
 from accounting.domain.records import BenchmarkType, ServiceLevel, SummaryKey, SummaryRecord
 
 NORMALISED_TYPES = {
@@ -30,8 +30,15 @@ class JobGroup(NamedTuple):
     earliest_end: int
     latest_end: int
     gpu_seconds: int
+    gpu_jobs: int
+    jobs_with_wait: int
+    wait: int
+    wall_with_memory: int
+    memory_time: float
     cluster: str
     benchmark: str  # its name in reports
+    power: PowerPeriod | None
+    lacks_submit_times: bool
 
 
 class Usage(NamedTuple):
@@ -43,6 +50,9 @@ class Usage(NamedTuple):
     benchmark_type: str
     cluster: str
     benchmark: str
+    processors: int
+    role: str
+    node_kind: str
     jobs: int
     wall_seconds: int
     core_seconds: int
@@ -50,6 +60,12 @@ class Usage(NamedTuple):
     work: float
     longest_wall_seconds: int
     gpu_seconds: int
+    jobs_with_wait: int
+    wait_seconds: int
+    core_seconds_with_memory: int
+    memory_kb_seconds: float
+    jobs_with_power: int
+    watt_seconds: float | None
 
 
 def summaries_of(site: str, month: date, groups: Iterable[JobGroup]) -> list[SummaryRecord]:
@@ -97,18 +113,41 @@ def usage_of(groups: Iterable[JobGroup]) -> list[Usage]:
             NORMALISED_TYPES[level.type] if level else "",
             group.cluster,
             group.benchmark,
+            group.processors,
+            owner.vo_role,
+            group.power,
         ].append(group)
-    return [_usage(key, alike) for key, alike in by_key.items()]
+    return [_usage(key, power, alike) for (*key, power), alike in by_key.items()]
 
 
-def _usage(key: tuple[Any, ...], groups: list[JobGroup]) -> Usage:
-    jobs = wall = cpu = 0
-    core_seconds: dict[ServiceLevel | None, int] = defaultdict(int)
-    for group in groups:
-        jobs, wall, cpu = jobs + group.jobs, wall + group.wall, cpu + group.cpu
-        core_seconds[group.service_level] += group.wall * group.processors
-    work = sum(time * level.normalised().level for level, time in core_seconds.items() if level)
-    longest = max(group.longest_wall for group in groups)
-    gpu_seconds = sum(group.gpu_seconds for group in groups)
-    sums = (jobs, wall, sum(core_seconds.values()), cpu, float(work), longest, gpu_seconds)
-    return Usage._make((*key, *sums))
+def _usage(key: list[Any], power: PowerPeriod | None, groups: list[JobGroup]) -> Usage:
+    each: Any = JobGroup._make(zip(*groups, strict=True))  # a tuple of all the values in each field
+    jobs, wall, gpu_seconds = sum(each.jobs), sum(each.wall), sum(each.gpu_seconds)
+    cores = groups[0].processors
+    wall_by_level: dict[ServiceLevel | None, int] = defaultdict(int)
+    for level, seconds in zip(each.service_level, each.wall, strict=True):
+        wall_by_level[level] += seconds
+    work = sum(time * level.normalised().level for level, time in wall_by_level.items() if level)
+    timed = [group for group in groups if not group.lacks_submit_times]
+    jobs_with_power, watt_seconds = 0, None
+    if power:
+        jobs_with_power = jobs - (sum(each.gpu_jobs) if power.watts_per_gpu is None else 0)
+        of_gpus = gpu_seconds * (power.watts_per_gpu or 0)
+        watt_seconds = wall * cores * power.watts_per_core + of_gpus
+    return Usage(  # type: ignore[misc]  # mypy cannot count the key's fields
+        *key,
+        node_kind=power.node_kind if power else "",
+        jobs=jobs,
+        wall_seconds=wall,
+        core_seconds=wall * cores,
+        cpu_seconds=sum(each.cpu),
+        work=float(work * cores),
+        longest_wall_seconds=max(each.longest_wall),
+        gpu_seconds=gpu_seconds,
+        jobs_with_wait=sum(group.jobs_with_wait for group in timed),
+        wait_seconds=sum(group.wait for group in timed),
+        core_seconds_with_memory=sum(each.wall_with_memory) * cores,
+        memory_kb_seconds=sum(each.memory_time),
+        jobs_with_power=jobs_with_power,
+        watt_seconds=watt_seconds,
+    )

@@ -2,13 +2,14 @@ from datetime import timedelta
 
 from django.db import transaction
 
+from accounting.corrections import erasing
 from accounting.corrections.forgetting import begin_forgetting, carry_out
 from accounting.corrections.move_plans import begin_change, begin_site_move
 from accounting.corrections.reading_back import feed_of_copy
 from accounting.corrections.scope import Scope
 from accounting.corrections.thawing import STEPS, Step
 from accounting.domain.counts import jobs_and_records
-from accounting.models import LogSource, Month
+from accounting.models import Erasure, LogSource, Month
 from accounting.models.corrections import Forgetting
 from accounting.tasks.ingest import move_jobs, read_logs, run_feed, update_summaries
 from accounting.tasks.publishing import publish
@@ -41,6 +42,24 @@ def read_back(forgetting: Forgetting) -> str:
     if not forgetting.read_back_to:
         raise Refusal("The source that was to take these jobs has been deleted.")
     return run_feed(feed_of_copy(forgetting, forgetting.read_back_to))
+
+
+@task(
+    "accounting.erase",
+    Queue.INGEST,
+    subject=Erasure,
+    every=timedelta(minutes=10),
+    scheduled_for=lambda: Erasure.objects.filter(finished_at=None),
+)
+def erase(erasure: Erasure) -> str:
+    """Replaces a name that an operator has asked to erase with its pseudonym."""
+    erasing.carry_out(erasure)
+    return f"The name is now {erasure}. {erasing.OUT_OF_REACH}"
+
+
+@transaction.atomic
+def request_erasure(sites: list[Site], **name: str) -> list[TaskRun]:
+    return [erase.request(erasure) for erasure in erasing.begin_erasure(sites, **name)]
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from accounting.corrections.erasing import carry_out_owed
 from accounting.corrections.forgetting import READING_TASK
 from accounting.corrections.moving import carry_out_move
 from accounting.corrections.retention import prune_site
@@ -39,6 +40,7 @@ def run_feed(feed: Feed) -> str:
 def move_jobs(source: LogSource) -> str:
     """Moves a source's jobs and CE records to its present site, cluster and time zone."""
     moved = carry_out_move(source, report_progress)
+    carry_out_owed(source.site)
     return "\n".join(moved.sentences(source)) or "Nothing was left to move."
 
 

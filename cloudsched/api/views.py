@@ -15,6 +15,7 @@ from cloudsched.scheduling import planning
 from cloudsched.views import viewing
 from cloudsched.views.domain import rows
 from cloudsched.views.domain.views import VIEWS
+from portal.core.api.filters import refuse_unknown_filters
 from portal.core.models import User
 
 _FILTERS = ("group_name", "cloud_name", "flavor", "target_alias", "authurl")
@@ -37,6 +38,7 @@ def _route(
             responses=serializer_class(many=True),
         )
         def get(self, request: Request) -> Response:
+            refuse_unknown_filters(self, columns)
             found = compute(cast(User, request.user))
             for column in columns:
                 if wanted := request.query_params.get(column):

@@ -22,8 +22,8 @@ class Kind:
     key: tuple[str, ...] = ("name",)
     parent: str = ""  # the foreign keys that lead to the object that it is written under
     children: tuple["Kind", ...] = ()
-    # How the model tidies a part of the key, so that the file's spelling finds the stored row.
-    tidy_key: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
+    # How the model tidies a part of the key under a parent, so that any spelling finds its row.
+    tidy_key: Mapping[str, Callable[[str, Any], str]] = field(default_factory=dict)
     may_repeat: bool = False  # the portal lets several have one key
     may_be_a_name: bool = False  # an item may be its key alone
     is_fixed: bool = False  # the portal adds and removes these itself

@@ -4,7 +4,12 @@ from collections.abc import Collection
 
 from django.db.models import Q
 
-from accounting.api.policies import BenchmarkSerializer, MappingRuleSerializer
+from accounting.api.policies import (
+    BenchmarkSerializer,
+    EnergyFactorsSerializer,
+    MappingRuleSerializer,
+    PowerRatingSerializer,
+)
 from accounting.api.publishing import (
     BrokerSerializer,
     PublishingSettingsSerializer,
@@ -16,6 +21,7 @@ from accounting.corrections.move_plans import warning_of_move
 from accounting.corrections.retention import plan_retention
 from accounting.domain.attribution import machine_of
 from accounting.models import Retention
+from accounting.models.erasures import erased_names
 from cloudsched.api.clouds import CloudSerializer, FlavorSerializer
 from cloudsched.api.groups import AliasSerializer, GroupSerializer, MetadataFileSerializer
 from cloudsched.models import Cloud, Group, MetadataFile
@@ -64,7 +70,16 @@ _OF_A_SITE = (
     Kind(
         "benchmarks", BenchmarkSerializer, ("submit_host", "queue", "nodes", "valid_from"), "site"
     ),
-    Kind("mapping_rules", MappingRuleSerializer, ("field", "pattern"), "site", may_repeat=True),
+    Kind(
+        "mapping_rules",
+        MappingRuleSerializer,
+        ("field", "pattern"),
+        "site",
+        may_repeat=True,
+        tidy_key={"pattern": lambda text, site: erased_names(site.pk).hide_in_text(text)},
+    ),
+    Kind("power_ratings", PowerRatingSerializer, ("queue", "nodes", "valid_from"), "site"),
+    Kind("energy_factors", EnergyFactorsSerializer, ("valid_from",), "site"),
     Kind(
         "log_sources",
         LogSourceSerializer,
@@ -84,7 +99,7 @@ _OF_A_SITE = (
         SubmitHostSettingsSerializer,
         ("submit_host",),
         "site",
-        tidy_key={"submit_host": machine_of},
+        tidy_key={"submit_host": lambda host, site: machine_of(host)},
     ),
     Kind("retention", RetentionSerializer, (), "site", warning=_months_that_go),
     Kind("pledges", PledgeSerializer, ("vo", "year"), "site"),

@@ -68,7 +68,7 @@ class Item:
                 else:
                     key[name] = written_value(field, field.to_internal_value(value))
                 if tidy := self.kind.tidy_key.get(name):
-                    key[name] = tidy(key[name])
+                    key[name] = tidy(key[name], self.owners[-1])
         return _comparable(self.kind, key)
 
     def store(self) -> Model:

@@ -1,18 +1,25 @@
 """Every admin page and API route, as each role and as an outsider."""
 
+from itertools import product
+
 import pytest
+import yaml
 from django.apps import apps
 from django.contrib import admin
 from django.db import connection, transaction
 from django.http import JsonResponse
 from django.test.utils import CaptureQueriesContext
 
+from accounting.models import Account, Identity, RejectedRecord
+from cloudsched.models import JobRow, VMLife
 from portal.console.navigation import ENTRIES
 from portal.console.services.findings import refresh_findings
 from portal.core.models import Role
+from tests.accounting.corrections.helpers import command
 from tests.console import world
 from tests.console.routes import all_routes
 from tests.console.walking import first_row, last_row, tables_written
+from tests.processes import ROOT
 
 # Written apart from the roles' own patterns, so that a slip in those shows here.
 SITES = ("core.site", "core.vo")
@@ -158,6 +165,44 @@ def test_a_limited_user_sees_and_changes_nothing_of_another_site(ours, make_user
     assert faults == []
 
 
+def test_no_page_route_or_export_shows_an_erased_person(ours, make_user, visitor):
+    site, send = ours[0], visitor(make_user("administrator"))
+    identity = site.identities.first()
+    site.mapping_rules.create(field="dn", pattern=identity.dn, fqan="/atlas")
+    assert world.PERSON in identity.dn
+    dns = Identity.objects.values_list("dn", flat=True)
+    users = [row.user for model in (Account, VMLife, JobRow) for row in model.objects.all()]
+    users += [record.text.split('"')[-2] for record in RejectedRecord.objects.all()]
+    for option, name in {("--dn", dn) for dn in dns} | {("--user", user) for user in users}:
+        command("accounting_erase", option, name)
+
+    shown = [
+        route.name
+        for route in all_routes()
+        for row in (route.model._base_manager.all() if route.takes_id and route.model else [None])
+        if "get" in route.methods and world.PERSON in send(route, row=row).body
+    ]
+    for kind, form in product(("jobs", "summaries", "normalised"), ("apel", "json", "csv")):
+        shown += [form] * (
+            world.PERSON in command("accounting_export", kind, "--site", site, "--format", form)[0]
+        )
+    assert shown == []
+    assert world.PERSON not in str([command("config_export"), command("accounting_jobs")])
+
+
+def test_every_list_refuses_a_filter_that_it_does_not_know(ours, api):
+    paths = yaml.safe_load((ROOT / "docs" / "openapi.yaml").read_text())["paths"]
+    lists = [
+        path
+        for path in paths
+        if paths[path].get("get", {}).get("operationId", "").endswith("_list") and "{" not in path
+    ]
+    replies = {path: api.get(path, {"colour": "red"}) for path in lists}
+    assert len(replies) > 50
+    assert [path for path, reply in replies.items() if "no such filter" not in reply.text] == []
+    assert {reply.status_code for reply in replies.values()} == {400}
+
+
 def test_the_queries_of_a_page_do_not_grow_with_the_rows(ours, make_user, visitor):
     send = visitor(make_user("administrator"))
     pages = [route for route in all_routes() if "get" in route.methods and not route.takes_id]
@@ -189,7 +234,7 @@ def test_every_model_is_in_the_admin_the_sidebar_and_the_api():
     internal = {"core.heartbeat", "accounting.tally", "accounting.upload", "federations.membership"}
     internal |= {"accounting.heldmonth", "accounting.sentjobs", "accounting.placement"}
     internal |= {"accounting.frozenshare", "accounting.clockoffset", "accounting.laterecord"}
-    internal |= {"accounting.review", "cloudsched.hold"}
+    internal |= {"accounting.review", "accounting.frozennames", "cloudsched.hold"}
     internal |= {f"federations.collected{kind}" for kind in ("crr", "usage", "work")}
     labels = {
         m._meta.label_lower for m in apps.get_models() if m._meta.app_label in ours

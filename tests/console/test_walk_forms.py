@@ -18,6 +18,7 @@ CHANGED = {
     models.TextField: lambda value: f"{value}x",
     models.CharField: lambda value: f"{value}x",
     models.JSONField: lambda value: {"changed": 1},
+    models.DecimalField: lambda value: value + 1,
 }
 
 

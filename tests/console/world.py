@@ -9,8 +9,9 @@ from random import Random
 from django.utils import timezone
 
 from accounting.apel.publishing import publish_site
+from accounting.corrections.erasing import begin_erasure, carry_out
 from accounting.ingest.runs import read_source
-from accounting.models import PublishingSettings, Retention, Review, Shipper
+from accounting.models import FrozenNames, PublishingSettings, Retention, Review, Shipper
 from accounting.reported.importing import import_summaries
 from cloudsched.models import Group, Poll, VMLife
 from crr.services import importing, publishing
@@ -75,6 +76,10 @@ def _log_source(site, name):
     (folder / f"broken-{name}").write_text(f'"JOB_FINISH" "9.13" "{PERSON}-{name}"\n')
     site.benchmarks.create(type="HEPSPEC", level=10)
     site.mapping_rules.create(field="queue", pattern=f"no-{name}", fqan=f"/{name}")
+    site.power_ratings.create(watts_per_core=5)
+    site.power_ratings.create(watts_per_core=6, queue=name)
+    site.energy_factors.create(pue=1.5, carbon_g_per_kwh=100)
+    carry_out(*begin_erasure([site], user=f"nobody-{name}"))
     Retention.objects.create(site=site, months=24)
     PublishingSettings.objects.create(site=site, first_month=date(2000, 1, 1), exclude_vos=name)
     site.submit_host_settings.create(submit_host="held.example.org", held_back=True)
@@ -84,6 +89,7 @@ def _log_source(site, name):
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     last = publish_site(site)[-1]
     Review.objects.create(publication=last, key=name, causes=[], figures=[])
+    FrozenNames.objects.create(month=site.months.first(), by_pseudonym={"erased-0": PERSON})
     source.frozen_shares.create(month=site.months.first(), time_zone="UTC")
     site.months.first().late_records.create(site=site, kind="job", job_id="1", time=1)
     site.forgettings.create(source=source, source_name=name, finished_at=timezone.now())

@@ -3,11 +3,13 @@
 import json
 import shutil
 import sys
+from collections import ChainMap
 from copy import deepcopy
 from types import SimpleNamespace
 
 import pytest
 
+from accounting.domain.pseudonyms import PSEUDONYM
 from cloudsched.models.groups import JOIN_FILE, join_file_content
 from tests.accounting.publishing.broker import make_identity
 from tests.processes import Portal
@@ -30,7 +32,7 @@ MOVED = {
     "accounting_month": {
         "revision": "change_count",
         "basis": None,
-        "node_basis": "nodes_digest",
+        "node_basis": None,
     },
     "accounting_publication": {"basis": None},
     "accounting_publishingsettings": {"first_month": None},
@@ -113,6 +115,12 @@ def as_upgraded(tables):
     return tables
 
 
+def frozen_names(tables):
+    """Frozen summaries now have pseudonyms, which stand for these."""
+    stored = (row["by_pseudonym"] for row in tables["accounting_frozennames"])
+    return dict(ChainMap(*(json.loads(each) if isinstance(each, str) else each for each in stored)))
+
+
 @pytest.fixture(scope="module", params=TABLES)
 def old(request, release, postgres, tmp_path_factory):  # noqa: F811
     """A portal that the release's own code has filled and backed up."""
@@ -150,6 +158,10 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
 
     rows = rows_of(portal, database)
     assert len(old.rows["accounting_job"]) > 1000
+    names = frozen_names(rows)
+    assert bool(names) == any(row.get("frozen") for row in old.rows["accounting_month"])
+    for row in rows["accounting_summary"]:
+        row["global_user_name"] = names.get(row["global_user_name"], row["global_user_name"])
     for table, stored in as_upgraded(old.rows).items():
         moved = MOVED.get(table, {})
         old_rows = [{moved.get(c, c): v for c, v in row.items()} for row in stored]
@@ -177,7 +189,8 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
         "published": [],
     }
     assert examples.outbox(portal) == examples.outbox(old.portal)
-    assert portal.python(EXPORT).splitlines() == old.exported.splitlines()
+    exported = PSEUDONYM.sub(lambda found: names[found[0]], portal.python(EXPORT))
+    assert sorted(exported.splitlines()) == sorted(old.exported.splitlines())
     assert json.loads(portal.python(STANDINGS)) == {
         "left out": [],
         "due": [],

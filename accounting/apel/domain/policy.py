@@ -6,7 +6,14 @@ from enum import StrEnum
 from typing import Any, Self
 
 from accounting.apel.domain.figures import Figure
-from accounting.apel.domain.rows import Row, add_up, job_row, normalised_row, summary_row
+from accounting.apel.domain.rows import (
+    USER_FIELDS,
+    Row,
+    add_up,
+    job_row,
+    normalised_row,
+    summary_row,
+)
 from accounting.apel.domain.wire import wire_job, wire_row
 from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.message_formats import Format, Kind
@@ -79,6 +86,8 @@ class Policy:
     withhold_dns: bool = False
     hosts: Hosts = field(default_factory=Hosts)
     without_vo: SentWithoutVo = field(default_factory=SentWithoutVo, compare=False, repr=False)
+    # Gives the name under which APEL has a user whom the portal knows by a pseudonym.
+    name_at_apel: Callable[[str], str] = field(default=str, compare=False, repr=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any], form: Format) -> Self:
@@ -136,20 +145,25 @@ class Policy:
         return Omission.GRACE if too_young and job.infrastructure is Infrastructure.LOCAL else None
 
     def job_rows(self, jobs: Iterable[JobRecord]) -> Iterator[Row]:
-        return (wire_job(self._masked(job_row(job))) for job in jobs if not self.job_omission(job))
+        return (
+            wire_job(self._with_users_as_sent(job_row(job)))
+            for job in jobs
+            if not self.job_omission(job)
+        )
 
     def summary_rows(self, summaries: Iterable[SummaryRecord]) -> list[Row]:
         row = normalised_row if self.format.kind is Kind.NORMALISED else summary_row
         sent = (summary for summary in summaries if not self.omission(summary.key))
-        return add_up(wire_row(self._masked(row(summary))) for summary in sent)
+        return add_up(wire_row(self._with_users_as_sent(row(summary))) for summary in sent)
 
     def _needs_vo(self, vo: str, infrastructure: str) -> bool:
         return not vo and infrastructure == Infrastructure.GRID and self.format.kind is Kind.JOBS
 
-    def _masked(self, row: Row) -> Row:
+    def _with_users_as_sent(self, row: Row) -> Row:
+        row |= {key: self.name_at_apel(row[key]) for key in USER_FIELDS if row.get(key)}
         if not (self.withhold_dns and row["GlobalUserName"]):
             return row
         # A local job has the user's name in both fields.
         name = row["GlobalUserName"]
-        users = (key for key in ("GlobalUserName", "LocalUserId") if row.get(key) == name)
+        users = (key for key in USER_FIELDS if row.get(key) == name)
         return row | dict.fromkeys(users, WITHHELD)

@@ -5,12 +5,14 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from accounting.domain.message_formats import Kind
+from accounting.domain.nodes import names_in_host_list
 from accounting.domain.records import JobRecord, ServiceLevel, SummaryRecord
 
 # A field with no value is None.
 Row = dict[str, Any]
 
 
+USER_FIELDS = ("GlobalUserName", "LocalUserId")
 _OWNER = ("GlobalUserName", "VO", "VOGroup", "VORole")
 _SUMMARY = ("Site", "Month", "Year", *_OWNER, "SubmitHost")
 _SIZE = ("NodeCount", "Processors")
@@ -40,6 +42,7 @@ FIELDS = {
     ),
     Kind.SYNC: ("Site", "SubmitHost", "NumberOfJobs", "Month", "Year"),
 }
+WHOLE_JOB = (*FIELDS[Kind.JOBS], "Gpus", "Node", "Nodes")
 
 
 def job_row(job: JobRecord) -> Row:
@@ -67,6 +70,12 @@ def job_row(job: JobRecord) -> Row:
         "MemoryVirtual": job.memory_virtual,
         **_level_fields(job.service_level),
     }
+
+
+def whole_job_row(job: JobRecord) -> Row:
+    """Add what APEL has no field for."""
+    nodes = ",".join(names_in_host_list(job.all_nodes)) or job.node
+    return job_row(job) | {"Gpus": job.gpus, "Node": job.node or None, "Nodes": nodes or None}
 
 
 def summary_row(summary: SummaryRecord) -> Row:

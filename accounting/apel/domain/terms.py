@@ -1,6 +1,6 @@
 """All that decides what APEL gets of a month, other than the arrival of its jobs and CE records."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -32,10 +32,13 @@ class Terms:
     benchmarks: list[BenchmarkPeriod]  # those that are valid on some day of the month
     policy: Policy
     correction_count: int
+    # The site's present one, for its power ratings and erased names. Neither is a term.
+    present: Attribution = field(compare=False, repr=False)
 
     @property
     def attribution(self) -> Attribution:
-        return Attribution(self.rules, self.benchmarks)
+        present = self.present
+        return Attribution(self.rules, self.benchmarks, present.power_ratings, present.reveal)
 
     def as_json(self) -> dict[str, Any]:
         """Give what a publication stores, with dates and levels left to the field's encoder."""
@@ -48,13 +51,14 @@ class Terms:
         }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any], form: Format) -> Self:
+    def from_json(cls, stored: dict[str, Any], form: Format, present: Attribution) -> Self:
         return cls(
             stored["site_name"],
             [Rule(**rule) for rule in stored["rules"]],
             [_period(**period) for period in stored["benchmarks"]],
             Policy.from_json(stored["policy"], form),
             stored["correction_count"],
+            present,
         )
 
     def by_the_time_of(self, later: "Terms") -> Self:

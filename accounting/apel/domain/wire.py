@@ -20,7 +20,7 @@ _UNSAFE = re.compile(r"[^ -$&-~]")
 
 def wire_row(row: Row) -> Row:
     wired = {
-        field: _text(value) if isinstance(value, str) else value for field, value in row.items()
+        field: wire_text(value) if isinstance(value, str) else value for field, value in row.items()
     }
     if row.get("ServiceLevel"):
         wired["ServiceLevel"] = _level(min(row["ServiceLevel"], MAX_LEVEL))
@@ -39,7 +39,7 @@ def wire_job(row: Row) -> Row:
 
 
 @lru_cache(maxsize=4096)
-def _text(value: str) -> str | None:
+def wire_text(value: str) -> str | None:
     return _UNSAFE.sub(_escaped, value).strip()[:MAX_TEXT].strip() or None
 
 

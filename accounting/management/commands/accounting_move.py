@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from accounting.apel.foresight import SentMonths
+from accounting.corrections.erasing import carry_out_owed
 from accounting.corrections.move_plans import begin_site_move, plan_site_move, what_follows
 from accounting.corrections.moving import carry_out_move
 from accounting.ingest.command_line import find_source
@@ -33,6 +34,7 @@ class Command(PortalCommand):
             begin_site_move(source, site)
             with progress_bar("Moving") as progress:
                 moved = carry_out_move(source, progress)
+            carry_out_owed(site)
             sentences = [*sent.changed_so_far(), *moved.sentences(source), *notes]
         counts = {"jobs": moved.jobs_to_site, "ce_records": moved.ce_records_to_site}
         self.stdout.write(json.dumps(counts | {"merged": moved.merged}))

@@ -5,6 +5,7 @@ from typing import Any
 
 from accounting.apel import pause
 from accounting.apel.approval import approve, waits_among
+from accounting.apel.names import Mask
 from accounting.apel.notices import awaiting_approval, stoppages, why_nothing_went
 from accounting.apel.publishing import publish_month, publish_site
 from accounting.apel.releasing import release
@@ -106,7 +107,7 @@ class Command(PortalCommand):
             self.warn(
                 f"{month}: {standing.target.jobs:,} jobs; {standing.jobs_before:,} last time."
             )
-            self.stream(message.text for message in standing.messages())
+            self.stream(map(Mask(month).text, (message.text for message in standing.messages())))
 
     def _publish(self, site: Site, month: Month | None, is_approved: bool) -> list[Publication]:
         if reason := _why_site_waits(site):

@@ -3,7 +3,7 @@ from datetime import date
 from typing import Any
 
 from accounting.management import arguments
-from accounting.reports.measures import DIMENSIONS, MEASURES, OPTIONAL_MEASURES
+from accounting.reports.measures import DIMENSIONS, FURTHER_MEASURES, MEASURES, OPTIONAL_MEASURES
 from accounting.reports.usage import usage_report, usage_warnings
 from portal.core import tables
 from portal.core.errors import Refusal
@@ -11,7 +11,9 @@ from portal.core.management.base import PortalCommand
 
 
 class Command(PortalCommand):
-    help = "Print jobs, core-hours, work and GPU-hours, grouped as you choose."
+    help = (
+        "Print jobs, core-hours, work, waiting, memory, energy and carbon, grouped as you choose."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--site", help="default: all")
@@ -32,5 +34,6 @@ class Command(PortalCommand):
         sites = arguments.summarised_sites(options["site"])
         zeros = dict.fromkeys(OPTIONAL_MEASURES, 0)
         rows = [zeros | row for row in usage_report(sites, by, since=since, until=until)]
-        self.stream(tables.FORMATS[options["format"]]([*by, *MEASURES, *OPTIONAL_MEASURES], rows))
+        columns = [*by, *MEASURES, *OPTIONAL_MEASURES, *FURTHER_MEASURES]
+        self.stream(tables.FORMATS[options["format"]](columns, rows))
         self.warn(*usage_warnings(sites, by, since=since, until=until))

@@ -21,7 +21,7 @@ from accounting.domain.entries import (
     Rejection,
     arc_id_of,
     batch_account,
-    node_of,
+    first_and_all_nodes,
     own_identity,
 )
 from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType
@@ -131,7 +131,8 @@ def _jobs(table: Table) -> Columns:
         "memory_real": _memory(table, "UsedMemory"),
         "memory_virtual": _memory(table, "UsedVirtMem"),
         "account": _each(_account, table, "LocalUser", "Queue", "Benchmark"),
-        "node": _each(_node, table, "Nodes"),
+        "node": _each(lambda nodes: _nodes(nodes)[0], table, "Nodes"),
+        "all_nodes": _each(lambda nodes: _nodes(nodes)[1], table, "Nodes"),
         "gpus": zeros,
         "identity": _each(_identity, table, "Interface", "URL", "User", "VO", "FQAN"),
         "origin": np.frombuffer(b"".join(_each(_origin, table, "URL", "JobID")), "<i8") | 1,
@@ -201,8 +202,8 @@ def _origin(url: bytes, job_id: bytes) -> bytes:
 
 
 @lru_cache(maxsize=10_000)
-def _node(nodes: bytes) -> str:
-    return node_of(_text(nodes).partition(":")[0])
+def _nodes(nodes: bytes) -> tuple[str, str]:
+    return first_and_all_nodes(_text(nodes).split(":"))
 
 
 @lru_cache(maxsize=10_000)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounting.domain.counts import Counts
 from accounting.domain.positions import Position
 from accounting.models import LogFile, RejectedRecord
+from accounting.models.erasures import without_erased
 from accounting.models.files import COUNT_FIELDS
 from accounting.sources.readers.chunks import CUT_BY_END, MAX_REJECTIONS_KEPT, Parsed
 from portal.core.errors import Conflict
@@ -41,7 +42,7 @@ def advance(file: LogFile, start: Position, end: Position, batch: Parsed, counts
     room = max(MAX_REJECTIONS_KEPT - file.rejected, 0)
     RejectedRecord.objects.bulk_create(
         RejectedRecord(file=file, line=file.lines + index + 1, text=text, reason=reason)
-        for index, text, reason in batch.rejections[:room]
+        for index, text, reason in without_erased(file.source.site_id, batch.rejections[:room])
     )
     file.lines += batch.line_feeds
     file.rejected += counts.rejected

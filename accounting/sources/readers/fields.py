@@ -32,14 +32,11 @@ class Fields:
     or else call `expect`.
     """
 
-    def __init__(self, groups: Mapping[str, int], rows: Sequence[tuple[str, ...]]) -> None:
-        texts, width = list(chain.from_iterable(rows)), len(rows[0])
-        self._texts: dict[str, Sequence[str]] = {
-            name: texts[group - 1 :: width] for name, group in groups.items()
-        }
-        self.spans_lines = np.zeros(len(rows), bool)
-        self.declined = np.zeros(len(rows), bool)
-        self.skipped = np.zeros(len(rows), int)  # further records within each, such as steps
+    def __init__(self, texts: Mapping[str, Sequence[str]]) -> None:
+        self._texts, count = dict(texts), max(map(len, texts.values()))
+        self.spans_lines = np.zeros(count, bool)
+        self.declined = np.zeros(count, bool)
+        self.skipped = np.zeros(count, int)  # further records within each, such as steps
 
     def __getitem__(self, name: str) -> Sequence[str]:
         return self._texts.get(name) or [""] * len(self.declined)
@@ -114,6 +111,17 @@ class Fields:
 
     def _spaced(self, name: str) -> str:
         return "0" + " 0".join(self[name])
+
+
+def groups_in(pattern: re.Pattern[str], text: str) -> dict[str, list[str]]:
+    """Give what each named group takes in each match."""
+    # One flat list takes less time to make and to free than the tuples of `findall`.
+    found, width = pattern.split(text), pattern.groups + 1
+    columns = {name: found[group::width] for name, group in pattern.groupindex.items()}
+    return {
+        name: column if all(column) else [taken or "" for taken in column]
+        for name, column in columns.items()
+    }
 
 
 def _numbers(text: str) -> Column:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable
 from itertools import compress, repeat
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from accounting.domain.columns import Column, Columns, joined, only
 from accounting.domain.entries import Malformed, Rejection
-from accounting.sources.readers.fields import Fields
+from accounting.sources.readers.fields import Fields, groups_in
 from accounting.sources.readers.plausibility import Faults
 
 
@@ -24,8 +23,7 @@ class Gatherer:
         faults_of: Callable[[Columns], Faults],
         usual_columns: Callable[[Fields], Columns] | None = None,
     ) -> None:
-        # The first group is a usual record, and the last is any other line.
-        self._any_record = re.compile(f"(?P<record>{usual_line})\n|(.*+)\n")
+        self._any_record = re.compile(f"(?P<record>{usual_line})\n|(?P<other_line>.*+)\n")
         self._usual_columns = usual_columns if usual_line else None
         self._columns_of, self._faults_of = columns_of, faults_of
         self._blocks: list[Columns] = []
@@ -45,13 +43,15 @@ class Gatherer:
         """Give the other lines, numbered. If none is usual, add nothing and give None."""
         if not self._usual_columns:
             return None
-        found = self._any_record.findall(block)
-        records = list(map(itemgetter(0), found))
+        texts = groups_in(self._any_record, block)
+        records, other_lines = texts["record"], texts.pop("other_line")
         if not any(records):
             return None
         is_taken = np.fromiter(map(bool, records), bool)
         first_lines = _first_lines(records, line_indexes)
-        fields = Fields(self._any_record.groupindex, list(compress(found, records)))
+        if not is_taken.all():
+            texts = {name: list(compress(column, records)) for name, column in texts.items()}
+        fields = Fields(texts)
         fields.spans_lines = np.diff(first_lines, append=line_indexes.stop)[is_taken] > 1
         try:
             columns = self._usual_columns(fields)
@@ -66,7 +66,7 @@ class Gatherer:
             line
             for place in np.flatnonzero(~is_taken).tolist()
             for line in enumerate(
-                (records[place] or found[place][-1]).split("\n"), int(first_lines[place])
+                (records[place] or other_lines[place]).split("\n"), int(first_lines[place])
             )
         ]
 

@@ -103,8 +103,11 @@ class HistoryReader(Reader):
             node_count=nodes,
             memory_real=memory(text["real"]),
             memory_virtual=memory(text["virtual"]),
-            account=job_ads.account(*(text[field] for field in ACCOUNT)),
+            account=job_ads.account(
+                *(text[field] for field in ACCOUNT), is_timed=bool(text["submit"])
+            ),
             node=job_ads.node(text["host"]),
+            all_nodes=job_ads.all_nodes(text["all_slots"]),
             gpus=slots * job_ads.gpus(text["gpus"], text["request_gpus"], record),
             identity=job_ads.identity(
                 self.submit_host,

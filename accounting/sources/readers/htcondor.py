@@ -205,4 +205,6 @@ def _wrong_width(record: str) -> Malformed:
 
 
 def _account(owner: str, factor: str) -> BatchAccount:
-    return batch_account(owner, "", host_factor=number("The factor", factor or "0"))
+    return batch_account(
+        owner, "", host_factor=number("The factor", factor or "0"), lacks_submit_times=True
+    )

@@ -9,6 +9,7 @@ from accounting.domain.entries import (
     OwnIdentity,
     arc_id_of,
     batch_account,
+    first_and_all_nodes,
     node_of,
     own_identity,
 )
@@ -164,6 +165,11 @@ def node(slot: str) -> str:
     return node_of(text_of(slot).rpartition("@")[2])
 
 
+def all_nodes(slots: str) -> str:
+    hosts = (slot.strip().rpartition("@")[2] for slot in text_of(slots).split(","))
+    return first_and_all_nodes(hosts)[1]
+
+
 def arc_id(command: str, folder: str, arc_queue: str) -> int:
     """Give 0 unless ARC sent the job, which it does from a folder that is named by its JobID."""
     scripts_folder, _, script = text_of(command).rpartition("/")
@@ -173,7 +179,7 @@ def arc_id(command: str, folder: str, arc_queue: str) -> int:
     return arc_id_of(session) if session else 0
 
 
-def account(owner: str, factor: str, specs: str) -> BatchAccount:
+def account(owner: str, factor: str, specs: str, *, is_timed: bool = True) -> BatchAccount:
     """Make an ad's account, with the newest kind of benchmark that it gives."""
     levels = {name.lower(): float(level) for name, level in SPEC.findall(specs)}
     kind = next((str(kind) for kind in NEWEST_FIRST if levels.get(kind.lower())), "")
@@ -183,6 +189,7 @@ def account(owner: str, factor: str, specs: str) -> BatchAccount:
         host_factor=number(ATTRIBUTES["factor"], defined(factor) or "0"),
         benchmark_type=kind,
         benchmark_level=levels.get(kind.lower(), 0.0),
+        lacks_submit_times=not is_timed,
     )
 
 

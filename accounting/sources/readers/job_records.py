@@ -15,6 +15,7 @@ from accounting.domain.entries import (
     node_of,
     own_identity,
 )
+from accounting.domain.nodes import read_host_list
 from accounting.domain.records import BENCHMARK_SPELLINGS, BenchmarkType, Infrastructure
 from accounting.domain.zones import times_in, times_up_to
 from accounting.sources.readers import json_lines
@@ -58,6 +59,7 @@ class JobRecordReader(Reader):
             times = times_up_to(self.zone, end, wall)
         zone = "" if end.tzinfo else str(self.zone)
         identity = self._identity(values)
+        first_node, all_nodes = read_host_list(text_at(values, "Nodes"))
         return LoggedJob(
             job_id=job_id,
             array_index=index,
@@ -71,7 +73,8 @@ class JobRecordReader(Reader):
             memory_real=memory(str(values.get("memoryreal"))),
             memory_virtual=memory(str(values.get("memoryvirtual"))),
             account=_account(values, identity is None, zone, times.time_notes),
-            node=node_of(text_at(values, "Node")),
+            node=node_of(text_at(values, "Node")) or first_node,
+            all_nodes=all_nodes,
             # GPU-hours are GPUs times the wall time, which must not shrink with the share.
             gpus=round(ceil(_amount(values, "Gpus")) / share),
             identity=identity,
@@ -154,4 +157,5 @@ def _account(values: Record, is_local: bool, time_zone: str, time_notes: int) ->
         benchmark_type=BENCHMARK_SPELLINGS[kind.lower()] if power else "",
         benchmark_level=power,
         time_notes=time_notes,
+        lacks_submit_times=True,
     )

@@ -6,7 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from accounting.domain.columns import Columns, filled
-from accounting.domain.entries import BatchAccount, LoggedJob, Malformed, batch_account, node_of
+from accounting.domain.entries import (
+    BatchAccount,
+    LoggedJob,
+    Malformed,
+    batch_account,
+    first_and_all_nodes,
+)
 from accounting.sources.readers.base import Reader, rounded
 from accounting.sources.readers.fields import Fields
 
@@ -122,7 +128,7 @@ class LsfReader(Reader):
         if text["start"] == "0" or text["index"].startswith("-"):
             return None
         _hosts(text["asked_hosts"])  # only to see that they are sound
-        slots, nodes, node = _hosts(text["exec_hosts"])
+        slots, nodes, node, all_nodes = _hosts(text["exec_hosts"])
         start, end = int(text["start"]), int(text["end"])
         return LoggedJob(
             job_id=text["job_id"],
@@ -138,6 +144,7 @@ class LsfReader(Reader):
             memory_virtual=_memory(text["virtual"]),
             account=_account(*(text[name] for name in ACCOUNT)),
             node=node,
+            all_nodes=all_nodes,
         )
 
     def usual_columns(self, fields: Fields) -> Columns:
@@ -145,7 +152,7 @@ class LsfReader(Reader):
         fields.decline(fields.holds("rest", "JOB_FINISH"))  # the line is torn
         for hosts in set(fields["asked_hosts"]) - {""}:
             _hosts(hosts)
-        slots, nodes, node = fields.each_of(_hosts, "exec_hosts")
+        slots, nodes, node, all_nodes = fields.each_of(_hosts, "exec_hosts")
         start, end = fields.whole("start"), fields.whole("end")
         return filled(
             LoggedJob,
@@ -162,6 +169,7 @@ class LsfReader(Reader):
             memory_virtual=fields.whole("virtual"),
             account=fields.each(_account, *ACCOUNT),
             node=node,
+            all_nodes=all_nodes,
         )
 
     def is_whole(self, record: str) -> bool:
@@ -185,16 +193,17 @@ def _account(user: str, queue: str, uid: str, saap: str, host_factor: str) -> Ba
     return batch_account(user, queue, uid, saap, float(host_factor))
 
 
-def _hosts(hosts: str) -> tuple[int, int, str]:
-    """Give the slots, the nodes and the first node of a count and its hosts.
+def _hosts(hosts: str) -> tuple[int, int, str, str]:
+    """Give the slots, the number of nodes, the first node and all, of a count and its hosts.
 
     A host is one slot or, as "16*host", several. One of another cluster is "host@cluster".
     """
     entries = SLOTS.findall(hosts)
     if (stated := int(hosts.partition(" ")[0])) != len(entries):
         raise Malformed(f"A list of {stated} hosts has {len(entries)}.")
-    first = node_of(entries[0][1].partition("@")[0]) if entries else ""
-    return sum(int(slots or 1) for slots, _ in entries), len({host for _, host in entries}), first
+    names = dict.fromkeys(host for _, host in entries)
+    nodes = first_and_all_nodes(name.partition("@")[0] for name in names)
+    return sum(int(slots or 1) for slots, _ in entries), len(names), *nodes
 
 
 def _memory(text: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from accounting.domain.columns import Columns, filled, objects
-from accounting.domain.entries import LoggedJob, Malformed, batch_account, node_of
+from accounting.domain.entries import LoggedJob, Malformed, batch_account, first_and_all_nodes
 from accounting.sources.readers.base import Reader, duration, memory, unreadable, whole_number
 from accounting.sources.readers.fields import DURATION, SIZE, WHOLE, Fields
 
@@ -63,7 +63,8 @@ class PbsReader(Reader):
             raise Malformed(f"The record has no {missing[0]}.")
         start = whole_number("start", values["start"])
         end = whole_number("end", values["end"]) if "end" in values else start + (wall or 0)
-        cores, nodes, gpus, node = _allocation(*(values.get(key, "") for key in ALLOCATION_KEYS))
+        allocation = (values.get(key, "") for key in ALLOCATION_KEYS)
+        cores, nodes, gpus, node, all_nodes = _allocation(*allocation)
         return LoggedJob(
             job_id=job_id,
             array_index=0,
@@ -76,8 +77,11 @@ class PbsReader(Reader):
             node_count=nodes,
             memory_real=memory(values.get(USED + "mem", ""), unit=1),
             memory_virtual=memory(values.get(USED + "vmem", ""), unit=1),
-            account=batch_account(values["user"], values.get("queue", "")),
+            account=batch_account(
+                values["user"], values.get("queue", ""), lacks_submit_times="ctime" not in values
+            ),
             node=node,
+            all_nodes=all_nodes,
             gpus=gpus,
         )
 
@@ -86,7 +90,7 @@ class PbsReader(Reader):
         fields.expect(DURATION, "walltime", "cput")
         fields.expect(SIZE, "mem", "vmem")
         fields.decline(~fields.has("user") | fields.holds("job_id", "[]"))
-        cores, nodes, gpus, node = fields.each_of(
+        cores, nodes, gpus, node, all_nodes = fields.each_of(
             _allocation, *(GROUPS[k] for k in ALLOCATION_KEYS)
         )
         return filled(
@@ -103,6 +107,7 @@ class PbsReader(Reader):
             memory_virtual=fields.kilobytes("vmem"),
             account=objects(map(batch_account, fields["user"], fields["queue"])),
             node=node,
+            all_nodes=all_nodes,
             gpus=gpus,
         )
 
@@ -124,8 +129,8 @@ def _values(message: str) -> dict[str, str]:
     return {key: value.strip("\"'") for key, value in PAIR.findall(message) if key in GROUPS}
 
 
-def _allocation(vnodes: str, hosts: str, nodes: str, gpus: str) -> tuple[int, int, int, str]:
-    """Give a job's cores, nodes, GPUs and first node, from the texts of ALLOCATION_KEYS."""
+def _allocation(vnodes: str, hosts: str, nodes: str, gpus: str) -> tuple[int, int, int, str, str]:
+    """Give a job's cores, nodes, GPUs, first node and all, from the texts of ALLOCATION_KEYS."""
     host_cores, host_count = _cores_and_hosts(hosts)
     asked_cores = asked_nodes = asked_gpus = 0
     for part in filter(None, nodes.split("+")):  # such as 2:ppn=8:gpus=1, or wn01:ppn=8
@@ -138,7 +143,7 @@ def _allocation(vnodes: str, hosts: str, nodes: str, gpus: str) -> tuple[int, in
         _total("ncpus", vnodes) or host_cores or asked_cores or 1,
         host_count or asked_nodes,
         _total("ngpus", vnodes) or _total("ngpus", f":ngpus={gpus}") or asked_gpus,
-        node_of(hosts.partition("/")[0].partition("+")[0]),
+        *first_and_all_nodes(entry.partition("/")[0] for entry in hosts.split("+")),
     )
 
 

@@ -12,18 +12,17 @@ import numpy as np
 
 from accounting.domain.columns import Column, Columns, filled, objects
 from accounting.domain.entries import (
-    MAX_ID_LENGTH,
     LoggedJob,
     Malformed,
     Rejection,
     Step,
     batch_account,
-    node_of,
 )
+from accounting.domain.nodes import read_host_list
 from accounting.domain.zones import times_in
 from accounting.sources.readers import sacct
 from accounting.sources.readers.base import Line, Reader, decoded, duration, memory, rounded, size
-from accounting.sources.readers.fields import Fields
+from accounting.sources.readers.fields import Fields, groups_in
 from accounting.sources.readers.sacct import NO_NODES, NO_TIME, Texts
 from accounting.sources.readers.sacct_columns import JOB_ID, STEP_SUFFIX
 from accounting.sources.readers.times import in_zone, moment_of
@@ -31,7 +30,6 @@ from portal.core.errors import Refusal
 
 RECORD_ID = re.compile(JOB_ID + STEP_SUFFIX, re.ASCII)
 GPUS = re.compile(r"(?:^|,)gres/gpu(:[^=,]{1,99}+)?=([0-9]{1,9})(?![^,])")
-HOST_RANGES = re.compile(r"\[([0-9]*+)[^\]]*+\]?")
 LONGEST_BROKEN_LINE = 10_000
 BROKEN_TEXT = "A line stops within free text, so the next one may be no job."
 LOOKALIKES = {
@@ -124,6 +122,7 @@ class SlurmReader(Reader):
         nodes = rounded(size("NNodes", text["nodes"]))
         if 0 < processors < nodes:
             raise Malformed(f"The job has {nodes} nodes but only {processors} CPUs.")
+        node, all_nodes = read_host_list(text["hosts"])
         return LoggedJob(
             job_id=job_id,
             array_index=0,
@@ -141,8 +140,10 @@ class SlurmReader(Reader):
                 text["queue"],
                 time_zone="" if end.tzinfo else str(self.zone),
                 time_notes=times.time_notes,
+                lacks_submit_times=submit in NO_TIME,
             ),
-            node=_first_node(text["hosts"]),
+            node=node,
+            all_nodes=all_nodes,
             gpus=_gpus(text.get("tres", "")),
         )
 
@@ -157,8 +158,9 @@ class SlurmReader(Reader):
         processors, nodes = fields.whole("processors"), fields.whole("nodes")
         fields.decline(processors < nodes)
         real, virtual = self._largest_memory(fields)
-        # With no uid, group or host factor.
-        same = map(repeat, ("", "", 0.0, zone))
+        node, all_nodes = fields.each_of(read_host_list, "hosts")
+        # With no uid, group, host factor or benchmark.
+        same = map(repeat, ("", "", 0.0, zone, "", 0.0, 0, "submit" not in times))
         return filled(
             LoggedJob,
             job_id=fields.texts("job_id"),
@@ -172,7 +174,8 @@ class SlurmReader(Reader):
             memory_real=real,
             memory_virtual=virtual,
             account=objects(map(batch_account, fields["user"], fields["queue"], *same)),
-            node=fields.each(_first_node, "hosts"),
+            node=node,
+            all_nodes=all_nodes,
             gpus=fields.each(_gpus, "tres"),
         )
 
@@ -193,9 +196,8 @@ class SlurmReader(Reader):
 
     def _largest_memory(self, jobs: Fields) -> tuple[Column, Column]:
         real, virtual = jobs.kilobytes("real"), jobs.kilobytes("virtual")
-        pattern = self._layout.any_step
-        if rows := pattern.findall("".join(jobs["steps"])):
-            steps = Fields(pattern.groupindex, rows)
+        if text := "".join(jobs["steps"]):
+            steps = Fields(groups_in(self._layout.any_step, text))
             if any(map(self._layout.broken_line.match, filter(None, steps["unusual"]))):
                 raise Malformed(BROKEN_TEXT)
             jobs.skipped = np.fromiter(map(str.count, jobs["steps"], repeat("\n")), int)
@@ -298,11 +300,6 @@ def _before_broken_line(layout: sacct.Layout, data: bytes | memoryview, start: i
     before = bytes(data[max(start - LONGEST_BROKEN_LINE, 0) : start])
     line = before[before.rfind(b"\n", 0, -1) + 1 :]
     return start - len(line) if layout.broken_line.match(decoded(line)) else start
-
-
-def _first_node(hosts: str) -> str:
-    """Read a host list such as wn[01-04,07],gpu1."""
-    return node_of(HOST_RANGES.sub(r"\1", hosts[:MAX_ID_LENGTH]).partition(",")[0])
 
 
 def _gpus(tres: str) -> int:

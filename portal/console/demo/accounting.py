@@ -6,12 +6,14 @@ It has an HTCondor-CE, an ARC CE in front of Slurm, and an older LSF farm.
 import time
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from django.db.models import Max
 
+from accounting.corrections.erasing import begin_erasure, carry_out
 from accounting.domain.periods import DAY, HOUR, add_months, day_of, start_of
 from accounting.domain.records import BenchmarkType
 from accounting.ingest.runs import read_source
@@ -75,11 +77,22 @@ def load(site: Site) -> None:
     sources = [source for farm in (CONDOR, SLURM, LSF) for source in _write_logs(site, farm)]
     for source in sources:
         read_source(source)
+    if not site.erasures.exists():
+        _erase_someone(site)
+
+
+def _erase_someone(site: Site) -> None:
+    dn = site.identities.filter(fqan__startswith="/lhcb").latest("dn").dn
+    for erasure in begin_erasure([site], dn=dn):
+        carry_out(erasure)
 
 
 def _add_benchmarks_and_rules(site: Site) -> None:
     site.benchmarks.get_or_create(type=BenchmarkType.HEPSPEC, level=12)
     site.benchmarks.get_or_create(type=BenchmarkType.HEPSPEC, level=13, nodes="wn[1600-1999]")
+    site.power_ratings.get_or_create(watts_per_core=7, watts_per_gpu=250)
+    site.power_ratings.get_or_create(watts_per_core=4, watts_per_gpu=300, nodes="wn[1600-1999]")
+    site.energy_factors.get_or_create(pue=Decimal("1.25"), carbon_g_per_kwh=120)
     for vo in WORKLOAD.vos:
         for field, pattern in (
             (MappingRule.Subject.CHARGED_GROUP, f"/u_{vo.upper()}/*"),

@@ -11,7 +11,9 @@ from django.utils.functional import classproperty
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
 
+from portal.core.api.filters import filters_of, refuse_unknown_filters
 from portal.core.api.preconditions import check_if_match, etag_of
 from portal.core.fields import MAX_SECRET_LENGTH, EncryptedField
 from portal.core.models import lock_row, visible_to
@@ -119,7 +121,9 @@ class PortalGenericViewSet(viewsets.GenericViewSet[ModelT]):
 class ReadOnlyViewSet(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, PortalGenericViewSet[ModelT]
 ):
-    pass
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        refuse_unknown_filters(self, filters_of(self))
+        return super().list(request, *args, **kwargs)
 
 
 @method_decorator(transaction.atomic, name="create")

@@ -1,6 +1,6 @@
 """Filters that reveal nothing which the reply itself would withhold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -68,3 +68,19 @@ class SearchFilter(filters.SearchFilter):
         return (
             super().get_schema_operation_parameters(view) if hasattr(view, "search_fields") else []
         )
+
+
+def filters_of(view: Any) -> list[str]:
+    """Name the parameters that the filter backends take for a viewset's list."""
+    filterset = FieldFilter().get_filterset_class(view, view.queryset)
+    return [*getattr(filterset, "base_filters", ()), *["search"] * hasattr(view, "search_fields")]
+
+
+def refuse_unknown_filters(view: Any, its_own: Iterable[str]) -> None:
+    """Refuse a parameter that a list would ignore, since its answer would then be a wrong one."""
+    paginator = getattr(view, "paginator", None)
+    paging = ("page_query_param", "page_size_query_param", "cursor_query_param")
+    known = {*its_own, *(getattr(paginator, name) for name in paging if hasattr(paginator, name))}
+    if unknown := sorted(view.request.query_params.keys() - known - {"format"}):
+        names = ", ".join(sorted(known)) or "none"
+        raise ValidationError(dict.fromkeys(unknown, f"There is no such filter. It has: {names}."))

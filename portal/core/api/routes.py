@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BooleanField, ListSerializer, Serializer
 
 from portal.core.api.base import valid
+from portal.core.api.filters import refuse_unknown_filters
 from portal.core.errors import Refusal
 
 Decorator = Callable[[Callable[..., Any]], Any]
@@ -45,6 +46,8 @@ def operation(*, query: Any = None, body: Any = None, reply: Any = None) -> Deco
         @wraps(method)
         def handle(view: Any, request: Request, **_: Any) -> HttpResponse:
             rows = [view.get_object()] if getattr(view, "detail", False) else []
+            if request.method == "GET":
+                refuse_unknown_filters(view, query().fields if query else ())
             values = valid(query, request.query_params, request) if query else {}
             if isclass(body) and issubclass(body, Serializer):
                 values |= valid(body, request.data, request)

@@ -25,11 +25,12 @@ def jobs_with(site, job_ids):
         - 1
         - places
         for n, field in enumerate(Job._meta.fields)
-        if field.name not in ("id", "site", "job_id", "cluster", "node")
+        if field.name not in ("id", "site", "job_id", "cluster", "node", "all_nodes")
     }
     return columns | {
         "job_id": objects(job_ids),
         "node": objects(job_ids),
+        "all_nodes": objects(job_ids),
         "site_id": np.full(len(job_ids), site.pk),
         "identity_id": np.ma.masked_where(places % 2, columns["identity_id"]),
     }

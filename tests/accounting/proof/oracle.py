@@ -3,7 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from accounting.models.erasures import pseudonym_of
 from accounting.summaries.records import job_records
+from tests.accounting.proof.world import USERS
 
 DAY = 86_400
 
@@ -84,7 +86,12 @@ def can_carry(message_format, job):
 def seen(job, settings):
     kind, level = job.service_level
     benchmark, level = ("HEPSPEC", level / 250) if kind == "Si2k" else (kind, level)
-    user = "withheld" if settings.withholds else job.global_user_name
+    user = "withheld" if settings.withholds else real_name(job.global_user_name)
     owner = f"{job.vo_group}/{job.vo_role}"
     wall, cores = job.wall_duration, job.processors
     return Seen(settings.name, user, owner, ce_of(job), wall, cores, benchmark, wall * level)
+
+
+def real_name(shown):
+    names = (name for user in USERS for name in (user, f"/CN={user}"))
+    return next((name for name in names if pseudonym_of(name) == shown), shown)

@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from django.db.models import Q
+
 from accounting.domain.periods import start_of
-from accounting.models import Job, Month, Publication, PublishingSettings
+from accounting.models import Erasure, Job, Month, Publication, PublishingSettings, Summary
 from accounting.summaries.records import job_records
 from tests.accounting.proof.oracle import DAY, fates, totals_of
 
@@ -72,6 +74,17 @@ class Watch:
                     self._check(publication)
         self._last_seen = max((each.pk for each in latest.values()), default=0)
         self._frozen = set(map(_place, Month.objects.filter(frozen=True)))
+        self._check_erasures()
+
+    def _check_erasures(self):
+        named = Summary.objects.exclude(global_user_name__startswith="erased-")
+        assert not named.filter(month__frozen=True)
+        for erasure in Erasure.objects.all():
+            site, name = erasure.site, erasure.name.reveal()
+            assert not named.filter(month__site=site, global_user_name=name)
+            assert not site.identities.filter(Q(dn=name) | Q(local_user=name))
+            assert not site.accounts.filter(user=name)
+            self.counts["erased"] += 1
 
     def _check(self, publication):
         month, now = publication.month, self.world.now

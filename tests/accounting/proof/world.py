@@ -19,8 +19,10 @@ from accounting.apel.publishing import publish_month, publish_site
 from accounting.apel.releasing import release
 from accounting.apel.resuming import resume
 from accounting.apel.sending import send_outbox
+from accounting.apel.standing import Standing
 from accounting.apel.transport import ams
 from accounting.apel.transport.outbox import Outbox
+from accounting.corrections.erasing import begin_erasure, carry_out
 from accounting.corrections.forgetting import forget_jobs
 from accounting.corrections.retention import prune_site
 from accounting.corrections.thawing import accept_thawed, cancel_thaw, thaw
@@ -40,6 +42,7 @@ from accounting.reported.importing import import_summaries, remove_summaries
 from accounting.sources.feeds import feed_for
 from accounting.sources.files.rewinding import rewind
 from accounting.summaries.records import job_records
+from accounting.summaries.summarise import summarise
 from portal.core.errors import Refusal
 from portal.core.models import Site
 from tests.accounting.publishing.restores import Backup
@@ -56,6 +59,7 @@ END_TIMES = [
     OCTOBER + HOUR,
 ]
 NAMES = ["NORTH", "SOUTH", "EAST", "WEST"]
+USERS = ["atlas1", "atlas2", "cms1"]
 CES = ["ce1.example.org", "ce2.example.org"]
 REPORTED = "Site,Month,Year,VO,SubmitHost,WallDuration,CpuDuration,NumberOfJobs"
 BENCHMARKS = [("HEPscore23", 10), ("HEPscore23", 12), ("HEPSPEC", 10), ("Si2k", 2500)]
@@ -143,7 +147,7 @@ class World:
         for _ in range(self.rng.randint(1, 4)):
             job = LoggedJob(
                 id=next(self.ids),
-                user=self.rng.choice(["atlas1", "atlas2", "cms1"]),
+                user=self.rng.choice(USERS),
                 ended=self.rng.choice(END_TIMES) + self.rng.randrange(600),
                 wall=self.rng.randrange(60, HOUR),
                 cores=self.rng.choice([1, 1, 8]),
@@ -209,6 +213,21 @@ class World:
     def keep_frozen(self, site):
         if month := site.months.filter(frozen=True, thawed_at__isnull=False).first():
             cancel_thaw(month)
+
+    def erase(self, site):
+        """No month may come to be due, to wait or to be held by it."""
+
+        def standings():
+            summarise(site)
+            return [
+                (s.is_due, s.unapproved, s.conflict) for s in Standing.of_all(site.months.all())
+            ]
+
+        user, before = self.rng.choice(USERS), standings()
+        name = self.rng.choice([{"user": user}, {"dn": f"/CN={user}"}])
+        for erasure in begin_erasure([site], **name):
+            carry_out(erasure)
+        assert standings() == before
 
     # Another program
 
@@ -435,6 +454,7 @@ STEPS = {
     World.read_again: 2,
     World.replace: 3,
     World.forget: 2,
+    World.erase: 3,
     World.change_zone: 2,
     World.prune: 2,
     World.thaw: 1,

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from accounting.reports.measures import usage
+from accounting.reports.measures import FURTHER_MEASURES, usage
 from tests.accounting.ingest.helpers import DAY, OCTOBER, one_job, some_jobs
 from tests.accounting.publishing.helpers import load
 
@@ -40,7 +40,7 @@ def test_usage_agrees_with_the_logs(site):
 def test_benchmarks_are_never_added_together(three_benchmarks, api):
     [row] = api.get(USAGE).json()["results"]
     assert row.pop("vo").lower() == "atlas"
-    assert row == {
+    assert {name: row[name] for name in row.keys() - FURTHER_MEASURES} == {
         "month": "2025-10",
         "jobs": 3,
         "core_hours": 3,
@@ -63,7 +63,7 @@ def test_csv_runs_no_formula(three_benchmarks, api, admin_client):
     from_api = api.get(f"{USAGE}csv/?by=month&by=queue", headers={"Accept": "text/csv"})
     from_admin = admin_client.get(REPORT, {"group": "queue", "since": "", "csv": "1"})
     assert from_api.text == from_admin.text
-    assert from_api.text.splitlines()[1] == "2025-10,'=1+1,3,3.0,1.5,0.5,12.0,10.0,1"
+    assert from_api.text.splitlines()[1].startswith("2025-10,'=1+1,3,3.0,1.5,0.5,12.0,10.0,1,")
 
 
 def test_a_limited_user_sees_no_other_sites_usage(three_benchmarks, make_user, api_as, client):
@@ -77,11 +77,11 @@ def test_a_chart_gathers_the_small_groups_and_loses_no_job(site, admin_client):
     load(*some_jobs(300))
     reply = admin_client.get(REPORT, {"group": "submit_host", "since": "2025-01-01"})
     charts = {chart.title: json.loads(chart.data) for chart in reply.context["charts"]}
-    assert list(charts) == ["Work in HEPscore23", "Core-hours", "Jobs", "CPU efficiency"]
+    assert list(charts)[:4] == ["Work in HEPscore23", "Core-hours", "Jobs", "CPU efficiency"]
     assert charts["Jobs"]["labels"] == ["2025-09", "2025-10"]
     assert [bars["label"] for bars in charts["Jobs"]["datasets"]][7:] == ["(others)"]
     assert sum(sum(bars["data"]) for bars in charts["Jobs"]["datasets"]) == 300
-    assert reply.context["overall"][0]["jobs"] == 300
+    assert reply.context["overall"]["jobs"] == 300
 
 
 def test_a_day_with_no_jobs_is_a_gap_in_the_charts(site, admin_client):

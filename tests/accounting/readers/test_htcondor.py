@@ -102,7 +102,8 @@ def test_an_old_file_of_jobs_that_never_ran_is_not_refused(tmp_path):
 
 def test_a_job_has_the_same_key_and_usage_from_the_history_as_from_the_script():
     (printed,) = jobs_of(parse("htcondor", f"{JOB_ID}|ada|3600|3000|40|{START}|{END}|0|0|1|\n"))
-    assert job_with() == printed._replace(submit_time=START - 60)
+    account = printed.account._replace(lacks_submit_times=False)
+    assert job_with() == printed._replace(submit_time=START - 60, account=account)
 
 
 @pytest.mark.parametrize(

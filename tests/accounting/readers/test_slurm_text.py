@@ -66,6 +66,7 @@ def named(name, **columns):
 
 
 CLEAN = only_job(log_of(GPU_JOB, GPU_JOB | STEP))
+WITH_SUBMIT = CLEAN._replace(account=CLEAN.account._replace(lacks_submit_times=False))
 
 
 def test_the_clean_job_has_its_figures():
@@ -93,12 +94,12 @@ def test_every_column_of_free_text_may_hold_the_separator(separator):
             for column in rng.sample(FREE_TEXT, rng.randint(1, len(FREE_TEXT)))
         }
         step = FULL_JOB | STEP | {"TRESUsageInAve": "cpu=00:00:01,mem=2M"}
-        assert only_job(log_of(FULL_JOB | texts, step, separator=separator)) == CLEAN, texts
+        assert only_job(log_of(FULL_JOB | texts, step, separator=separator)) == WITH_SUBMIT, texts
 
 
 def test_a_long_command_may_hold_a_thousand_bars():
     job = FULL_JOB | {"SubmitLine": "sbatch --wrap " + "|".join(["sort -u"] * 1000)}
-    assert only_job(log_of(job, FULL_JOB | STEP)) == CLEAN
+    assert only_job(log_of(job, FULL_JOB | STEP)) == WITH_SUBMIT
 
 
 def test_two_lists_of_resources_are_told_apart_though_commas_part_them():

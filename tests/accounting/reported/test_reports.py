@@ -172,17 +172,18 @@ def test_the_pages_table_has_a_row_for_each_period_and_marks_what_is_reported(si
         cells = (re.findall("<t[dh][^>]*>(.*?)</t", row) for row in page.split("<tr")[1:])
         return ["|".join(row) for row in cells]
 
+    headings = "VO|Jobs|Core-hours|CPU efficiency|HEPscore23 hours|Mean wait|GiB for each core"
     assert rows("month") == [
-        "VO|Jobs|Core-hours|CPU efficiency|HEPscore23 hours|Reported jobs",
-        "atlas|7|7|36%|70|5",
-        "Total|7|7|36%|70|5",
-        "Month|VO|Jobs|Core-hours|CPU efficiency|HEPscore23 hours|Reported jobs",
-        "2025-10|atlas|2|2|100%|20|0",
-        "2025-09|atlas|5|5|10%|50|5",
+        f"{headings}|Reported jobs",
+        "atlas|7|7|36%|70|0:06:40|1.43|5",
+        "Total|7|7|36%|70|0:06:40|1.43|5",
+        f"Month|{headings}|Reported jobs",
+        "2025-10|atlas|2|2|100%|20|0:06:40|1.43|0",
+        "2025-09|atlas|5|5|10%|50|unknown|unknown|5",
     ]
     assert rows("day")[2:] == [
-        "Total|2|2|100%|20",
-        "Day|VO|Jobs|Core-hours|CPU efficiency|HEPscore23 hours",
-        "2025-10-02|atlas|1|1|100%|10",
-        "2025-10-01|atlas|1|1|100%|10",
+        "Total|2|2|100%|20|0:06:40|1.43",
+        f"Day|{headings}",
+        "2025-10-02|atlas|1|1|100%|10|0:06:40|1.43",
+        "2025-10-01|atlas|1|1|100%|10|0:06:40|1.43",
     ]

@@ -11,8 +11,8 @@ from accounting.domain.attribution import (
     BenchmarkPeriod,
     Rule,
     Workplace,
-    benchmark_for,
     owner_of,
+    period_for,
     service_level,
     split_fqan,
 )
@@ -150,7 +150,7 @@ def test_the_most_exact_and_then_the_latest_benchmark_applies(host, day, level):
         period(12, "CE01.example.org", end=date(2026, 6, 30)),
         period(13, "ce01.example.org:8443/lsf-long"),
     ]
-    assert benchmark_for(host, day, periods, Workplace.of(ACCOUNT, "lsf", "")).level == level
+    assert period_for(host, day, periods, Workplace.of(ACCOUNT, "lsf", "")).level == level
 
 
 @pytest.mark.parametrize(

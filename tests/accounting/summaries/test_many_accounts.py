@@ -24,9 +24,9 @@ def credited(transactional_db, site, source, logs, monkeypatch):
     read_source(source)
     found, owner_of = {}, attribution.owner_of
 
-    def noting(account, identity, rules):
+    def noting(account, identity, **terms):
         found[account.user] = connection.in_atomic_block
-        return owner_of(account, identity, rules)
+        return owner_of(account, identity, **terms)
 
     monkeypatch.setattr(attribution, "owner_of", noting)
     return found

@@ -106,7 +106,7 @@ def test_a_rule_gives_stored_local_jobs_their_vo(site, read, run_tasks):
 
 
 def test_daily_usage_names_the_source_and_the_longest_job(source, read):
-    read(one_job(id=1), one_job(id=2, started=OCTOBER, hosts=("wn1",) * 8))
+    read(one_job(id=1), one_job(id=2, started=OCTOBER))
     usage = DailyUsage.objects.get()
     assert (usage.source_id, usage.queue, usage.longest_wall_seconds) == (source.pk, "grid", DAY)
 
