@@ -117,12 +117,12 @@ def test_the_page_copes_with_any_year_and_owner(site, admin_client, query):
     assert bool(reply.context["form"].errors) == (query.get("year", 0) < 2000)
 
 
-def test_the_form_offers_april_and_the_api_keeps_january(site, admin_client, api):
+def test_the_form_and_the_api_begin_in_april(site, admin_client, api):
     form = admin_client.get(reverse("admin:federations_pledge_add")).context["adminform"].form
-    assert form.initial["first_month"] == 4
+    assert form["first_month"].initial == 4
     vo = VO.objects.create(name="atlas")
     api.post("/api/v1/pledges/", {"site": site.pk, "vo": vo.pk, "year": 2026, "power": 1})
-    assert Pledge.objects.get().first_month == 1
+    assert Pledge.objects.get().first_month == 4
 
 
 def test_the_dashboard_holds_each_site_to_its_own_work(site, october, admin_client):

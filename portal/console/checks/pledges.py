@@ -1,20 +1,17 @@
 """Are the pledges being met, and are the collected sites answering?"""
 
 from datetime import UTC, datetime, time
-from itertools import chain
-
-from django.db.models import Q
 
 from portal.console.checks import Found
 from portal.console.domain.facts import Period
 from portal.console.domain.observations import Fix, Observation
 from portal.console.domain.rules import Rule
 from portal.core.models import Site
-from portal.federations.domain.pledges import VoYear, under_way
+from portal.federations.domain.pledges import VoYear
 from portal.federations.models import CollectedCrr, CollectedSite, Federation
 from portal.federations.models.collected import collected_parts
-from portal.federations.services.report import owner_choice, promises_of
-from portal.federations.services.work import gaps, members_of, members_work, own_work
+from portal.federations.services.report import owner_choice, years_under_way
+from portal.federations.services.work import gaps
 
 BEHIND_PERCENT = 90
 # A job counts when it ends, so in a year's first weeks much of its work is still to be logged.
@@ -24,24 +21,11 @@ FIRST_JUDGED_AFTER_HOURS = 28 * 24
 def check_pledges(period: Period, now: datetime) -> Found:
     """Find the pledges that are behind, from their first month to the period's end."""
     end = min(now, datetime.combine(period.end, time(), UTC))
-    federations = {
-        federation: [pledge.promise for pledge in federation.pledges.all()]
-        for federation in Federation.objects.prefetch_related("pledges__vo")
-    }
-    sites = Site.objects.filter(Q(pledges__isnull=False) | Q(memberships__isnull=False)).distinct()
-    by_site = promises_of(sites)
-    every = chain(*by_site.values(), *federations.values())
-    since = min((each.start for each in every if each.is_under_way(end)), default=end.date())
-    own = own_work(sites, since, end.date())
-    for site, promises in by_site.items():
-        for year in filter(_is_behind, under_way(promises, own[site.pk], end)):
-            yield site, _behind(site, year, [])
-    work = members_work(members_of(list(federations)), own, since, end.date())
-    for federation, promises in federations.items():
-        members = [member for member in work if member.federation_id == federation.pk]
-        joint = list(chain.from_iterable(work[member] for member in members))
-        for year in filter(_is_behind, under_way(promises, joint, end)):
-            yield None, _behind(federation, year, gaps(members, period.end, now))
+    federations = list(Federation.objects.all())
+    for owner, year, members in years_under_way(Site.objects.all(), federations, end):
+        if _is_behind(year):
+            site = owner if isinstance(owner, Site) else None
+            yield site, _behind(owner, year, gaps(members, period.end, now))
 
 
 def _is_behind(year: VoYear) -> bool:

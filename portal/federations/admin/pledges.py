@@ -15,13 +15,13 @@ from portal.core.models import Site, visible_to
 from portal.federations.domain.pledges import (
     FIRST_YEAR,
     LAST_YEAR,
-    WLCG_FIRST_MONTH,
     VoYear,
     year_under_way,
 )
 from portal.federations.models import Federation, FederationPledge, Pledge
 from portal.federations.services.report import (
     HOW_COUNTED,
+    PERIODS,
     REPORT_PERMISSIONS,
     VIEW_FEDERATION,
     owner_choice,
@@ -39,6 +39,7 @@ class YearForm(StyledForm):
 class ReportForm(YearForm):
     field_order = ["owner", "year"]
     owner = forms.ChoiceField(label="Site or federation")
+    by = forms.ChoiceField(label="For each", choices=[(name, name.title()) for name in PERIODS])
 
     def __init__(self, request: HttpRequest) -> None:
         kinds: list[Any] = [Federation] if request.user.has_perm(VIEW_FEDERATION) else []
@@ -47,7 +48,7 @@ class ReportForm(YearForm):
             for kind in (*kinds, Site)
             for owner in visible_to(request.user, kind.objects.all())
         }
-        super().__init__({"owner": next(iter(self.owners), "")} | request.GET.dict())
+        super().__init__({"owner": next(iter(self.owners), ""), "by": "month"} | request.GET.dict())
         self.fields["owner"].choices = [  # type: ignore[attr-defined]
             (choice, f"{owner} (federation)" if isinstance(owner, Federation) else owner)
             for choice, owner in self.owners.items()
@@ -64,11 +65,12 @@ class ReportPage(AdminPage):
         form = ReportForm(request)
         if not form.is_valid():
             return self.render_to_response(self.get_context_data(form=form))
-        report = pledge_report(form.owners[form.cleaned_data["owner"]], form.cleaned_data["year"])
+        asked = form.cleaned_data
+        report = pledge_report(form.owners[asked["owner"]], asked["year"], asked["by"])
         if "csv" in request.GET:
             return report_csv(report)
         form.data = {**form.data, "year": report.year}
-        sections = [(vo, _chart(vo)) for vo in report.pledged]
+        sections = [(vo, _chart(vo), report.periods_of(vo)) for vo in report.pledged]
         context = self.get_context_data(
             form=form, report=report, sections=sections, how_counted=HOW_COUNTED
         )
@@ -102,8 +104,7 @@ class PledgeTermsAdmin(PortalAdmin):
     months = column("promise.months", "months", ordering="year")
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        year = year_under_way([], timezone.now().date())
-        wlcg = {"year": year, "first_month": WLCG_FIRST_MONTH}
+        wlcg: dict[str, Any] = {"year": year_under_way([], timezone.now().date())}
         return wlcg | super().get_changeform_initial_data(request)
 
 

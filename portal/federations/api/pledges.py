@@ -18,6 +18,7 @@ from portal.federations.domain.pledges import FIRST_YEAR, LAST_YEAR
 from portal.federations.models import Federation, FederationPledge, Pledge
 from portal.federations.services.report import (
     HOW_COUNTED,
+    PERIODS,
     REPORT_PERMISSIONS,
     VIEW_FEDERATION,
     PledgeReport,
@@ -55,12 +56,14 @@ class PledgeYearQuery(serializers.Serializer[Any]):
 
 
 class PledgeReportQuery(PledgeYearQuery):
+    by = serializers.ChoiceField(PERIODS, default="month")
     site = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     federation = serializers.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
 
 
 class PledgeRowSerializer(serializers.Serializer[Any]):
-    month = serializers.CharField(help_text="YYYY-MM, in UTC.")
+    month = serializers.CharField(required=False, help_text="YYYY-MM, in UTC.")
+    quarter = serializers.CharField(required=False, help_text="Such as 2026-Q2, in place of month.")
     vo = serializers.CharField(allow_blank=True)
     pledged_hours = serializers.FloatField(help_text="The power times the hours that have passed.")
     delivered_hours = serializers.FloatField(help_text="The work that APEL gets.")
@@ -115,12 +118,12 @@ class PledgeViewSet(EditableViewSet[Pledge]):
     filterset_fields = ["site", "vo", "year"]
 
     @get(query=PledgeReportQuery, reply=PledgeReportSerializer, **_REPORT_ROUTE)
-    def report(self, **query: int) -> PledgeReport:
-        """Work against the pledges of a site or of a federation, for each month and VO."""
+    def report(self, **query: Any) -> PledgeReport:
+        """Work against the pledges of a site or of a federation, for each period and VO."""
         return _report(self.request, query)
 
     @get(url_path="report/csv", query=PledgeReportQuery, reply=CSV, **_REPORT_ROUTE)
-    def report_csv(self, **query: int) -> HttpResponse:
+    def report_csv(self, **query: Any) -> HttpResponse:
         """The same report as CSV that is safe to open in a spreadsheet."""
         return report_csv(_report(self.request, query))
 
@@ -137,7 +140,7 @@ class PledgeViewSet(EditableViewSet[Pledge]):
         return super().perform_content_negotiation(request, force or self.action == "report_csv")
 
 
-def _report(request: Request, query: dict[str, int]) -> PledgeReport:
+def _report(request: Request, query: dict[str, Any]) -> PledgeReport:
     if ("site" in query) == ("federation" in query):
         raise Refusal("Give either site or federation.")
     if "federation" in query and not request.user.has_perm(VIEW_FEDERATION):
@@ -145,4 +148,4 @@ def _report(request: Request, query: dict[str, int]) -> PledgeReport:
     owners: Any = Site.objects.all() if "site" in query else Federation.objects.all()
     pk = query.get("site") or query["federation"]
     owner = get_object_or_404(visible_to(request.user, owners), pk=pk)
-    return pledge_report(owner, query.get("year"))
+    return pledge_report(owner, query.get("year"), query["by"])

@@ -1,10 +1,11 @@
 """Work against pledges. Work is in benchmark-hours: a power of 100 gives 2,400 in a day."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from accounting.domain.periods import add_months, start_of
@@ -82,20 +83,24 @@ class Tally:
         """Why work is not sent, with the hours; the largest comes first."""
         return sorted(self.unsent_by_reason.items(), key=lambda reason: -reason[1])
 
-    def add(self, work: Work) -> None:
+    def add(self, work: "Work | Tally") -> None:
         self.delivered_hours += work.delivered_hours
         self.reported_hours += work.reported_hours
         self.jobs_without_benchmark += work.jobs_without_benchmark
-        for reason, hours in work.unsent_hours.items():
+        unsent = work.unsent_by_reason if isinstance(work, Tally) else work.unsent_hours
+        for reason, hours in unsent.items():
             self.unsent_by_reason[reason] = self.unsent_by_reason.get(reason, 0) + hours
 
 
 class VoMonth(NamedTuple):
+    """A month or, from `VoYear.quarters`, those of a calendar quarter."""
+
     start: date
     hours: float  # those that have passed
     own: Tally
     running_pledged_hours: float
     running_delivered_hours: float
+    length: int = 1  # in months
 
     @property
     def running_percent(self) -> float | None:
@@ -103,7 +108,19 @@ class VoMonth(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return self.hours == hours_between(self.start, add_months(self.start, 1))
+        return self.hours == hours_between(self.start, add_months(self.start, self.length))
+
+    @property
+    def starts(self) -> set[date]:
+        return {add_months(self.start, offset) for offset in range(self.length)}
+
+    @property
+    def month(self) -> str:
+        return f"{self.start:%Y-%m}"
+
+    @property
+    def quarter(self) -> str:
+        return quarter_of(self.start)
 
 
 @dataclass(frozen=True)
@@ -119,6 +136,24 @@ class VoYear:
     @property
     def power(self) -> int:
         return self.promise.power if self.promise else 0
+
+    @property
+    def quarters(self) -> list[VoMonth]:
+        """Those that have begun. One that the year's start or end cuts has only its own months."""
+        lengths = Counter(quarter_of(add_months(self.start, offset)) for offset in range(12))
+        found = []
+        for label, alike in groupby(self.months, lambda month: month.quarter):
+            months = list(alike)
+            own = Tally(sum(month.own.pledged_hours for month in months))
+            for month in months:
+                own.add(month.own)
+            hours = sum(month.hours for month in months)
+            found.append(
+                months[-1]._replace(
+                    start=months[0].start, hours=hours, own=own, length=lengths[label]
+                )
+            )
+        return found
 
     @cached_property
     def hours_passed(self) -> float:
@@ -149,6 +184,10 @@ class VoYear:
     def power_needed(self) -> float | None:
         """The average power that the rest of the year must have; None once the year is over."""
         return self.owed_hours / self.hours_left if self.hours_left else None
+
+
+def quarter_of(month: date) -> str:
+    return f"{month.year}-Q{(month.month + 2) // 3}"
 
 
 def hours_between(start: date, end: date) -> float:

@@ -1,5 +1,9 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import Q
 from django.utils.dates import MONTHS
 
 from accounting.domain.records import BenchmarkType
@@ -17,13 +21,16 @@ class PledgeTerms(models.Model):
     """What a site's pledge and a federation's have in common, besides a `vo`."""
 
     vo: "models.ForeignKey[VO, VO]"
+    vo_id: int
 
     year = models.PositiveSmallIntegerField(
         validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(LAST_YEAR)],
         help_text="The calendar year in which the pledge begins.",
     )
     first_month = models.PositiveSmallIntegerField(
-        choices=FIRST_MONTHS, default=1, help_text="The pledge lasts twelve months from this one."
+        choices=FIRST_MONTHS,
+        default=WLCG_FIRST_MONTH,
+        help_text="The pledge lasts twelve months from this one.",
     )
     power = models.PositiveIntegerField(
         help_text="Kept up all year, in the benchmark below: 100 cores of 12 each are 1200."
@@ -37,6 +44,19 @@ class PledgeTerms(models.Model):
 
     class Meta:
         abstract = True
+
+    def refuse_overlap(self, of_owner: "models.QuerySet[Any]") -> None:
+        """Refuse a month that would be pledged twice. A stored overlap stops no other edit."""
+        terms = {"vo": self.vo_id, "year": self.year, "first_month": self.first_month}
+        if not (all(isinstance(x, int) for x in terms.values()) and self.first_month in MONTHS):
+            return
+        if of_owner.filter(pk=self.pk, **terms).exists():
+            return
+        earlier = Q(year=self.year - 1, first_month__gt=self.first_month)
+        later = Q(year=self.year + 1, first_month__lt=self.first_month)
+        if other := of_owner.filter(earlier | later, vo=self.vo_id).exclude(pk=self.pk).first():
+            overlap = f"This overlaps the pledge to {other.vo} for {other.promise.months}."
+            raise ValidationError({"first_month": overlap})
 
     @property
     def promise(self) -> Promise:
@@ -66,6 +86,9 @@ class Pledge(PledgeTerms, PortalModel):
     def __str__(self) -> str:
         return f"{self.site} to {self.vo}, {self.year}"
 
+    def clean(self) -> None:
+        self.refuse_overlap(Pledge.objects.filter(site=self.site_id))
+
 
 @track_changes()
 class FederationPledge(PledgeTerms, FederationPart):
@@ -87,3 +110,6 @@ class FederationPledge(PledgeTerms, FederationPart):
 
     def __str__(self) -> str:
         return f"{self.federation} to {self.vo}, {self.year}"
+
+    def clean(self) -> None:
+        self.refuse_overlap(FederationPledge.objects.filter(federation=self.federation_id))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -18,14 +19,15 @@ from accounting.models import Month
 from portal.core.models import Site
 from portal.core.tables import as_csv
 from portal.federations.domain import pledges
-from portal.federations.domain.pledges import Promise, VoYear, Work
-from portal.federations.models import Federation, Pledge
+from portal.federations.domain.pledges import Promise, VoMonth, VoYear, Work
+from portal.federations.models import Federation, Membership, Pledge
 from portal.federations.services.work import Member, gaps, members_of, members_work, own_work
 
 REPORT_PERMISSIONS = ("federations.view_pledge", "accounting.view_dailyusage")
 VIEW_FEDERATION = "federations.view_federation"
-COLUMNS = (
-    *("month", "vo", "pledged_hours", "delivered_hours", "unsent_hours", "percent"),
+PERIODS = ("month", "quarter")
+COLUMNS = (  # after the period's
+    *("vo", "pledged_hours", "delivered_hours", "unsent_hours", "percent"),
     *("reported_hours", "jobs_without_benchmark", "unsent_reasons", "waits_for_approval"),
 )
 HOW_COUNTED = (
@@ -43,6 +45,7 @@ class PledgeReport:
     made_at: datetime
     members: Mapping[Member, Sequence[Work]]  # empty for a site
     unapproved: Sequence[Month]  # of our own sites
+    by: str = "month"
 
     @property
     def span(self) -> tuple[date, date]:
@@ -86,22 +89,28 @@ class PledgeReport:
         return found + gaps(self.members, add_months(self.span[1], 1), self.made_at)
 
     @property
-    def unapproved_starts(self) -> set[date]:
-        return {month.month for month in self.unapproved}
+    def columns(self) -> tuple[str, ...]:
+        return self.by, *COLUMNS
+
+    def periods_of(self, vo: VoYear) -> list[tuple[VoMonth, bool]]:
+        """Give each month or quarter that has begun, and whether any of it waits for approval."""
+        waiting = {month.month for month in self.unapproved}
+        periods = vo.quarters if self.by == "quarter" else vo.months
+        return [(period, bool(period.starts & waiting)) for period in periods]
 
     def rows(self) -> list[dict[str, Any]]:
-        """Give a row for each month that has begun and each VO with a pledge or work in it."""
-        return sorted(self._rows(), key=lambda row: (row["month"], row["vo"]))
+        """Give a row for each period that has begun and each VO with a pledge or work in it."""
+        return sorted(self._rows(), key=lambda row: (row[self.by], row["vo"]))
 
     def _rows(self) -> Iterator[dict[str, Any]]:
         for vo in self.vos:
-            for month in vo.months:
-                tally = month.own
+            for period, is_waiting in self.periods_of(vo):
+                tally = period.own
                 if tally.is_empty and not vo.promise:
                     continue
                 reasons = tally.reasons
                 yield {
-                    "month": f"{month.start:%Y-%m}",
+                    self.by: getattr(period, self.by),
                     "vo": vo.vo,
                     "pledged_hours": round(tally.pledged_hours, 3),
                     "delivered_hours": round(tally.delivered_hours, 3),
@@ -110,11 +119,19 @@ class PledgeReport:
                     "reported_hours": round(tally.reported_hours, 3),
                     "jobs_without_benchmark": tally.jobs_without_benchmark,
                     "unsent_reasons": "; ".join(f"{why}: {hours:.0f}" for why, hours in reasons),
-                    "waits_for_approval": month.start in self.unapproved_starts,
+                    "waits_for_approval": is_waiting,
                 }
 
 
-def pledge_report(owner: Site | Federation, year: int | None = None) -> PledgeReport:
+class Progress(NamedTuple):
+    owner: Site | Federation
+    year: VoYear
+    members: list[Member]  # of a federation
+
+
+def pledge_report(
+    owner: Site | Federation, year: int | None = None, by: str = "month"
+) -> PledgeReport:
     """Set a year's work against the pledges. By default, it is the year that is under way.
 
     A site's pledges are met by its own work, and a federation's by each member's since it joined.
@@ -131,7 +148,35 @@ def pledge_report(owner: Site | Federation, year: int | None = None) -> PledgeRe
     vos = pledges.pledge_year(year, promises, work, now)
     sites = [owner] if isinstance(owner, Site) else owner.sites.all()
     waiting = waits(Month.objects.filter(site__in=sites, month__range=span))
-    return PledgeReport(owner, year, promises, vos, now, members, [wait.month for wait in waiting])
+    return PledgeReport(
+        owner, year, promises, vos, now, members, [wait.month for wait in waiting], by
+    )
+
+
+def years_under_way(
+    sites: Iterable[Site], federations: Sequence[Federation], now: datetime
+) -> Iterator[Progress]:
+    """Say how each pledge of these sites and federations that is under way stands at `now`."""
+    prefetch_related_objects(federations, "pledges__vo")
+    by_federation = {
+        each: [pledge.promise for pledge in each.pledges.all()] for each in federations
+    }
+    by_site, members = promises_of(sites), members_of(federations)
+    every = chain(*by_site.values(), *by_federation.values())
+    since = min((each.start for each in every if each.is_under_way(now)), default=now.date())
+    ours = {*by_site, *(member.site for member in members if isinstance(member, Membership))}
+    own = own_work(ours, since, now.date())
+    for site, promises in by_site.items():
+        yield from (
+            Progress(site, year, []) for year in pledges.under_way(promises, own[site.pk], now)
+        )
+    work = members_work(members, own, since, now.date())
+    for federation, promises in by_federation.items():
+        its = [member for member in work if member.federation_id == federation.pk]
+        joint = list(chain.from_iterable(work[member] for member in its))
+        yield from (
+            Progress(federation, year, its) for year in pledges.under_way(promises, joint, now)
+        )
 
 
 def promises_of(sites: Iterable[Site]) -> dict[Site, list[Promise]]:
@@ -149,6 +194,6 @@ def owner_choice(owner: Site | Federation) -> str:
 
 def report_csv(report: PledgeReport) -> HttpResponse:
     name = f"pledges-{report.owner}-{report.year}.csv"
-    response = HttpResponse(as_csv(COLUMNS, report.rows()), "text/csv; charset=utf-8")
+    response = HttpResponse(as_csv(report.columns, report.rows()), "text/csv; charset=utf-8")
     response["Content-Disposition"] = str(content_disposition_header(True, name))
     return response
