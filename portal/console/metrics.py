@@ -15,8 +15,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounting.apel.departures import departures
+from accounting.domain.periods import add_months
 from accounting.models import LogSource, Month
+from accounting.reports.usage import usage_report
 from cloudsched.models import VM, Cloud, Poll
+from crr.models import Resource
 from crr.services.publishing import freshness
 from portal import version
 from portal.console.faults import contained
@@ -24,7 +27,14 @@ from portal.console.models import Finding
 from portal.core.background import Queue, broker, tasks
 from portal.core.models import Heartbeat, Site, TaskRun, User, visible_to
 from portal.core.services.health import queues_without_worker, still_failing
+from portal.federations.models import Federation
+from portal.federations.services.report import REPORT_PERMISSIONS, VIEW_FEDERATION, years_under_way
 
+USAGE_MEASURES = (
+    *("jobs", "core_hours", "cpu_hours", "cpu_efficiency"),
+    *("energy_kwh", "co2_kg", "jobs_without_power"),
+)
+USAGE_LABELS, PLEDGE_LABELS = "site vo period", "kind owner vo"
 # By name, each gauge's labels and its description. The names and labels are promised.
 GAUGES = {
     "crr_published_timestamp_seconds": ("site", "When the document was last written."),
@@ -39,6 +49,18 @@ GAUGES = {
     "cloud_boot_failures": ("group cloud", "Failed boots since a VM last came up on the cloud."),
     "cloud_paused": ("group cloud", "1 if nothing is booted, as its VMs never joined or worked."),
     "cloud_vms": ("group cloud state", "The VMs that the portal has booted or adopted."),
+    "usage_jobs": (USAGE_LABELS, "Jobs that ended in this month, or in the last."),
+    "usage_core_hours": (USAGE_LABELS, "Their wall time times their cores."),
+    "usage_cpu_hours": (USAGE_LABELS, "Their CPU time."),
+    "usage_cpu_efficiency": (USAGE_LABELS, "Their CPU time over their core time."),
+    "usage_work_hours": (f"{USAGE_LABELS} benchmark", "Their core-hours times their benchmark."),
+    "usage_energy_kwh": (USAGE_LABELS, "Their estimated energy; absent if it is not known."),
+    "usage_co2_kg": (USAGE_LABELS, "Its carbon; absent if it is not known."),
+    "usage_jobs_without_power": (USAGE_LABELS, "Those of which not all the energy is counted."),
+    "pledge_power": (PLEDGE_LABELS, "What a pledge that is under way promises."),
+    "pledge_fulfilment_ratio": (PLEDGE_LABELS, "The work delivered over that pledged so far."),
+    "crr_logical_cpus": ("site resource", "The logical CPUs that the CRR declares."),
+    "crr_capacity_hs06": ("site resource", "The capacity that it declares; absent if it has none."),
     "findings": ("owner severity rule", "Open findings that are not silenced."),
     "queue_depth": ("queue", "Task runs that are due and have not started."),
     "queue_wait_seconds": ("queue", "How long the oldest of them has waited."),
@@ -73,6 +95,9 @@ class Collector:
         failed = {}
         for permission, metrics in {
             "crr.view_publication": self.crr,
+            "crr.view_resource": self.capacity,
+            "accounting.view_dailyusage": self.usage,
+            "federations.view_pledge": self.pledges,
             "accounting.view_logsource": self.log_sources,
             "accounting.view_outboxmessage": self.outbox,
             "cloudsched.view_poll": self.polls,
@@ -95,6 +120,44 @@ class Collector:
         states = {state.site.name: state for state in freshness(self.visible(Site))}
         yield gauge("crr_published_timestamp_seconds", each(states, "published_at"))
         yield gauge("crr_stale", {site: bool(state.problem) for site, state in states.items()})
+
+    def capacity(self) -> Iterator[Metric]:
+        rows = self.visible(Resource).select_related("site")
+        resources = {(resource.site.name, resource.name): resource for resource in rows}
+        yield gauge("crr_logical_cpus", known(each(resources, "number_logical_cpus")))
+        yield gauge("crr_capacity_hs06", known(each(resources, "capacity_hs06")))
+
+    def usage(self) -> Iterator[Metric]:
+        today = timezone.now().date()
+        last_month = add_months(today, -1)
+        periods = {f"{today:%Y-%m}": "this_month", f"{last_month:%Y-%m}": "last_month"}
+        report = usage_report(self.visible(Site), ["site", "vo", "month"], since=last_month)
+        rows = {
+            (row["site"], row["vo"].lower(), periods[row["month"]]): row
+            for row in report
+            if row["month"] in periods
+        }
+        for measure in USAGE_MEASURES:
+            yield gauge(f"usage_{measure}", known({key: row[measure] for key, row in rows.items()}))
+        work = {
+            (*key, benchmark): hours
+            for key, row in rows.items()
+            for benchmark in ("HEPscore23", "HEPSPEC")
+            if (hours := row[f"{benchmark.lower()}_hours"])
+        }
+        yield gauge("usage_work_hours", work)
+
+    def pledges(self) -> Iterator[Metric]:
+        if not self.user.has_perms(REPORT_PERMISSIONS):
+            return
+        federations = list(self.visible(Federation)) if self.user.has_perm(VIEW_FEDERATION) else []
+        years = {
+            (owner._meta.model_name, owner.name, year.vo): year
+            for owner, year, _ in years_under_way(self.visible(Site), federations, timezone.now())
+        }
+        yield gauge("pledge_power", each(years, "power"))
+        percent = known({key: year.total.percent for key, year in years.items()})
+        yield gauge("pledge_fulfilment_ratio", {key: x / 100 for key, x in percent.items()})
 
     def log_sources(self) -> Iterator[Metric]:
         enabled = self.visible(LogSource).filter(enabled=True).select_related("site")
@@ -159,3 +222,7 @@ def gauge(name: str, values: Mapping[Any, Any]) -> Metric:
 
 def each(objects: Mapping[Any, object], attribute: str) -> dict[Any, Any]:
     return {key: getattr(one, attribute) for key, one in objects.items()}
+
+
+def known(values: Mapping[Any, Any]) -> dict[Any, Any]:
+    return {key: value for key, value in values.items() if value is not None}

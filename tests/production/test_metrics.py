@@ -6,11 +6,13 @@ import yaml
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from accounting.domain.periods import add_months, start_of
 from cloudsched.models import Group, Poll
 from crr.tasks import publish
 from portal import version
 from portal.console.models import Finding
-from portal.core.models import Heartbeat, Site, TaskRun
+from portal.core.models import VO, Heartbeat, Site, TaskRun
+from tests.accounting.questions.helpers import read, record
 from tests.processes import ROOT
 
 pytestmark = pytest.mark.postgresql
@@ -95,3 +97,37 @@ def test_every_alert_uses_a_metric_that_exists(api):
     (group,) = yaml.safe_load((ROOT / "deploy" / "alerts.yml").read_text())["groups"]
     used = set(re.findall(r"portal_\w+", " ".join(rule["expr"] for rule in group["rules"])))
     assert set() < used <= set(re.findall(r"# TYPE (\w+)", api.get("/metrics").text))
+
+
+def test_usage_and_pledges_show_and_what_is_not_known_is_absent(site, api, api_as, make_user):
+    site.benchmarks.create(type="HEPscore23", level=10)
+    site.power_ratings.create(watts_per_core=5, queue="rated")
+    today = timezone.now().date()
+    vo, ends = (
+        VO.objects.create(name="Atlas"),
+        [start_of(add_months(today, n)) for n in (0, -1, -2)],
+    )
+    site.pledges.create(vo=vo, year=today.year, first_month=today.month, power=1)
+    site.resources.create(name="farm", number_logical_cpus=64)
+    queues = "rated", "other", "other"
+    jobs = (
+        record(end, end, FQAN="/Atlas", CpuDuration=1800, Queue=q)
+        for end, q in zip(ends, queues, strict=True)
+    )
+    read(*jobs, log_format="records")
+
+    metrics = scrape(api)
+    this, last = ((period, site.name, "atlas") for period in ("this_month", "last_month"))
+    assert [metrics["usage_jobs", *labels] for labels in (this, last)] == [1, 1]
+    assert (metrics["usage_cpu_efficiency", *this], metrics["usage_energy_kwh", *this]) == (
+        0.5,
+        0.005,
+    )
+    assert metrics["usage_work_hours", "HEPscore23", *last] == 10
+    assert metrics["pledge_fulfilment_ratio", "site", site.name, "atlas"] > 0
+    assert metrics["crr_logical_cpus", "farm", site.name] == 64
+    assert {("usage_energy_kwh", *last), ("crr_capacity_hs06", "farm", site.name)}.isdisjoint(
+        metrics
+    )
+    stranger = make_user("viewer", only=[Site.objects.create(name="OTHER")])
+    assert site.name not in str(scrape(api_as(stranger)))
