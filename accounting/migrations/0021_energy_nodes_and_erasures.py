@@ -312,9 +312,9 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(
                     (
-                        "end_time__gt",
+                        "start_time__lt",
                         django.db.models.expressions.CombinedExpression(
-                            models.F("start_time"), "+", models.Value(345600)
+                            models.F("end_time"), "-", models.Value(345600)
                         ),
                     )
                 ),

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False, "related_name": "+"}
 # Jobs are indexed by their ends, and only the few that last longer than this by their starts too.
 LONG_JOB_SECONDS = 4 * DAY
-IS_LONG = Q(end_time__gt=F("start_time") + LONG_JOB_SECONDS)
+IS_LONG = Q(start_time__lt=F("end_time") - LONG_JOB_SECONDS)
 
 
 def cluster_field() -> "JobIdField":
