@@ -1,7 +1,7 @@
 """Erasing one person: a pseudonym takes the place of their name, and no total changes."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -13,11 +13,10 @@ from accounting.domain.entries import MAX_TEXT_LENGTH
 from accounting.domain.pseudonyms import PSEUDONYM, Alias, is_same_dn
 from accounting.models import Erasure, FrozenNames, Identity
 from accounting.models.erasures import pseudonym_of
-from accounting.sql.locks import site_transaction
+from accounting.sql.locks import no_source_lock, runs_finished, site_transaction, summaries_lock
 from portal.core.erasure import rows_that_name
 from portal.core.errors import Conflict, Refusal
 from portal.core.json_guard import is_storable
-from portal.core.locks import exclusive
 from portal.core.models import Change, Site
 
 OUT_OF_REACH = (
@@ -113,10 +112,7 @@ def note_erasure(site: Site, alias: Alias) -> Erasure:
 def carry_out(erasure: Erasure) -> None:
     """Wait for whatever is reading or publishing the site's jobs. After a kill, run it again."""
     site = erasure.site
-    sources = [source.lock_name for source in site.log_sources.order_by("pk")]
-    with ExitStack() as locks:
-        for name in (*sources, f"accounting.no_source:{site.pk}"):
-            locks.enter_context(exclusive(name))
+    with runs_finished(site), no_source_lock(site):
         erasure.refresh_from_db()
         if erasure.finished_at:
             return
@@ -125,7 +121,7 @@ def carry_out(erasure: Erasure) -> None:
                 f"Jobs of {site} are being moved or forgotten. The erasure follows that."
             )
         traces = Traces(site, erasure.alias)
-        with publish_lock(site), exclusive(f"accounting.summaries:{site.pk}"):
+        with publish_lock(site), summaries_lock(site):
             erasure.sent_months |= {last.month.label: Erasure.mark_of(last) for last in traces.sent}
             erasure.is_in_force = True
             with site_transaction(site):

@@ -35,7 +35,7 @@ from accounting.models import CeRecord, Job, LogFile, LogSource
 from accounting.models.corrections import Forgetting
 from accounting.sources.files.rewinding import rewind
 from accounting.sql import bulk
-from accounting.sql.locks import site_lock
+from accounting.sql.locks import no_source_lock, site_lock
 from accounting.sql.lookup import among, columns_where
 from accounting.sql.windows import windows
 from accounting.summaries.summarise import summarise
@@ -162,7 +162,7 @@ def begin_forgetting(scope: Scope, *, delete_source: bool = False) -> Forgetting
 
 def carry_out(forgetting: Forgetting, progress: Progress = report_progress) -> None:
     site, source = forgetting.site, forgetting.source
-    with exclusive(source.lock_name if source else f"accounting.no_source:{site.pk}"):
+    with exclusive(source.lock_name) if source else no_source_lock(site):
         forgetting.refresh_from_db()
         if forgetting.finished_at:
             return

@@ -1,6 +1,5 @@
 """Removing whole old months of jobs, which are personal data, and freezing their summaries."""
 
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -18,12 +17,11 @@ from accounting.corrections.moving import is_settled
 from accounting.domain.counts import Progress
 from accounting.domain.periods import add_months, day_of
 from accounting.models import Month, Retention
-from accounting.sql.locks import site_lock, site_transaction
+from accounting.sql.locks import runs_finished, site_lock, site_transaction
 from accounting.summaries.summarise import outdated_months, summarise
 from accounting.summaries.tallies import jobs_between, tallies_between
 from portal.core.background import report_progress
 from portal.core.errors import Refusal
-from portal.core.locks import exclusive
 from portal.core.models import Change, Site
 from portal.core.text import counted
 
@@ -96,9 +94,7 @@ def prune_site(retention: Retention, progress: Progress = report_progress) -> Pr
     note_time(retention)
     notes = plan.notes
     if plan.months:
-        with ExitStack() as runs_finished:
-            for source in site.log_sources.order_by("pk"):
-                runs_finished.enter_context(exclusive(source.lock_name))
+        with runs_finished(site):
             _refuse_while_changing(site)
             notes += filter(None, map(_freeze, plan.going))
     removed, frozen = 0, site.months.filter(frozen=True, thawed_at=None)

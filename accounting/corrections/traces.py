@@ -55,8 +55,8 @@ class Traces:
         """The latest publication of each month that has gone to APEL with the name."""
         latest = Publication.objects.latest_of(Month.objects.filter(site=self.site))
         ids = list(latest.order_by("month__month").values_list("pk", flat=True))
-        # A ledger may be large, so each is loaded by itself and let go.
-        return [latest.get(pk=pk) for pk in ids if self._went_with(latest.get(pk=pk))]
+        one_by_one = (latest.get(pk=pk) for pk in ids)  # as a ledger may be large
+        return list(filter(self._went_with, one_by_one))
 
     @cached_property
     def texts(self) -> dict[type[Model], Edits]:

@@ -1,7 +1,7 @@
-"""The lock that the writers of a site's jobs share."""
+"""The locks that the writers of a site's jobs and summaries share."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from django.db import transaction
 
@@ -12,6 +12,24 @@ from portal.core.models import Site
 def site_lock(site: Site) -> AbstractContextManager[bool]:
     """Keep the site's jobs as they are, while all other writers carry on."""
     return exclusive(f"accounting.jobs:{site.pk}")
+
+
+def summaries_lock(site: Site) -> AbstractContextManager[bool]:
+    return exclusive(f"accounting.summaries:{site.pk}")
+
+
+def no_source_lock(site: Site) -> AbstractContextManager[bool]:
+    """It stands in for a source's lock, for the jobs that have no source."""
+    return exclusive(f"accounting.no_source:{site.pk}")
+
+
+@contextmanager
+def runs_finished(site: Site) -> Iterator[None]:
+    """Wait for the runs of all the site's sources, and keep others from starting."""
+    with ExitStack() as locks:
+        for source in site.log_sources.order_by("pk"):
+            locks.enter_context(exclusive(source.lock_name))
+        yield
 
 
 @contextmanager

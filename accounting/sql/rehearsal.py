@@ -7,7 +7,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Q
 
 from accounting.models import LogSource
-from accounting.sql.locks import site_lock
+from accounting.sql.locks import site_lock, summaries_lock
 from portal.core import previews
 from portal.core.locks import exclusive
 from portal.core.models import Site
@@ -37,7 +37,7 @@ def _locked(sites: tuple[Site, ...]) -> Iterator[None]:
         for source in LogSource.objects.filter(site__in=sites).order_by("pk"):
             locks.enter_context(exclusive(source.lock_name))
         for site in in_order:
-            locks.enter_context(exclusive(f"accounting.summaries:{site.pk}"))
+            locks.enter_context(summaries_lock(site))
         for site in in_order:
             locks.enter_context(site_lock(site))
         yield

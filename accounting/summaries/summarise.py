@@ -13,11 +13,10 @@ from django.db.models import Value
 from accounting.domain.periods import DAY, day_of, days_between, start_of
 from accounting.models import Account, DailyUsage, Identity, Month, Tally, attribution_for
 from accounting.sql import bulk
-from accounting.sql.locks import site_transaction
+from accounting.sql.locks import site_transaction, summaries_lock
 from accounting.summaries.tallies import TALLY_COLUMNS, TallyReader, jobs_between, tallies_between
 from accounting.summaries.totals import Usage, summaries_of, usage_of
 from accounting.summaries.updates import SummaryUpdate
-from portal.core.locks import exclusive
 from portal.core.models import Site
 
 # Up to these sizes, a change costs only the summaries of the users whose jobs it touches.
@@ -48,7 +47,7 @@ def summarise(site: Site) -> int:
 
     It adds up between its transactions, so that other writers never wait for long.
     """
-    with exclusive(f"accounting.summaries:{site.pk}"):
+    with summaries_lock(site):
         months = outdated_months(site, or_energy=True)
         for month in months:
             _Summarising(month).run()

@@ -204,7 +204,7 @@ class Layout:
         """Matches each of `usual_job`'s steps. The group `unusual` has one that must be parsed."""
         groups = {field: f"(?P<{field}>{SIZE})" for field in ("real", "virtual")}
         groups["job_id"] = r"[0-9_+]++\.[A-Za-z0-9_+.]++"
-        return re.compile(rf"(\n)(?:{self._line(groups)}$|(?P<unusual>.*+))", re.MULTILINE)
+        return re.compile(rf"\n(?:{self._line(groups)}$|(?P<unusual>.*+))", re.MULTILINE)
 
     def _line(self, patterns: dict[str, str]) -> str:
         by_place = {place: patterns.get(field, self._cell) for field, place in self.places.items()}
