@@ -97,7 +97,11 @@ def plan_erasure(sites: Sequence[Site], *, dn: str = "", user: str = "") -> Eras
 @transaction.atomic
 def begin_erasure(sites: Sequence[Site], *, dn: str = "", user: str = "") -> list[Erasure]:
     """Note what `carry_out` is to do. A site without the name is kept from storing it later."""
-    return [note_erasure(site, alias) for alias in _aliases(sites, dn, user) for site in sites]
+    aliases = _aliases(sites, dn, user)
+    for name, pseudonym in aliases:
+        for rows in rows_that_name(name):  # here, where it is still known who asks
+            rows.update(user=pseudonym)
+    return [note_erasure(site, alias) for alias in aliases for site in sites]
 
 
 def note_erasure(site: Site, alias: Alias) -> Erasure:
@@ -129,8 +133,6 @@ def carry_out(erasure: Erasure) -> None:
                 erasure.save(update_fields=["sent_months", "is_in_force"])
         traces.hide_in_texts()
         traces.hide_in_saved_copies()
-        for rows in rows_that_name(traces.alias.name):
-            rows.update(user=erasure.pseudonym)
         erasure.finished_at = timezone.now()
         with transaction.atomic():
             erasure.save(update_fields=["finished_at"])

@@ -6,6 +6,7 @@ import pytest
 from cryptography.fernet import Fernet
 from django.core.management import CommandError
 from django.db import connection
+from django.utils import timezone
 
 from accounting.apel.publishing import publish_month, publish_site
 from accounting.apel.standing import Standing
@@ -24,6 +25,7 @@ from accounting.models import (
     Summary,
 )
 from accounting.models.publishing import MESSAGE_FORMATS
+from cloudsched.models import Group, JobRow
 from portal.configuration.applying import apply_configuration
 from portal.core.models import Site
 from tests.accounting.corrections.helpers import Killed, command, epoch, page
@@ -263,3 +265,14 @@ def test_a_limited_user_erases_at_their_own_sites_alone(site, make_user, api_as,
     assert api.post(ERASE, {"dn": DN}).status_code == 202
     run_tasks()
     assert picked(rows_of("accounting_jobs", "--dn=Brien"), "Site") == [("OTHER",)]
+
+
+def test_a_limited_user_erases_nobody_in_a_cloud_group_of_others(site, make_user, api_as):
+    read(sacct(1, user="obrien"))
+    Group.objects.create(name="theirs").job_rows.create(
+        user="obrien@example.org", queued=timezone.now()
+    )
+    api_as(make_user("accountant", only=[site])).post(ERASE, {"user": "obrien"})
+    assert JobRow.objects.get().user == "obrien@example.org"
+    erase("--user", "obrien")
+    assert tables_with("obrien") == set()
