@@ -11,6 +11,7 @@ from crr.models import AccessPoint, Publication, Resource, Share
 from crr.models.base import EntryModel
 from crr.services import public_files
 from portal.core.backup.signals import restored
+from portal.core.cascades import is_cascade
 from portal.core.models import Site
 
 
@@ -24,8 +25,7 @@ def request_publication(instance: Publication, raw: bool, **_: Any) -> None:
 @receiver(pre_delete, sender=Share)
 @receiver(pre_delete, sender=AccessPoint)
 def note_deletion(sender: type[EntryModel], instance: EntryModel, origin: Any, **_: Any) -> None:
-    in_cascade = getattr(origin, "model", type(origin)) is not sender
-    if not in_cascade:
+    if not is_cascade(sender, origin):
         instance.note_change()
 
 

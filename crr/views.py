@@ -62,9 +62,9 @@ def download(request: HttpRequest, version: Version, name: str | None = None) ->
     except FileNotFoundError:
         pass
     try:
-        site = _site_once_named(name) if name else default_site()
+        site = Site.once_named(name) if name else default_site()
         if site is None:
-            missing = "There is no such site." if name else "There is no default site."
+            missing = "There is no such site." if name else "There is no site yet."
             return _error(404, f"{missing} The front page lists each site's document.")
         if name and name != site.name:
             return redirect(reverse("crr", args=[site.name], query=request.GET))
@@ -73,14 +73,6 @@ def download(request: HttpRequest, version: Version, name: str | None = None) ->
     except (DatabaseFault, FileNotFoundError, Refusal) as error:
         logger.error("%s cannot be served: %s", request.path, error)
         return _error(503, "This document is not available now. Try again later.")
-
-
-def _site_once_named(name: str) -> Site | None:
-    """The site that has this name, in any letter case, or else one that had it."""
-    if site := Site.objects.filter(name__iexact=name).first():
-        return site
-    renamed = Site.objects.exclude(former_names=[])
-    return next((s for s in renamed if name.lower() in map(str.lower, s.former_names)), None)
 
 
 def _serve(request: HttpRequest, name: str | None, version: Version) -> HttpResponse:

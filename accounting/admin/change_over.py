@@ -9,10 +9,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounting.admin.fields import MonthField
 from accounting.changeover.first_month import Plan, offered_month, plan_first_month, set_first_month
 from accounting.changeover.steps import change_over, is_complete, next_step
 from portal.core.admin import AdminPage, PreviewPage, StyledForm
+from portal.core.admin.inputs import MonthField
 from portal.core.models import Site, visible_to
 
 

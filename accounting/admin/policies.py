@@ -14,6 +14,8 @@ from accounting.summaries.matches import RECENT_DAYS, recent_jobs
 from portal.core.admin import PortalAdmin
 from portal.core.admin.layout import column, fieldset
 
+SPELT_FIELDS = ("nodes", "queue", "submit_host", "pattern")
+
 
 class _MatchingAdmin(PortalAdmin):
     """Says how many jobs the row has applied to, since a misspelt name just matches none."""
@@ -23,8 +25,10 @@ class _MatchingAdmin(PortalAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any
     ) -> HttpResponse:
-        if options.get("obj") and request.method == "GET":
-            context["matches"] = {"jobs": recent_jobs(options["obj"]), "days": RECENT_DAYS}
+        if (row := options.get("obj")) and request.method == "GET":
+            is_spelt = any(getattr(row, name, "") for name in SPELT_FIELDS)
+            jobs = recent_jobs(row)
+            context["matches"] = {"jobs": jobs, "days": RECENT_DAYS, "is_spelt": is_spelt}
         return super().render_change_form(request, context, *args, **options)
 
 

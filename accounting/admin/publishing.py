@@ -12,7 +12,6 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from accounting.admin.change_over import ChangeOverPage, FirstMonthPage, change_over_url
-from accounting.admin.fields import MonthField
 from accounting.admin.retiring import RetirePage
 from accounting.apel.config_import import IMPORT_PERMISSIONS, foresee_import, import_apel_config
 from accounting.apel.domain.config import ConfigFile
@@ -21,6 +20,7 @@ from accounting.models import Broker, PublishingSettings, SubmitHostSettings
 from accounting.models.publishing import PUBLISH_MONTH
 from accounting.tasks.publishing import send
 from portal.core.admin import PortalAdmin, PreviewPage, StyledForm, button, link, run_url
+from portal.core.admin.inputs import MonthField
 from portal.core.admin.layout import column, fieldset
 from portal.core.consequences import Consequence
 

@@ -6,10 +6,10 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from accounting.admin.fields import MonthField
 from accounting.changeover.retiring import RETIRE_PERMISSIONS, Plan, known_ces, plan_retirement
 from accounting.tasks.retiring import request_retirement
 from portal.core.admin import PreviewPage, StyledForm, run_url
+from portal.core.admin.inputs import MonthField
 from portal.core.models import Site, visible_to
 
 

@@ -136,3 +136,5 @@ class ResourceEntry(Entry):
 class Document:
     resources: list[ResourceEntry]
     own_keys: Json
+    # The form whose keys its file had.
+    version: Version = field(default=DEFAULT_VERSION, compare=False)

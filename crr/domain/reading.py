@@ -5,6 +5,7 @@ from typing import Any
 
 from crr.domain import rules, syntax, values
 from crr.domain.entries import (
+    DEFAULT_VERSION,
     DOCUMENT,
     RESOURCE,
     RESOURCES,
@@ -14,6 +15,7 @@ from crr.domain.entries import (
     Json,
     Kind,
     ResourceEntry,
+    Version,
 )
 from crr.domain.values import shown
 from portal.core.errors import Refusal
@@ -21,6 +23,8 @@ from portal.core.errors import Refusal
 MAX_ENTRIES = 50_000
 MAX_FAULTS = 1_000
 DRAFT_KEY = "computingservices"
+# WLCG counts HEPscore23 1:1 with HS06. Beside a capacity in HS06, it is a key of the site's own.
+CAPACITY_IN_HEPSCORE = "capacity_hs23"
 OLD_FORM_ADVICE = (
     "whose units are uncertain; enter the resources in the admin, or rewrite the file in form 1.2, "
     f'where "{RESOURCES}" is an object with one key for each resource'
@@ -46,6 +50,7 @@ class _Reader:
         self.read_site = read_site
         self.faults: list[str] = []
         self.entry_count = 0
+        self.version: Version = DEFAULT_VERSION
 
     def document(self, tree: Any) -> Document:
         known, own_keys = self.sort_keys("top level", DOCUMENT, tree)
@@ -53,12 +58,16 @@ class _Reader:
             raise Refusal(f"top level: {_no_resources(tree)}")
         section = self.value("top level", known[RESOURCES], _not_the_list_form)
         resources = [self.resource(*member) for member in self.members("", RESOURCE, section)]
-        return Document(resources, own_keys)
+        return Document(resources, own_keys, self.version)
 
     def resource(self, place: str, name: str, given: Any) -> ResourceEntry:
         known, own_keys = self.sort_keys(place, RESOURCE, given)
         site = self.value(place, known.get(SITE, []), self.site)
         attributes = self.attributes(place, RESOURCE, known)
+        if attributes["capacity_hs06"] is None:
+            keys = [key for key in own_keys if key.strip().lower() == CAPACITY_IN_HEPSCORE]
+            spellings = [(key, own_keys.pop(key)) for key in keys]
+            attributes["capacity_hs06"] = self.value(place, spellings, values.number)
         shares, points = (
             self.entries(place, kind, self.value(place, known.get(key, []), _section))
             for key, kind in RESOURCE.sections.items()
@@ -111,6 +120,8 @@ class _Reader:
         return known, self.attempt(place, rules.own_keys, kind, others) or {}
 
     def attributes(self, place: str, kind: Kind, known: dict[str, Spellings]) -> Json:
+        if any(key == a.key_in_1_5 for a in kind.attributes for key, _ in known.get(a.key, [])):
+            self.version = "1.5"
         return {a.field: self.value(place, known.get(a.key, []), a.read) for a in kind.attributes}
 
     def value(self, place: str, spellings: Spellings, read: Callable[[Any], Any]) -> Any:

@@ -12,7 +12,7 @@ from django.template.defaultfilters import pluralize
 
 from crr.domain import rules, values
 from crr.domain.changes import Change
-from crr.domain.entries import Document
+from crr.domain.entries import DEFAULT_VERSION, Document, Version
 from crr.domain.reading import read_document
 from crr.models import Publication, Revision
 from crr.services.planning import Plan
@@ -22,7 +22,7 @@ from crr.services.storing import MAX_LOGGED_ROWS
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to_actor
 from portal.core.previews import confirm
-from portal.core.services.sites import default_site, find_or_add_site, find_or_draft_site
+from portal.core.services.sites import find_or_add_site, find_or_draft_site
 
 MAX_SITES = 200
 
@@ -82,6 +82,8 @@ def import_file(
         for _, entries in sorted(by_site.items())  # one order of locks for all importers
     ]
     warnings += _about_new_sites([plan.site for plan in plans if not plan.site.pk])
+    if document.version != DEFAULT_VERSION:
+        warnings += (_about_address(plan.site, document.version) for plan in plans)
     return _report(plans, warnings) if dry_run else _carry_out(plans, warnings, shown)
 
 
@@ -124,15 +126,18 @@ def _is_large(plans: list[Plan]) -> bool:
 
 
 def _about_new_sites(new: list[Site]) -> Iterator[str]:
-    if new and (default := default_site()) and not default.is_default:
-        yield (
-            "/crr.json serves the only site, and will answer 404 once there are several; "
-            "tick Default on a site's page to keep it"
-        )
     for site in new:
         names = visible_to_actor(Site.objects.all()).values_list("name", flat=True)
         for name in get_close_matches(site.name, list(names), n=1, cutoff=0.9):
             yield f'site "{site.name}" is new, but "{name}" exists; is one of them misspelt?'
+
+
+def _about_address(site: Site, version: Version) -> str:
+    return (
+        f"this file has the keys of form {version}, so give CRIC the address "
+        f"/crr/{site.name}.json?version={version}; without the version, form {DEFAULT_VERSION} "
+        "is served"
+    )
 
 
 def _read_site_name(value: Any) -> str:

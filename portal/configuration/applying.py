@@ -13,10 +13,11 @@ from cloudsched.scheduling.foresight import Retirements
 from portal.configuration.document import MAX_BYTES
 from portal.configuration.entries import MAX_FAULTS_SHOWN, Entry, EntryReader, place_of
 from portal.configuration.kind import Kind
-from portal.configuration.kinds import KINDS
+from portal.configuration.kinds import KIND_OF, KINDS
 from portal.configuration.publishing import PublishingWatch
 from portal.configuration.report import Difference, Report
 from portal.configuration.storing import Item, stored_key
+from portal.core.cascades import going_with
 from portal.core.errors import Refusal
 from portal.core.locks import exclusive
 from portal.core.previews import confirm
@@ -68,6 +69,13 @@ def _apply(root: Entry, prune: bool) -> Report:
         return _Application(prune).run(root)
 
 
+def _name_of(row: Model) -> str:
+    """Such as `pledges[atlas, 2026]`, or `shippers[ce01]` for what the file does not hold."""
+    if (kind := KIND_OF.get(type(row))) and not kind.may_be_a_name:
+        return place_of(kind, stored_key(kind, row, as_written=True), "")
+    return f"{str(row._meta.verbose_name_plural).replace(' ', '_')}[{row}]"
+
+
 class _Application:
     def __init__(self, prune: bool) -> None:
         self.prune = prune
@@ -76,6 +84,7 @@ class _Application:
         self.failed: list[tuple[Item, Refusal]] = []
         self.unlisted: list[tuple[Kind, Model, str]] = []
         self.named: set[Model] = set()
+        self.gone: set[Model] = set()  # with a row that was removed
 
     def run(self, root: Entry) -> Report:
         """Store every object, and try one that fails again for as long as others succeed.
@@ -150,19 +159,20 @@ class _Application:
     def _remove_unlisted(self) -> None:
         while self.unlisted:  # the last first, since it may depend on an earlier one
             kind, row, place = self.unlisted.pop()
+            if row in self.gone:
+                continue
             if permission := kind.missing_permission("delete"):
                 self.faults.append(f"{place}: To remove it, you need the permission {permission}.")
-            elif reason := self._remove(kind, row):
+            elif reason := self._remove(kind, row, place):
                 self.report.warnings.append(f"{place} is not in its list, but stays: {reason}.")
-            else:
-                self.report.changes.append(Difference("removed", place))
 
-    def _remove(self, kind: Kind, row: Model) -> str:
-        """Delete the row, or return why it must stay."""
+    def _remove(self, kind: Kind, row: Model, place: str) -> str:
+        """Delete the row with all that needs it, or return why it must stay."""
         if row in self.named:
             return "another object of the file names it"
         if reason := kind.reason_to_keep(row):
             return reason
+        going = {each: f"{place}.{_name_of(each)}" for each in going_with([row])}
         try:
             with transaction.atomic():
                 row.delete()
@@ -171,4 +181,6 @@ class _Application:
             return f"it has {', '.join(kinds)}"
         except Refusal as refusal:
             return str(refusal).rstrip(".")
+        self.report.changes += [Difference("removed", name) for name in (place, *going.values())]
+        self.gone.update(going)
         return ""

@@ -113,8 +113,10 @@ class EntryReader:
             return [] if value is None else value
         if not isinstance(target, serializers.CharField):
             return value
-        if isinstance(value, dict):
-            return self._referred_text(value)
+        if self.folder is None and (isinstance(value, dict) or (target.write_only and value)):
+            raise _only_by_command([name, *kind.need_secret] if target.write_only else [name])
+        if self.folder and isinstance(value, dict):
+            return _referred_text(value, self.folder)
         if target.write_only and value:
             raise Refusal("Keep a secret out of the file. Write {env: NAME} or {file: PATH}.")
         if isinstance(value, list) and name in kind.separators:
@@ -123,24 +125,27 @@ class EntryReader:
             return kind.separators[name].join(value)
         return "" if value is None else value
 
-    def _referred_text(self, reference: dict[str, Any]) -> str:
-        if self.folder is None:
-            raise Refusal(
-                "Only the command site-portal config_apply reads the server's environment and "
-                "files. Leave this field out, and set it on the object itself."
-            )
-        match list(reference.items()):
-            case [("env", str(name))]:
-                text, origin = os.environ.get(name, ""), f"The environment variable {name}"
-            case [("file", str(name))]:
-                text, origin = _file_text(self.folder / name), f"The file {name}"
-            case _:
-                raise Refusal("Write {env: NAME} or {file: PATH}.")
-        if not text.strip():
-            raise Refusal(f"{origin} is empty or not set.")
-        # The line break that ends a one-line file is no part of a password.
-        line = text.rstrip("\n")
-        return text if "\n" in line else line
+
+def _only_by_command(names: list[str]) -> Refusal:
+    return Refusal(
+        "Only the command site-portal config_apply takes a secret, {env: NAME} or {file: PATH}. "
+        f"Use that, or leave out {' and '.join(names)} and then fill in the object's own page."
+    )
+
+
+def _referred_text(reference: dict[str, Any], folder: Path) -> str:
+    match list(reference.items()):
+        case [("env", str(name))]:
+            text, origin = os.environ.get(name, ""), f"The environment variable {name}"
+        case [("file", str(name))]:
+            text, origin = _file_text(folder / name), f"The file {name}"
+        case _:
+            raise Refusal("Write {env: NAME} or {file: PATH}.")
+    if not text.strip():
+        raise Refusal(f"{origin} is empty or not set.")
+    # The line break that ends a one-line file is no part of a password.
+    line = text.rstrip("\n")
+    return text if "\n" in line else line
 
 
 def _file_text(path: Path) -> str:

@@ -29,6 +29,7 @@ class Kind:
     is_fixed: bool = False  # the portal adds and removes these itself
     # Text fields that may be written as lists, and what the items are joined with.
     separators: Mapping[str, str] = field(default_factory=dict)
+    need_secret: tuple[str, ...] = ()  # the fields that cannot be stored without its secret
     # The rows and fields that the portal fills in itself, which are neither exported nor pruned.
     own_rows: Q = field(default_factory=lambda: Q(pk__in=[]))
     own_fields: Callable[[Any], Collection[str]] = lambda row: ()

@@ -1,6 +1,6 @@
 """All that the configuration file holds. A field comes in by being in the API's serializer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import Q
 
@@ -130,7 +130,9 @@ _OF_A_CLOUD_GROUP = (
 
 _OF_A_FEDERATION = (
     Kind("sites", MembershipSerializer, ("site",), "federation", may_be_a_name=True),
-    Kind("collected_sites", CollectedSiteSerializer, parent="federation"),
+    Kind(
+        "collected_sites", CollectedSiteSerializer, parent="federation", need_secret=("portal_url",)
+    ),
     Kind("pledges", FederationPledgeSerializer, ("vo", "year"), "federation"),
 )
 
@@ -162,3 +164,12 @@ KINDS = (
         own_fields=lambda schedule: ["next_run_at"],
     ),
 )
+
+
+def _with_children(kinds: Iterable[Kind]) -> Iterator[Kind]:
+    for kind in kinds:
+        yield kind
+        yield from _with_children(kind.children)
+
+
+KIND_OF = {kind.model: kind for kind in _with_children(KINDS)}

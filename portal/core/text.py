@@ -32,3 +32,8 @@ def storable(text: object) -> str:
 def counted(number: int, noun: str) -> str:
     """Such as "1 job" or "1,200 jobs"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_sentence(text: str) -> str:
+    """End a text with a full stop, so that another can follow it."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."

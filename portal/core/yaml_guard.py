@@ -5,6 +5,7 @@ not false, and the project 0123 is not 83. No fault quotes a value, which may be
 """
 
 import codecs
+from collections import deque
 from typing import Any, NamedTuple
 
 import yaml
@@ -18,6 +19,8 @@ MAX_VALUES = 300_000
 MAX_CHARACTERS = 8_000_000
 
 TAG = "tag:yaml.org,2002:"
+UNCLOSED_QUOTE = "this quote is not closed."
+NO_COLON = "a colon and a space must follow this name."
 
 
 class Value(NamedTuple):
@@ -38,19 +41,15 @@ def read_yaml(data: bytes, max_bytes: int) -> Value:
         limit = f"{max_bytes // 10**6} MB" if max_bytes >= 10**6 else f"{max_bytes // 1000} kB"
         raise Refusal(f"The file is larger than {limit}.")
     _refuse_tag_directives(data)
+    trail = _Trail()
     try:
-        _check_shape(data)
+        trail.follow(data)
         root = yaml.compose(data, yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
-        # Unlike the Python loader's, the C loader's words never quote the file.
-        raise Refusal(
-            f"{place}This is not one YAML document: {error.problem}. Indent with spaces, "
-            "and put quotes around a value that has a colon or starts with * or another sign."
-        ) from None
-    except yaml.YAMLError:
-        raise Refusal("This is not YAML text. Save the file as UTF-8.") from None
+        raise Refusal(trail.explain(error)) from None
+    except yaml.reader.ReaderError as error:
+        line = data.count(b"\n", 0, error.position) + 1
+        raise Refusal(f"line {line}: This is not YAML text. Save the file as UTF-8.") from None
     if root is None:
         raise Refusal("The file is empty.")
     return _Expansion().value(root, MAX_DEPTH)
@@ -65,16 +64,64 @@ def _refuse_tag_directives(data: bytes) -> None:
             raise Refusal(f"line {number}: A %TAG directive means nothing here. Remove it.")
 
 
-def _check_shape(data: bytes) -> None:
-    """Refuse what is too deep or too long before the composer, which recurses, meets it."""
-    depth = 0
-    for count, event in enumerate(yaml.parse(data, yaml.CSafeLoader)):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH and event.start_mark:
-            raise _too_deep(event.start_mark.line + 1)
-        if count > 2 * MAX_VALUES:
-            raise Refusal(f"The file has more than {MAX_VALUES:,} values.")
+class _Trail:
+    """What the parser has passed. It notices most typos only in a later line."""
+
+    def __init__(self) -> None:
+        self._open: list[Any] = []  # the start of each list and mapping that has not ended
+        self._last_two: deque[Any] = deque([None, None], maxlen=2)
+
+    def follow(self, data: bytes) -> None:
+        """Refuse what is too deep or too long before the composer, which recurses, meets it."""
+        for count, event in enumerate(yaml.parse(data, yaml.CSafeLoader)):
+            if isinstance(event, yaml.CollectionStartEvent):
+                self._open.append(event)
+            elif isinstance(event, yaml.CollectionEndEvent):
+                self._open.pop()
+            self._last_two.append(event)
+            if len(self._open) > MAX_DEPTH and event.start_mark:
+                raise _too_deep(event.start_mark.line + 1)
+            if count > 2 * MAX_VALUES:
+                raise Refusal(f"The file has more than {MAX_VALUES:,} values.")
+
+    def explain(self, error: Any) -> str:
+        mark, cause = self._typo(error) or (error.problem_mark, _general_advice(error))
+        place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
+        return f"{place}This is not one YAML document: {cause}"
+
+    def _typo(self, error: Any) -> tuple[Any, str] | None:
+        noticed = error.problem_mark.line if error.problem_mark else 0
+        before, last = self._last_two
+        runs_on = _is_scalar(last) and _line(last) < last.end_mark.line == noticed
+        if runs_on and last.style in ("'", '"'):
+            return last.start_mark, UNCLOSED_QUOTE
+        if error.context == "while scanning a quoted scalar":
+            return error.context_mark, UNCLOSED_QUOTE
+        if self._open and self._open[-1].flow_style and _line(self._open[-1]) < noticed:
+            cause = f"this bracket is not closed, or else line {noticed + 1} has a fault."
+            return self._open[-1].start_mark, cause
+        if error.context == "while scanning a simple key":
+            return error.context_mark, NO_COLON
+        # If it follows its own key, the fault is that the next line is indented too far.
+        if runs_on and not (_is_scalar(before) and _line(before) == _line(last)):
+            return last.start_mark, NO_COLON
+        return None
+
+
+def _is_scalar(event: Any) -> bool:
+    return isinstance(event, yaml.ScalarEvent)
+
+
+def _line(event: Any) -> int:
+    return event.start_mark.line
+
+
+def _general_advice(error: yaml.MarkedYAMLError) -> str:
+    # Unlike the Python loader's, the C loader's words never quote the file.
+    return (
+        f"{error.problem}. Indent with spaces, "
+        "and put quotes around a value that has a colon or starts with * or another sign."
+    )
 
 
 def _too_deep(line: int) -> Refusal:

@@ -1,6 +1,8 @@
 """The public route."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.gzip import gzip_page
 
@@ -14,9 +16,11 @@ from portal.federations.services.merging import merged_document
 @gzip_page
 @open_document
 def download(request: HttpRequest, version: Version, name: str) -> HttpResponse:
-    federation = Federation.objects.filter(name__iexact=name, is_public=True).first()
-    if federation is None:
+    federation = Federation.once_named(name)
+    if federation is None or not federation.is_public:
         return JsonResponse({"detail": "There is no such public federation."}, status=404)
+    if name.lower() != federation.name.lower():
+        return redirect(reverse("federation-crr", args=[federation.name], query=request.GET))
     try:
         document = merged_document(federation, version)
     except Refusal:  # a member's own file cannot be written, which its finding says

@@ -89,3 +89,12 @@ def test_a_limited_user_reaches_only_their_own_site(api_as, make_user, site):
     assert post(api, "sites: [{name: OTHER, retention: {months: 1}}]").status_code == 400
     assert post(api, KEEP_A_YEAR, "?prune=true").json()["removed"] == 0
     assert Retention.objects.get(site=other).months == 60
+
+
+def test_an_uploaded_token_is_refused_with_a_way_out_that_works(admin_client):
+    site = "name: FAR, crr_url: 'http://127.0.0.1:9/crr.json'"
+    file = "federations: [{name: F, collected_sites: [{%s}]}]"
+    for token in ("secret", "{env: TOKEN}"):
+        fields = f"{site}, portal_url: 'http://127.0.0.1:9', token: {token}"
+        assert "leave out token and portal_url" in preview(admin_client, file % fields)[0].text
+    assert "2 added" in preview(admin_client, file % site)[1]().text

@@ -205,7 +205,11 @@ def test_prune_removes_only_from_the_lists_that_the_file_has(apply, text):
 def test_prune_keeps_jobs_and_the_site_that_has_them(apply):
     site, _ = world.build("busy")
     jobs = Job.objects.count()
-    assert apply("sites: [{name: busy, log_sources: []}]", prune=True).counts["removed"] == 1
+    source, *with_it = apply("sites: [{name: busy, log_sources: []}]", prune=True).changes
+    assert sorted(each.place.removeprefix(source.place)[:9] for each in with_it) == [
+        ".shippers",
+        ".source_l",
+    ]
 
     (warning,) = apply("sites: []", prune=True).warnings
     assert warning == "sites[busy] is not in its list, but stays: it has CRR resources."
@@ -265,3 +269,21 @@ def test_prune_leaves_schedules_and_polled_flavors(apply):
 @cases_in(Path(__file__).parent / "cases")
 def test_case(case, db):
     run_case(case)
+
+
+def test_pruning_lists_all_that_goes_with_an_object(apply):
+    apply("""
+    sites:
+      - name: A
+        pledges: [{vo: atlas, year: 2026, power: 1}, {vo: cms, year: 2026, power: 1}]
+      - name: B
+    federations: [{name: F, sites: [A, B]}]
+    """)
+    report = apply("sites: [{name: B}]", prune=True, dry_run=True)
+    assert sorted(change.place for change in report.changes) == [
+        "sites[A]",
+        "sites[A].memberships[A in F]",
+        "sites[A].pledges[atlas, 2026]",
+        "sites[A].pledges[cms, 2026]",
+    ]
+    assert str(report) == "0 added, 0 changed, 4 removed"

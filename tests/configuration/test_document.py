@@ -58,3 +58,44 @@ def test_a_bad_file_is_refused_with_its_cause(data, fault):
 @given(st.text() | st.text("a \n\t\r#:-~\x85\u2028") | st.sampled_from(["null", "no", "<<", "="]))
 def test_any_text_is_read_as_it_was_written(text):
     assert read_document(write_document({"a": [text]}).encode()).plain() == {"a": [text]}
+
+
+TIDY = """\
+sites:
+  - name: A
+    description: "One site"
+    benchmarks:
+      - {type: HEPscore23, level: 10}
+      - {type: HEPscore23, level: 20, nodes: "gen3-*"}
+    publishing_settings:
+      exclude_vos: [ops, dteam]
+      first_month: '2026-01'
+  - name: B
+    description: "Another"
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "right", "wrong"),
+    [
+        (3, 'site"', "site"),
+        (6, '-*"', "-*"),
+        (9, "-01'", "-01"),
+        (11, 'Another"', "Another"),
+        (5, "10}", "10"),
+        (6, '"}', '"'),
+        (8, "dteam]", "dteam"),
+        (1, "sites:", "sites"),
+        (2, "name: A", "name A"),
+        (3, 'description: "One', 'description "One'),
+        (4, "benchmarks:", "benchmarks"),
+        (7, "settings:", "settings"),
+        (8, "vos: [ops, dteam]", "vos [ops]"),
+        (10, "name: B", "name:B"),
+        (3, '    description: "One', '     description: "One'),
+        (11, "Another", "Z\xfcrich"),
+    ],
+)
+def test_a_typo_is_reported_in_its_own_line(line, right, wrong):
+    with pytest.raises(Refusal, match=rf"^line {line}\b"):
+        read_document(TIDY.replace(right, wrong).encode("latin-1"))

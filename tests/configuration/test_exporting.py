@@ -6,7 +6,7 @@ from cloudsched.models import Cloud, VMLife
 from portal.configuration.exporting import export_configuration
 from portal.configuration.kinds import KINDS
 from portal.core.models import Schedule, Site
-from portal.federations.models import CollectedSite, Federation
+from portal.federations.models import CollectedSite, Federation, Membership
 from tests.accounting.publishing.broker import make_identity
 from tests.console import world
 
@@ -62,6 +62,7 @@ def test_an_export_brings_back_what_was_removed_or_changed(everything, apply):
     Cloud.objects.update(is_polled=False)
     before = export_configuration()
     VMLife.objects.all().delete()
+    Membership.objects.update(left="2026-01-01")
     for kind in reversed(all_kinds()):
         if kind.model not in (Site, Broker, Schedule, CollectedSite, Federation):
             kind.model.objects.all().delete()

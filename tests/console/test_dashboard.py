@@ -170,3 +170,19 @@ def test_the_first_steps_offer_only_what_the_user_may_do(client, make_user, site
     assert "/admin/accounting/logsource/add/" in page
     assert "/admin/crr/resource/import/" not in page
     assert "/admin/cloudsched/group/add/" not in page
+
+
+def test_a_source_that_was_just_fed_old_jobs_is_not_fine(farm, run_jobs, cards):
+    run_jobs(ended=int(timezone.now().timestamp()) - 5 * DAY)
+    LogSource.objects.update(enabled=False)
+    (line,) = cards()["Logs"].lines
+    assert (line.state, line.text) == (
+        "problem",
+        Finding.objects.get(rule="source_silent").evidence,
+    )
+
+
+def test_a_vo_that_only_a_share_names_can_be_pledged_to(farm):
+    farm.shares.create(name="long", assigned_vos=["dune"])
+    register_declared_vos()
+    assert set(VO.objects.values_list("name", flat=True)) == {"atlas", "dune"}

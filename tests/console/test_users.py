@@ -62,15 +62,24 @@ def test_a_role_of_the_sites_own_is_in_the_change_log(admin_client):
     assert change.changes["permissions"]["objects"] == [str(permission)]
 
 
-def test_a_scope_without_the_limit_draws_a_warning_and_the_list_shows_it(
-    admin_client, make_user, site
-):
-    user = make_user("cloud operator")
-    make_user("viewer", only=[site])
+def test_sites_cannot_be_chosen_for_a_user_who_is_not_limited(admin_client, api, make_user, site):
+    user = make_user("viewer")
     form = Form(admin_client, f"/admin/core/user/{user.pk}/change/")
-    page = form.submit({"sites": site.pk}, follow=True).text
-    assert "operator1 is not limited" in page
-    assert re.findall(r"field-sees[^>]*>([^<]*)", page) == ["everything", "everything", site.name]
+    replies = [
+        form.submit({"sites": site.pk}),
+        api.patch(f"/api/v1/users/{user.pk}/", {"sites": [site.pk]}),
+        api.post("/api/v1/users/", {"username": "new", "sites": [site.pk]}),
+    ]
+    assert all("Make them limited, or choose none" in reply.text for reply in replies)
+    assert not site.operators.exists()
+    page = form.submit({"sites": site.pk, "is_limited": "on"}, follow=True).text
+    assert re.findall(r"field-sees[^>]*>([^<]*)", page) == ["everything", site.name]
+
+
+def test_lifting_a_limit_by_the_api_drops_the_chosen_sites(api, make_user, site):
+    url = f"/api/v1/users/{make_user('viewer', only=[site]).pk}/"
+    assert api.patch(url, {"email": "a@example.org"}, format="json").json()["sites"] == [site.pk]
+    assert api.patch(url, {"is_limited": False}, format="json").json()["sites"] == []
 
 
 @pytest.mark.parametrize("box", ["is_superuser", "is_active", "is_staff"])

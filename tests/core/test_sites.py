@@ -1,6 +1,9 @@
 from pathlib import Path
 
+import pytest
+
 from portal.core.models import Site
+from tests.core.browsing import Form
 
 LOGS = [Path("/logs")]
 
@@ -23,3 +26,28 @@ def test_a_new_site_does_not_inherit_the_folder_of_a_renamed_one(site):
     site.name = "RENAMED"
     site.save()
     assert Site.objects.create(name="EXAMPLE-SITE").own_folders(LOGS) == []
+
+
+@pytest.mark.parametrize("is_default", [False, True])
+def test_a_limited_user_cannot_change_the_default(db, make_user, api_as, client, is_default):
+    Site.objects.create(name="FIRST")
+    own = Site.objects.create(name="OWN", is_default=is_default)
+    user = make_user("administrator", only=[own])
+    api, other_value = api_as(user), not is_default
+    file = f"sites: [{{name: OWN, is_default: {other_value}}}]"
+    replies = [
+        api.patch(f"/api/v1/sites/{own.pk}/", {"is_default": other_value}),
+        api.post("/api/v1/configuration/", file, content_type="application/yaml"),
+    ]
+    assert all("cannot change which site is the default" in reply.text for reply in replies)
+    client.force_login(user)
+    form = Form(client, f"/admin/core/site/{own.pk}/change/")
+    form.submit({"is_default": "on" if other_value else None, "description": "Saved"})
+    own.refresh_from_db()
+    assert (own.is_default, own.description) == (is_default, "Saved")
+
+
+def test_the_list_of_sites_shows_which_one_the_short_address_serves(site, admin_client):
+    Site.objects.create(name="AN-EARLIER-NAME")
+    rows = admin_client.get("/admin/core/site/").context["cl"].result_list
+    assert [row for row in rows if row.is_served_as_default] == [site]

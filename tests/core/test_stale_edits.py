@@ -3,7 +3,8 @@ import pytest
 from cloudsched.models import Cloud
 from crr.models import Resource
 from portal.core.errors import Refusal
-from portal.core.models import Site
+from portal.core.models import VO, Site
+from portal.federations.models import Federation
 from tests.cloudsched import examples
 from tests.core.browsing import Form
 
@@ -156,3 +157,42 @@ def test_a_typed_secret_outlasts_a_stale_save_and_is_not_shown(admin_client, bob
     assert "my-secret" not in page.text
     mine.after(page).submit()
     assert Cloud.objects.get().password.reveal() == "my-secret"
+
+
+def add_a_pledge(owner):
+    return owner.pledges.create(vo=VO.objects.create(name="atlas"), year=2026, power=10)
+
+
+@pytest.mark.parametrize(
+    ("doomed", "edit"),
+    [
+        ("site", lambda site, federation: site.resources.create(name="new-farm")),
+        ("site", lambda site, federation: site.resources.get().shares.create(name="new")),
+        ("site", lambda site, federation: add_a_pledge(site)),
+        ("federation", lambda site, federation: add_a_pledge(federation)),
+        ("federation", lambda site, federation: federation.memberships.create(site=site)),
+    ],
+)
+def test_a_deletion_takes_nothing_along_that_its_page_did_not_show(
+    resource, admin_client, doomed, edit
+):
+    rows = {"site": resource.site, "federation": Federation.objects.create(name="XX-T2")}
+    row = rows[doomed]
+    pages = f"/admin/{row._meta.app_label}/{doomed}/"
+    single = Form(admin_client, f"{pages}{row.pk}/delete/")
+    choice = {"action": "delete_selected", "_selected_action": row.pk}
+    several = Form(admin_client, pages, admin_client.post(pages, choice))
+    added = edit(**rows)
+    assert "has changed since" in several.submit(follow=True).text
+    again = single.after(single.submit())
+    assert "has changed since" in again.response.text
+    added.refresh_from_db()
+    again.submit()
+    assert not type(row).objects.exists()
+
+
+def test_an_edit_of_another_site_does_not_hold_up_a_deletion(site, admin_client):
+    form = Form(admin_client, f"/admin/core/site/{site.pk}/delete/")
+    Site.objects.create(name="OTHER").resources.create(name="farm")
+    form.submit()
+    assert Site.objects.get().name == "OTHER"

@@ -106,10 +106,31 @@ def test_a_revision_is_restored_to_a_renamed_site_and_loses_no_resource(resource
     assert Resource.objects.get(name="later").is_draft
 
 
-def test_a_second_site_warns_that_the_short_address_will_stop(site, load):
-    assert "/crr.json" in load(file_of(a={"site": "SECOND"}), dry_run=True).warnings[-1]
-    Site.objects.update(is_default=True)
-    assert "/crr.json" not in str(load(file_of(a={"site": "SECOND"})).warnings)
+def test_a_second_site_leaves_the_short_address_to_the_first(resource, load, client):
+    load(file_of(a={"site": "ANOTHER"}))
+    assert CONDOR in client.get("/crr.json").json()["computingresources"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_told"),
+    [
+        ({"capacity_hs06": 5}, True),
+        ({"max_walltime_minutes": 5}, True),
+        ({"shares": {"long": {"max_memory_gb": 5}}}, True),
+        ({"capacity_HS06": 5, "shares": {"long": {"max_walltime_minutes": 5}}}, False),
+    ],
+)
+def test_a_file_of_the_later_form_is_told_its_address(db, load, keys, is_told):
+    warnings = load(file_of(a={"site": "SITE", **keys})).warnings
+    assert ("/crr/SITE.json?version=1.5" in str(warnings)) == is_told
+
+
+def test_a_capacity_in_hepscore_is_read_unless_there_is_one_in_hs06(db, load, downloaded):
+    both = {"site": "SITE", "capacity_HS06": 900, "capacity_hs23": 1000}
+    load(file_of(a={"site": "SITE", "Capacity_HS23": "1200.5"}, b=both))
+    a, b = downloaded("SITE").values()
+    assert (a["capacity_HS06"], "Capacity_HS23" in a) == (1200.5, False)
+    assert b.items() >= both.items()
 
 
 def test_a_top_level_key_that_stays_is_pointed_out_and_can_be_removed(load, admin_client, api):

@@ -66,10 +66,12 @@ def test_a_missing_file_is_made_again_once_the_database_is_up(
     assert list(client.get(url).json()["computingresources"]) == [CONDOR, GPU]
 
 
-def test_the_short_address_needs_a_default_once_there_are_two_sites(resource, client, run_tasks):
-    other = Site.objects.create(name="OTHER")
+def test_the_short_address_stays_with_the_first_site_until_another_is_the_default(
+    resource, client, run_tasks
+):
+    other = Site.objects.create(name="AN-EARLIER-NAME")
     run_tasks()
-    assert client.get("/crr.json").status_code == 404
+    assert list(client.get("/crr.json").json()["computingresources"]) == [CONDOR, GPU]
     other.is_default = True
     other.save()
     run_tasks()

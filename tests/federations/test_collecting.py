@@ -101,7 +101,7 @@ def test_a_hung_site_delays_no_other(federation, start_remote, monkeypatch, drip
         hung.join(federation, name, portal_url="")
     sound.join(federation, portal_url="")
     faults = collect_all().faults
-    assert [fault.endswith("no whole answer within 1 seconds") for fault in faults] == [True] * 3
+    assert [fault.endswith("no whole answer within 1 seconds.") for fault in faults] == [True] * 3
     assert CollectedCrr.objects.earliest("pk").site.name == "FAR"
 
 

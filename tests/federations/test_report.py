@@ -88,7 +88,7 @@ def test_a_site_counts_for_its_federation_from_the_month_that_it_joined(site, fe
         keep_up(each, 50)
     report = pledge_report(federation)
     assert [percent for (percent,) in cells(report, "percent")] == [50] * 5 + [100] * 2
-    assert report.sites == [("EXAMPLE-SITE", None), ("LATE", date(2026, 9, 1))]
+    assert report.sites == [("EXAMPLE-SITE", None, None), ("LATE", date(2026, 9, 1), None)]
 
 
 def test_the_page_the_csv_and_the_api_agree(site, october, admin_client, api):

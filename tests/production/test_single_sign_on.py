@@ -53,6 +53,18 @@ def test_a_stranger_gets_no_account(provider, client):
     assert not User.objects.exists()
 
 
+def test_the_log_names_the_claims_that_came_instead_of_the_groups(
+    provider, client, settings, caplog
+):
+    provider.person["wlcg.groups"] = [f"/{group}" for group in provider.person.pop("groups")]
+    assert "named no groups" in log_in(client)
+    assert "sub, wlcg.groups." in caplog.text
+    assert "/ops" not in caplog.text
+    settings.OIDC_GROUPS_CLAIM, settings.OIDC_ROLES = "wlcg.groups", {"/ops": ["viewer"]}
+    log_in(client)
+    assert roles_of(get_user(client)) == {"viewer"}
+
+
 def test_someone_who_has_left_their_groups_loses_their_roles(provider, client):
     log_in(client)
     del provider.person["groups"]

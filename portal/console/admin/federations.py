@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import DateField
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from portal.console.services.federations import OVERVIEW_PERMISSIONS, site_rows
 from portal.core.admin import AdminPage, PortalAdmin, PortalTabularInline, link
+from portal.core.admin.inputs import MonthField
 from portal.core.admin.layout import anchor
 from portal.federations.admin.pledges import YearForm
 from portal.federations.models import Federation, Membership
@@ -32,7 +34,8 @@ class OverviewPage(AdminPage):
 
 class MembershipInline(PortalTabularInline):
     model = Membership
-    fields = ["site", "joined"]
+    fields = ["site", "joined", "left"]
+    formfield_overrides = {DateField: {"form_class": MonthField}}
     autocomplete_fields = ["site"]
     verbose_name = "site of this portal"
     verbose_name_plural = "sites of this portal"

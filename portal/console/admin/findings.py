@@ -11,6 +11,8 @@ from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
 from portal.core.admin import DialogForm, PortalAdmin, button
 from portal.core.admin.layout import anchor, column
+from portal.core.models import Site
+from portal.core.text import printable
 
 SEVERITY_COLOURS = {"serious": "danger", "warning": "warning", "notice": "info"}
 
@@ -27,6 +29,19 @@ class StateFilter(admin.SimpleListFilter):
         return queryset.needing_attention() if self.value() else queryset
 
 
+class SiteFilter(admin.SimpleListFilter):
+    """One site's findings, by its id, with the failed checks, which may hide more of them."""
+
+    title = parameter_name = "site"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(chosen, "Of one site")] if (chosen := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Finding]:
+        own = queryset.filter(scope=Site(pk=printable(self.value() or "")).get_scope())
+        return own | queryset.failed_checks() if self.value() else queryset
+
+
 class SilenceForm(DialogForm):
     reason = forms.CharField(max_length=500, help_text="For whoever reads it next.")
 
@@ -35,7 +50,7 @@ class SilenceForm(DialogForm):
 class FindingAdmin(PortalAdmin):
     list_display = ["level", "what", "owner", "state", "fix"]
     list_display_links = ["what"]
-    list_filter = [StateFilter, "severity", "rule", "owner"]
+    list_filter = [StateFilter, SiteFilter, "severity", "rule", "owner"]
     search_fields = ["subject", "message", "evidence"]
     readonly_fields = [
         "message",

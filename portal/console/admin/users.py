@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import models as auth_models
 from django.db import transaction
@@ -15,11 +15,12 @@ from unfold import forms as unfold_forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget as Checkboxes
 
 from cloudsched.models import Group
-from portal.console.services.access import require_an_administrator, set_access
+from portal.console.services.access import check_access, require_an_administrator, set_access
 from portal.core.admin import PortalAdmin
 from portal.core.admin.layout import column, fieldset
 from portal.core.models import Role, Site, User
 from portal.core.roles import ROLES
+from portal.core.validation import as_validation_error
 
 admin.site.unregister(auth_models.Group)
 
@@ -37,6 +38,14 @@ class UserForm(unfold_forms.UserChangeForm):
         super().__init__(*args, **kwargs)
         self.initial["sites"] = self.instance.core_sites.all()
         self.initial["cloud_groups"] = self.instance.cloudsched_groups.all()
+
+    def clean(self) -> None:
+        super().clean()
+        entries = self.cleaned_data
+        with as_validation_error("is_limited"):
+            check_access(
+                entries["is_limited"], entries.get("sites", ()), entries.get("cloud_groups", ())
+            )
 
 
 class AccessAdmin(PortalAdmin):
@@ -81,15 +90,8 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):  # type: ignore[misc]
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if change:
-            user, entries = form.instance, form.cleaned_data
-            sites, groups = entries["sites"], entries["cloud_groups"]
-            set_access(user, sites, groups)
-            if (sites or groups) and not user.is_limited:
-                messages.warning(
-                    request,
-                    f"{user} is not limited, and so works on every site and cloud group. "
-                    "Tick Limited to keep them to those that you chose.",
-                )
+            entries = form.cleaned_data
+            set_access(form.instance, entries["sites"], entries["cloud_groups"])
 
     def sees(self, user: User) -> str:
         if not user.is_limited:

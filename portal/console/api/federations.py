@@ -23,13 +23,14 @@ class FederationSiteSerializer(serializers.Serializer[Any]):
     is_collected = serializers.BooleanField()
     id = serializers.IntegerField(help_text="The site's, or the collected site's.")
     joined = serializers.DateField(allow_null=True)
+    left = serializers.DateField(allow_null=True)
     resources = serializers.ListField(child=serializers.CharField())
     logical_cpus = serializers.IntegerField(allow_null=True)
     capacity_hs06 = serializers.FloatField(allow_null=True)
     crr_published_at = serializers.DateTimeField(allow_null=True)
     usage_collected_at = serializers.DateTimeField(allow_null=True, help_text="If it is collected.")
     last_job_on = serializers.DateField(allow_null=True, help_text="If it is one of ours.")
-    shares = SiteShareSerializer(many=True, help_text="Since it joined. Empty with no usage.")
+    shares = SiteShareSerializer(many=True, help_text="While a member. Empty with no usage.")
     findings = serializers.ListField(child=serializers.CharField())
 
 

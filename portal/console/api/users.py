@@ -6,9 +6,15 @@ from django.contrib.auth.hashers import make_password
 from rest_framework import serializers
 
 from cloudsched.models import Group
-from portal.console.services.access import has_administrator, require_an_administrator, set_access
+from portal.console.services.access import (
+    check_access,
+    has_administrator,
+    require_an_administrator,
+    set_access,
+)
 from portal.core.api.base import EditableViewSet, PortalSerializer, ReadOnlyViewSet
 from portal.core.models import Role, Site, User
+from portal.core.validation import as_validation_error
 
 
 class UserSerializer(PortalSerializer[User]):
@@ -40,6 +46,16 @@ class UserSerializer(PortalSerializer[User]):
             "last_login",
         ]
         read_only_fields = ["is_superuser", "last_login"]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        is_limited = attrs.get("is_limited", bool(self.instance and self.instance.is_limited))
+        with as_validation_error("is_limited"):
+            check_access(
+                is_limited, attrs.get("core_sites", ()), attrs.get("cloudsched_groups", ())
+            )
+        # A user who is no longer limited keeps no choice that would seem to hold.
+        lifted: dict[str, Any] = {"core_sites": [], "cloudsched_groups": []}
+        return super().validate(lifted | attrs if attrs.get("is_limited") is False else attrs)
 
     def save(self, **kwargs: Any) -> User:
         sites = self.validated_data.pop("core_sites", None)

@@ -61,7 +61,7 @@ def _behind(owner: Site | Federation, year: VoYear, unknown: list[str]) -> Obser
 
 def check_collection(period: Period, now: datetime) -> Found:
     for site in CollectedSite.objects.with_parts():
-        for part in collected_parts(site):
+        for part in collected_parts(site) if site.is_followed else ():
             if part.pk and (problem := part.problem(now)):  # with no pk, its first turn is to come
                 is_crr = isinstance(part, CollectedCrr)
                 seen = Observation(

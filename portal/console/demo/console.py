@@ -69,6 +69,7 @@ def _report_earlier_months(site: Site, months: list[date]) -> None:
 def _add_partner(federation: Federation, years: tuple[int, int], months: list[date]) -> None:
     """Add a collected site and its answers. It runs nowhere, so it is never asked."""
     Schedule.objects.filter(task=collect_all.name).update(enabled=False)
+    CollectedUsage.objects.filter(site__federation=federation).delete()
     federation.collected_sites.all().delete()
     nowhere = "http://127.0.0.1:9"
     partner = CollectedSite(

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from cloudsched.models import Group
 from portal.core.errors import Refusal
@@ -15,6 +15,16 @@ def set_access(user: User, sites: Iterable[Site], cloud_groups: Iterable[Group])
     after = _access(user)
     if changes := {name: (before[name], now) for name, now in after.items() if before[name] != now}:
         Change.record(user, changes)
+
+
+def check_access(
+    is_limited: bool, sites: Collection[Site], cloud_groups: Collection[Group]
+) -> None:
+    if (sites or cloud_groups) and not is_limited:
+        raise Refusal(
+            "A user who is not limited sees every site and cloud group. "
+            "Make them limited, or choose none."
+        )
 
 
 def has_administrator() -> bool:

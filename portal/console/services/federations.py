@@ -12,7 +12,7 @@ from crr.models import Resource
 from portal.console.models import Finding
 from portal.console.services.findings import refresh_findings
 from portal.core.models import Site
-from portal.federations.domain.contributions import Contribution, contribution_of
+from portal.federations.domain.contributions import Contribution, Tenure, contribution_of
 from portal.federations.domain.pledges import Promise, Work
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, Membership
 from portal.federations.models.collected import collected_parts
@@ -32,6 +32,7 @@ class SiteRow:
     is_collected: bool
     id: int  # the site's, or the collected site's
     joined: date | None
+    left: date | None
     resources: Sequence[str]
     logical_cpus: int | None
     capacity_hs06: float | None
@@ -78,13 +79,14 @@ class _OwnSites:
             is_collected=False,
             id=site.pk,
             joined=member.joined,
+            left=member.left,
             resources=[resource.name for resource in resources],
             logical_cpus=sum(each.number_logical_cpus or 0 for each in resources) or None,
             capacity_hs06=sum(each.capacity_hs06 or 0 for each in resources) or None,
             crr_published_at=published_at,
             usage_collected_at=None,
             last_job_on=last_job_on,
-            shares=_shares(report, member.joined, self.promises.get(site, []), work),
+            shares=_shares(report, member.tenure, self.promises.get(site, []), work),
             findings=self.failures + self.findings[site.get_scope()],
         )
 
@@ -98,18 +100,19 @@ def _collected_row(site: CollectedSite, work: Sequence[Work], report: PledgeRepo
         is_collected=True,
         id=site.pk,
         joined=site.joined,
+        left=site.left,
         resources=crr.resource_names,
         logical_cpus=crr.logical_cpus,
         capacity_hs06=crr.capacity_hs06,
         crr_published_at=crr.published_at,
         usage_collected_at=usage.collected_at,
         last_job_on=None,
-        shares=_shares(report, site.joined, usage.promises, work) if usage.collected_at else [],
-        findings=list(filter(None, problems)),
+        shares=_shares(report, site.tenure, usage.promises, work) if usage.collected_at else [],
+        findings=list(filter(None, problems)) if site.is_followed else [],
     )
 
 
 def _shares(
-    report: PledgeReport, joined: date | None, promises: Sequence[Promise], work: Sequence[Work]
+    report: PledgeReport, tenure: Tenure, promises: Sequence[Promise], work: Sequence[Work]
 ) -> list[Contribution]:
-    return [contribution_of(vo, joined, promises, work) for vo in report.pledged]
+    return [contribution_of(vo, tenure, promises, work) for vo in report.pledged]

@@ -15,6 +15,8 @@ from portal.core.personal_data import withheld_names
 # With what tells a row from others of its name.
 SEARCHED = {
     "core.Site": ["description"],
+    "federations.Federation": ["description"],
+    "federations.CollectedSite": ["federation"],
     "crr.Resource": ["site"],
     "crr.Share": ["resource"],
     "crr.AccessPoint": ["resource"],

@@ -96,7 +96,8 @@ def _crr(user: User) -> Iterator[Line]:
 
 def _logs(user: User) -> Iterator[Line]:
     yield from _failure_of("logs")
-    faulty = {row.fix_url for row in _findings(user, Rule.SOURCE_SILENT, Rule.SOURCE_UNREADABLE)}
+    rules = Rule.SOURCE_SILENT, Rule.SOURCE_UNREADABLE
+    faulty = {row.fix_url: row.evidence for row in _findings(user, *rules)}
     sources = list(health.with_facts(visible_to(user, LogSource.objects.select_related("site"))))
     retired = Retired(sources, timezone.now().date())
     for source in sources:
@@ -109,7 +110,9 @@ def _logs(user: User) -> Iterator[Line]:
         if badge is health.State.OFF:  # a command or an upload may still feed it
             if not source.last_job_at:
                 continue
-            if timezone.now() - source.last_job_at <= health.SILENT_AFTER:
+            if url in faulty:  # what it stored a moment ago may be old jobs
+                text = faulty[url]
+            elif timezone.now() - source.last_job_at <= health.SILENT_AFTER:
                 state = "fine"
         elif badge is not health.State.OK:
             text = source.last_error or f"{text} ({badge})"

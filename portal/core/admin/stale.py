@@ -5,13 +5,15 @@ A request that lacks the hidden fields, as a program's may, is not checked.
 
 import copy
 from datetime import datetime
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.utils import unquote
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from unfold.admin import ModelAdmin
 
@@ -19,6 +21,7 @@ from portal.core.actor import Channel
 from portal.core.admin import stamps
 from portal.core.admin.merging import Merge
 from portal.core.admin.stamps import Stamp
+from portal.core.cascades import going_with
 from portal.core.errors import Conflict, Refusal
 from portal.core.models import Change, lock_row
 
@@ -43,9 +46,7 @@ class StaleEditGuard(ModelAdmin):
         opened = Stamp.read(request.POST[stamps.FIELD])
 
         def open_again() -> Any:
-            fresh = copy.copy(request)
-            fresh.method, fresh.POST = "GET", QueryDict()
-            return view(fresh, object_id, *args, **kwargs)
+            return view(_as_get(request), object_id, *args, **kwargs)
 
         try:
             with transaction.atomic():
@@ -61,15 +62,30 @@ class StaleEditGuard(ModelAdmin):
             return _with_entries(request, open_again(), opened)
 
     def delete_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        if OPENED_AT in request.POST and (row := self.get_object(request, unquote(object_id))):
-            refuse_if_changed(request, self.get_queryset(request).filter(pk=row.pk))
-        return super().delete_view(request, object_id, *args, **kwargs)
+        view = super().delete_view
+        try:
+            if OPENED_AT in request.POST and (row := self.get_object(request, unquote(object_id))):
+                rows = self.get_queryset(request).filter(pk=row.pk)
+                refuse_if_changed(request, rows, deleting=True)
+        except Conflict as conflict:
+            messages.error(request, " ".join(conflict.faults))
+            page = view(_as_get(request), object_id, *args, **kwargs)
+            page.status_code = HTTPStatus.CONFLICT
+            return page
+        return view(request, object_id, *args, **kwargs)
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
         is_on_all = request.POST.get("select_across") in ("1", "True")
         ticked = [pk for pk in request.POST.getlist(ACTION_CHECKBOX_NAME) if pk.isdecimal()]
-        refuse_if_changed(request, queryset if is_on_all else queryset.filter(pk__in=ticked))
+        rows = queryset if is_on_all else queryset.filter(pk__in=ticked)
+        refuse_if_changed(request, rows, deleting="post" in request.POST)
         return super().response_action(request, queryset)
+
+
+def _as_get(request: HttpRequest) -> HttpRequest:
+    fresh = copy.copy(request)
+    fresh.method, fresh.POST = "GET", QueryDict()
+    return fresh
 
 
 def _authors(row: Any, opened: Stamp) -> list[str]:
@@ -83,16 +99,26 @@ def _with_entries(request: HttpRequest, page: HttpResponse, opened: Stamp) -> Ht
     return page
 
 
-def refuse_if_changed(request: HttpRequest, rows: QuerySet[Any]) -> None:
-    """Refuse to act on rows that someone has edited since the request's page was opened."""
+def refuse_if_changed(request: HttpRequest, rows: QuerySet[Any], *, deleting: bool = False) -> None:
+    """Refuse to act on rows that someone has edited since the request's page was opened.
+
+    For a deletion, that holds for all that would go with them too.
+    """
     try:
         opened_at = datetime.fromisoformat(request.POST[OPENED_AT])
     except (KeyError, ValueError):
         return
-    edits = Change.about(rows).exclude(channel=Channel.TASK).exclude(action=Change.Action.ACCESS)
-    if changes := edits.filter(timestamp__gt=opened_at)[:CHANGES_NAMED]:
+    is_edit = (
+        Q(timestamp__gt=opened_at) & ~Q(channel=Channel.TASK) & ~Q(action=Change.Action.ACCESS)
+    )
+    changes = list(Change.about(rows).filter(is_edit)[:CHANGES_NAMED])
+    if deleting and not changes and (edits := Change.objects.filter(is_edit)):
+        kind_of = ContentType.objects.get_for_model
+        going = {(kind_of(row).pk, row.pk) for row in going_with(rows)}
+        changes = [edit for edit in edits if (edit.content_type_id, edit.object_id) in going]
+    if changes:
         raise Conflict(
             "Nothing was done, as this has changed since you opened the page.",
-            *(change.sentence for change in changes),
+            *(change.sentence for change in changes[:CHANGES_NAMED]),
             "Look again, and repeat your action if it is still right.",
         )

@@ -7,6 +7,7 @@ from portal.core.models.base import (
     visible_to_actor,
 )
 from portal.core.models.changes import Change, track_changes
+from portal.core.models.renaming import Renamable
 from portal.core.models.sites import VO, Site
 from portal.core.models.tasks import Heartbeat, Schedule, TaskRun
 from portal.core.models.tokens import Token

@@ -11,17 +11,19 @@ from django.db.models.functions import Lower
 from portal.core.actor import current_user
 from portal.core.models.base import Owner, PortalModel
 from portal.core.models.changes import track_changes
+from portal.core.models.renaming import Renamable
 
 if TYPE_CHECKING:
     from portal.core.models.users import User
 
 
-MAX_FORMER_NAMES = 20
+# These bear on other sites.
+NOT_FOR_LIMITED_USERS = {"is_default": "which site is the default", "log_folder": "the log folder"}
 _ONE_PIECE_OF_A_PATH = r"\A[A-Za-z0-9][A-Za-z0-9._+-]*\Z"
 
 
 @track_changes(exclude=["former_names"])
-class Site(Owner):
+class Site(Owner, Renamable):
     """A grid site, under the name that GOCDB or OSG Topology knows it by."""
 
     name = models.CharField(
@@ -38,7 +40,9 @@ class Site(Owner):
     )
     description = models.CharField(max_length=200, blank=True)
     is_default = models.BooleanField(
-        "default", default=False, help_text="Served as /crr.json when there are several sites."
+        "default",
+        default=False,
+        help_text="Served as /crr.json. While no site is ticked, the first that was added is.",
     )
     log_folder = models.CharField(
         max_length=100,
@@ -47,9 +51,6 @@ class Site(Owner):
         validators=[RegexValidator(_ONE_PIECE_OF_A_PATH, "Give one folder's name, with no slash.")],
         help_text="Limited users may read logs only in the subfolder of this name. A new site "
         "gets its own name. Empty: they may only upload logs.",
-    )
-    former_names = models.JSONField(
-        default=list, editable=False, help_text="Their CRR addresses lead to the present one."
     )
 
     class Meta:
@@ -72,20 +73,22 @@ class Site(Owner):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if self._state.adding:
-            # A renamed site keeps its folder, which a new site of its old name must not inherit.
-            if not (self.log_folder or Site.objects.filter(log_folder__iexact=self.name).exists()):
-                self.log_folder = self.name
-        elif stored := Site.objects.filter(pk=self.pk).first():
-            names = dict.fromkeys([*stored.former_names, stored.name])
-            self.former_names = [name for name in names if name != self.name][-MAX_FORMER_NAMES:]
+        # A renamed site keeps its folder, which a new site of its old name must not inherit.
+        lacks_folder = self._state.adding and not self.log_folder
+        if lacks_folder and not Site.objects.filter(log_folder__iexact=self.name).exists():
+            self.log_folder = self.name
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
         user = current_user()
-        is_kept = Site.objects.filter(pk=self.pk, log_folder=self.log_folder)
-        if self.pk and user and user.is_limited and not is_kept.exists():
-            raise ValidationError({"log_folder": "A limited user cannot change the log folder."})
+        if user and user.is_limited and (stored := Site.objects.filter(pk=self.pk).first()):
+            faults = {
+                name: f"A limited user cannot change {what}."
+                for name, what in NOT_FOR_LIMITED_USERS.items()
+                if getattr(self, name) != getattr(stored, name)
+            }
+            if faults:
+                raise ValidationError(faults)
 
     def own_folders(self, folders: Iterable[Path]) -> list[Path]:
         """The part of these log folders in which the site's limited users may read."""

@@ -1,5 +1,7 @@
 """Finding the site that a command, a file or a request means."""
 
+from django.db.models import QuerySet
+
 from portal.core.actor import current_user
 from portal.core.errors import Refusal
 from portal.core.models import Site, visible_to_actor
@@ -19,9 +21,12 @@ def find_site(name: str | None) -> Site:
 
 
 def default_site() -> Site | None:
-    """The site behind /crr.json: the one marked as the default, or else the only one."""
-    sites = list(Site.objects.order_by("-is_default")[:2])
-    return sites[0] if sites and (sites[0].is_default or len(sites) == 1) else None
+    """The site behind /crr.json: the one marked as the default, or else the first."""
+    return sites_by_claim_to_default().first()
+
+
+def sites_by_claim_to_default() -> QuerySet[Site]:
+    return Site.objects.order_by("-is_default", "pk")
 
 
 def find_or_draft_site(name: str) -> Site:

@@ -1,6 +1,7 @@
 """The portal's user for a person whom the provider vouches for."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,8 @@ from portal.core.errors import Refusal
 from portal.core.models import User
 from portal.core.text import printable
 
+logger = logging.getLogger(__name__)
+
 _DETAILS = {"email": "email", "first_name": "given_name", "last_name": "family_name"}
 _MAX_LENGTH = 140
 
@@ -24,6 +27,8 @@ def account_for(identity: str, claims: Mapping[str, Any]) -> User:
     if not roles:
         if user:
             user.groups.clear()  # so that their tokens lose their power too
+        if settings.OIDC_GROUPS_CLAIM not in claims:
+            raise _no_groups(claims)
         raise Refusal("None of your groups has a role in this portal. Ask its administrator.")
     with transaction.atomic():
         user = user or _new_user(identity, claims)
@@ -32,6 +37,18 @@ def account_for(identity: str, claims: Mapping[str, Any]) -> User:
         user.save()
         user.groups.set(roles)
     return user
+
+
+def _no_groups(claims: Mapping[str, Any]) -> Refusal:
+    logger.warning(
+        "Single sign-on gave no claim %s, which PORTAL_OIDC_GROUPS_CLAIM names. It gave: %s.",
+        settings.OIDC_GROUPS_CLAIM,
+        printable(", ".join(sorted(claims))),
+    )
+    return Refusal(
+        "Your identity provider named no groups, so you have no role in this portal. "
+        "Its administrator can see in the portal's log what came instead."
+    )
 
 
 def _roles_for(groups: str | list[str]) -> list[Group]:

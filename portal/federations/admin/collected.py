@@ -1,11 +1,12 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import DateField, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from portal.core.admin import PortalAdmin, button, run_url
+from portal.core.admin.inputs import MonthField
 from portal.federations.models import CollectedSite
 from portal.federations.models.collected import collected_parts
 from portal.federations.tasks import collect_site
@@ -13,7 +14,8 @@ from portal.federations.tasks import collect_site
 
 @admin.register(CollectedSite)
 class CollectedSiteAdmin(PortalAdmin):
-    fields = ["federation", "name", "joined", "crr_url", "portal_url", "token", "state"]
+    fields = ["federation", "name", "joined", "left", "crr_url", "portal_url", "token", "state"]
+    formfield_overrides = {DateField: {"form_class": MonthField}}
     readonly_fields = ["state"]
     list_display = ["name", "federation", "state"]
     list_filter = ["federation"]
@@ -28,6 +30,8 @@ class CollectedSiteAdmin(PortalAdmin):
         return [name for name in self.fields if obj or name != "state"]
 
     def state(self, site: CollectedSite) -> str:
+        if not site.is_followed:
+            return "It has left, and is no longer collected."
         now = timezone.now()
         parts = collected_parts(site)
         return " ".join(part.problem(now) or f"Its {part.title} is up to date." for part in parts)

@@ -13,13 +13,13 @@ from portal.federations.models import (
 )
 from portal.federations.tasks import collect_site
 
-JOINED = {"joined": {"input_formats": ["iso-8601", "%Y-%m"]}}
+MONTHS = {name: {"input_formats": ["iso-8601", "%Y-%m"]} for name in ("joined", "left")}
 
 
 class FederationSerializer(PortalSerializer[Federation]):
     class Meta:
         model = Federation
-        fields = ["id", "name", "description", "is_public", "sites"]
+        fields = ["id", "name", "description", "is_public", "sites", "former_names"]
         extra_kwargs = {"sites": {"help_text": "Ours. Each is added as a membership."}}
 
 
@@ -33,8 +33,8 @@ class FederationViewSet(EditableViewSet[Federation]):
 class MembershipSerializer(PortalSerializer[Membership]):
     class Meta:
         model = Membership
-        fields = ["id", "federation", "site", "joined"]
-        extra_kwargs = JOINED
+        fields = ["id", "federation", "site", "joined", "left"]
+        extra_kwargs = MONTHS
 
 
 class MembershipViewSet(EditableViewSet[Membership]):
@@ -66,10 +66,10 @@ class CollectedSiteSerializer(PortalSerializer[CollectedSite]):
     class Meta:
         model = CollectedSite
         fields = [
-            *("id", "federation", "name", "joined", "crr_url", "portal_url", "token"),
+            *("id", "federation", "name", "joined", "left", "crr_url", "portal_url", "token"),
             *("crr", "usage"),
         ]
-        extra_kwargs = JOINED
+        extra_kwargs = MONTHS
 
 
 class CollectedSiteViewSet(EditableViewSet[CollectedSite]):

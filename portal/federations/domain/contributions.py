@@ -7,6 +7,16 @@ from typing import NamedTuple
 from portal.federations.domain.pledges import Promise, Tally, VoYear, Work
 
 
+class Tenure(NamedTuple):
+    """The first and the last month in which a site is in a federation."""
+
+    first: date
+    last: date
+
+    def covers(self, day: date) -> bool:
+        return self.first <= day.replace(day=1) <= self.last
+
+
 class Contribution(NamedTuple):
     vo: str
     delivered_hours: float
@@ -16,13 +26,13 @@ class Contribution(NamedTuple):
 
 
 def contribution_of(
-    year: VoYear, joined: date | None, promises: Iterable[Promise], work: Iterable[Work]
+    year: VoYear, tenure: Tenure, promises: Iterable[Promise], work: Iterable[Work]
 ) -> Contribution:
-    """Judge a site on the months of the federation's year since it joined.
+    """Judge a site on the months of the federation's year in which it was a member.
 
     Its own pledges may begin in another month, so each month is judged by the one that covers it.
     """
-    hours = {each.start: each.hours for each in year.months if each.start >= (joined or date.min)}
+    hours = {each.start: each.hours for each in year.months if tenure.covers(each.start)}
     own = sorted(promise for promise in promises if promise.vo == year.vo)
     power = {month: promise.power for promise in own for month in hours if promise.covers(month)}
     whole = Tally(year.power * sum(hours.values()))

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from portal.core.errors import Refusal
-from portal.core.models import PortalModel, Site, User, track_changes
+from portal.core.models import PortalModel, Renamable, Site, User, track_changes
 
 EDITING = ("add", "change", "delete")
 
@@ -14,8 +14,8 @@ validate_name = RegexValidator(
 )
 
 
-@track_changes()
-class Federation(PortalModel):
+@track_changes(exclude=["former_names"])
+class Federation(PortalModel, Renamable):
     """Sites that make their pledges together, as WLCG's Tier-2 sites do."""
 
     closed_to_limited = EDITING

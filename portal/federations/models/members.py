@@ -7,9 +7,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
+from accounting.domain.periods import add_months
 from portal.core.fields import EncryptedField
 from portal.core.models import Site, track_changes
+from portal.federations.domain.contributions import Tenure
 from portal.federations.models.federations import Federation, FederationPart, validate_name
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -27,18 +30,36 @@ class Member(FederationPart):
         blank=True,
         help_text="Its work counts for the federation from this month on. Empty for always.",
     )
+    left = models.DateField(
+        null=True,
+        blank=True,
+        help_text="The month in which it left, which is the last whose work counts.",
+    )
 
     class Meta:
         abstract = True
 
     def clean(self) -> None:
-        if isinstance(self.joined, date):
-            self.joined = self.joined.replace(day=1)
+        for name in ("joined", "left"):
+            if isinstance(month := getattr(self, name), date):
+                setattr(self, name, month.replace(day=1))
+        if (
+            isinstance(self.joined, date)
+            and isinstance(self.left, date)
+            and self.left < self.joined
+        ):
+            raise ValidationError({"left": "A site cannot leave before it has joined."})
+
+    @property
+    def tenure(self) -> Tenure:
+        return Tenure(self.joined or date.min, self.left or date.max)
 
 
 @track_changes()
 class Membership(Member):
     """One of this portal's own sites in a federation."""
+
+    part_of = "federation"
 
     federation = models.ForeignKey(Federation, models.CASCADE, related_name="memberships")
     site = models.ForeignKey(Site, models.CASCADE, related_name="memberships")
@@ -76,6 +97,8 @@ class CollectedSiteQuerySet(models.QuerySet["CollectedSite"]):
 @track_changes()
 class CollectedSite(Member):
     """A federation's site that runs elsewhere. Nothing is published for it."""
+
+    part_of = "federation"
 
     federation = models.ForeignKey(Federation, models.CASCADE, related_name="collected_sites")
     name = models.CharField(
@@ -120,9 +143,14 @@ class CollectedSite(Member):
         if self.portal_url and (fault := self._token_fault()):
             raise ValidationError({"token": fault})
 
+    @property
+    def is_followed(self) -> bool:
+        """A site that has left is asked for one more month, in which its last jobs come in."""
+        return not self.left or timezone.now().date() < add_months(self.left, 2)
+
     def _token_fault(self) -> str:
         if not self.token:
-            return "The portal gives its usage only to a token."
+            return "The portal gives its usage only to a token. With none, leave its address out."
         # Otherwise whoever may edit this could have the stored token sent to a host of their own.
         if stored := CollectedSite.objects.filter(pk=self.pk, token=self.token).first():
             is_same = stored.portal_url == self.portal_url

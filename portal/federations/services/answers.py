@@ -10,7 +10,7 @@ from django.utils import timezone
 from crr.domain.syntax import MAX_BYTES
 from portal.core.downloads import Reply
 from portal.core.errors import Refusal
-from portal.core.text import storable
+from portal.core.text import as_sentence, storable
 from portal.federations.domain.crr_files import read_declaration
 from portal.federations.models import CollectedCrr, CollectedSite, CollectedUsage, CollectedWork
 
@@ -47,6 +47,7 @@ def store_reply(question: Question, reply: Reply) -> None:
             fields |= read_declaration(reply.data, question.site.name)
         else:
             fields["pledges"], work = _usage(reply.data, question.site.name)
+            _refuse_if_emptied(question.site, work)
     with transaction.atomic():
         part = _update(question, **fields)
         if isinstance(part, CollectedUsage) and work is not None:
@@ -57,7 +58,7 @@ def store_reply(question: Question, reply: Reply) -> None:
 @transaction.atomic
 def store_fault(question: Question, refusal: Refusal) -> str:
     """Store why a download failed, and return that text. The last good data stays."""
-    error = storable(" ".join(refusal.faults[:3]))[:MAX_ERROR_LENGTH]
+    error = storable(" ".join(map(as_sentence, refusal.faults[:3])))[:MAX_ERROR_LENGTH]
     _update(question, error=error)
     return error
 
@@ -69,6 +70,16 @@ def _update(question: Question, /, **fields: Any) -> CollectedCrr | CollectedUsa
     if not CollectedSite.objects.filter(**same).order_by().select_for_update():
         return None
     return type(question.part).objects.update_or_create(site=site, defaults=fields)[0]
+
+
+def _refuse_if_emptied(site: CollectedSite, work: list[dict[str, Any]]) -> None:
+    """A portal that was set up anew answers properly, but has lost the site's past."""
+    had_work = CollectedWork.objects.filter(usage__site=site, delivered_hours__gt=0).exists()
+    if had_work and not any(row["delivered_hours"] or row["unsent_hours"] for row in work):
+        raise Refusal(
+            "It now answers with no work at all. If that is right, save the site once with no "
+            "portal's address, which drops its earlier work."
+        )
 
 
 def _usage(data: bytes, site: str) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:

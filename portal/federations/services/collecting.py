@@ -24,9 +24,8 @@ class Outcome:
 
 def collect(sites: CollectedSiteQuerySet) -> Outcome:
     """Download the sites' CRR files and usage, and store each answer as it arrives."""
-    questions = [
-        Question(site, part) for site in sites.with_parts() for part in collected_parts(site)
-    ]
+    followed = (site for site in sites.with_parts() if site.is_followed)
+    questions = [Question(site, part) for site in followed for part in collected_parts(site)]
     questions.sort(key=lambda question: bool(question.part.error))  # those that may hang go last
     outcome = Outcome()
     with ThreadPoolExecutor(AT_ONCE) as pool:  # each download has its own deadline

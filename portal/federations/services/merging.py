@@ -5,13 +5,15 @@ import json
 from dataclasses import dataclass
 
 from django.core.cache import caches
+from django.utils import timezone
 
 from crr.domain.entries import RESOURCES, Version
 from crr.domain.writing import to_text
 from crr.services import public_files, publishing
 from portal.core.models import Site
 from portal.federations.domain.crr_files import merge
-from portal.federations.models import CollectedCrr, Federation
+from portal.federations.models import CollectedCrr, CollectedSite, Federation, Membership
+from portal.federations.services.work import members_of
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,12 @@ class MergedDocument:
 
 def merged_document(federation: Federation, version: Version) -> MergedDocument:
     """Give the federation's document. It is merged again only when a member's has changed."""
-    own = {site.name: _published(site, version) for site in federation.sites.all()}
-    collected = CollectedCrr.objects.filter(site__federation=federation).exclude(digest="")
+    today = timezone.now().date()
+    members = [member for member in members_of([federation]) if member.tenure.covers(today)]
+    sites = [member.site for member in members if isinstance(member, Membership)]
+    own = {site.name: _published(site, version) for site in sites}
+    elsewhere = [member for member in members if isinstance(member, CollectedSite)]
+    collected = CollectedCrr.objects.filter(site__in=elsewhere).exclude(digest="")
     collected = collected.order_by("site_id")  # so that a newcomer renames nobody's resource
     parts = [
         version,

@@ -57,14 +57,14 @@ class PledgeReport:
         return self.made_at.date() >= add_months(self.span[1], 1)
 
     @property
-    def sites(self) -> list[tuple[str, date | None]]:
-        """A federation's sites by name, each with its first month if it joined after the start."""
+    def sites(self) -> list[tuple[str, date | None, date | None]]:
+        """A federation's sites by name, with the months in which they joined or left this year."""
         first, last = self.span
-        joined = {member.name: member.joined or first for member in self.members}
+        tenures = {member.name: member.tenure for member in self.members}
         return [
-            (name, month if month > first else None)
-            for name, month in sorted(joined.items())
-            if month <= last
+            (name, joined if joined > first else None, left if left < last else None)
+            for name, (joined, left) in sorted(tenures.items())
+            if joined <= last and left >= first
         ]
 
     @cached_property
@@ -134,7 +134,7 @@ def pledge_report(
 ) -> PledgeReport:
     """Set a year's work against the pledges. By default, it is the year that is under way.
 
-    A site's pledges are met by its own work, and a federation's by each member's since it joined.
+    A site's pledges are met by its own work, and a federation's by each member's while it was one.
     """
     now = timezone.now()
     promises = [pledge.promise for pledge in owner.pledges.select_related("vo")]

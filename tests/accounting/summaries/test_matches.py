@@ -81,3 +81,10 @@ def test_a_choice_with_no_default_is_not_made_for_the_operator(admin_client, mod
     form = admin_client.get(f"/admin/accounting/{model}/add/").context["adminform"].form
     assert form.fields[field].choices[0] == ("", "Select value")
     assert form[field].value() is None
+
+
+def test_only_a_benchmark_that_names_something_is_told_to_check_its_spelling(site, admin_client):
+    for queue, is_told in {"": False, "lnog": True}.items():
+        page = page_of(admin_client, site.benchmarks.create(type="HEPSPEC", level=9, queue=queue))
+        assert "matched no job" in page
+        assert ("Check its spelling" in page) == is_told
