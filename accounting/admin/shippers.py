@@ -33,8 +33,8 @@ class InstallAgainPage(AdminFormPage):
     route = "<int:pk>/install/"
     title = "Install again"
     introduction = (
-        "This gives new lines to paste, with the present paths, the portal's present shipper and "
-        "a new token. The old token stops working. Nothing that was sent is sent again."
+        "This gives new lines to paste, with the present settings, the portal's present shipper "
+        "and a new token. The old token stops working. Nothing that was sent is sent again."
     )
     submit_label = "Show the lines"
     permission_required = "accounting.change_shipper"
@@ -56,7 +56,8 @@ class ShipperAdmin(PortalAdmin):
     to_install = link(InstallAgainPage, icon="key")
 
     def get_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
-        return ["source", "host", "paths", *(["state", "last_report_at", "last_error"] * bool(obj))]
+        reports = ["state", "last_report_at", "last_error"] if obj else []
+        return ["source", "host", "paths", "sends_inventory", *reports]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Shipper | None = None) -> list[str]:
         return ["source", "state", "last_report_at", "last_error"] if obj else []
@@ -66,8 +67,8 @@ class ShipperAdmin(PortalAdmin):
             obj.lines = issue_token(obj, request)
             return
         super().save_model(request, obj, form, change)
-        if "paths" in form.changed_data:
-            messages.warning(request, f"{obj} keeps its old paths until you choose Install again.")
+        if {"paths", "sends_inventory"}.intersection(form.changed_data):
+            messages.warning(request, f"{obj} sends what it did until you choose Install again.")
 
     def response_add(self, request: HttpRequest, obj: Any, *_: Any) -> HttpResponse:
         return installation_page(self.admin_site, request, obj, obj.lines)

@@ -13,16 +13,19 @@ from unfold.decorators import action, display
 
 from accounting.admin.cells import list_link
 from accounting.admin.forgetting import DeletePage, ForgetPage
+from accounting.admin.inventories import InventoryPage, summary_of
 from accounting.admin.moving import MOVING_FIELDS, MovePage, SiteMovePage
 from accounting.admin.source_preview import NewSourcePreview, SourcePreview
 from accounting.admin.uploads import ReplacePage, UploadPage
 from accounting.corrections.moving import is_settled
 from accounting.corrections.scope import has_stored
 from accounting.domain.log_formats import LOG_FORMATS
+from accounting.inventory import keeping
 from accounting.models import LogSource
 from accounting.models.sources import log_folders
 from accounting.sources.health import State, state_of, with_facts
 from accounting.sources.shipper.installing import is_out_of_date
+from accounting.sources.shipper.script import INVENTORY_COMMANDS
 from accounting.tasks.ingest import read_logs
 from portal.core.admin import PortalAdmin, button, link, run_url
 from portal.core.admin.layout import anchor, fieldset
@@ -61,11 +64,13 @@ class LogSourceAdmin(PortalAdmin):
         "rejected",
         "runs",
         "hosts",
+        "nodes",
     ]
     conditional_fields = {"submit_host": "['htcondor', 'records'].includes(format)"}
     pages = [
         UploadPage,
         ReplacePage,
+        InventoryPage,
         MovePage,
         SiteMovePage,
         ForgetPage,
@@ -76,7 +81,11 @@ class LogSourceAdmin(PortalAdmin):
     actions_row = ["read_now", "connect_host", "to_upload"]
     actions_detail = [
         *actions_row,
-        {"title": "Put right", "icon": "build", "items": ["to_move", "to_site", "to_forget"]},
+        {
+            "title": "Put right",
+            "icon": "build",
+            "items": ["to_move", "to_site", "to_forget", "discard_inventory"],
+        },
     ]
 
     to_upload = link(UploadPage, icon="upload")
@@ -99,6 +108,7 @@ class LogSourceAdmin(PortalAdmin):
             ("last_read_at", "last_job_at"),
             ("records", "rejected"),
             "hosts",
+            "nodes",
             "last_error",
         ]
         return [
@@ -177,6 +187,15 @@ class LogSourceAdmin(PortalAdmin):
         shippers = [(shipper, is_out_of_date(shipper)) for shipper in source.shippers.all()]
         return render_to_string("accounting/source_hosts.html", {"shippers": shippers})
 
+    @display(description="inventory")
+    def nodes(self, source: LogSource) -> str:
+        upload = anchor(self.page_url("inventory", source.pk), "Upload an inventory")
+        if (inventory := keeping.inventory_of(source)) is None:
+            return format_html("None. A host can send that of Slurm or HTCondor. {}", upload)
+        url = reverse("admin:crr_resource_propose", query={"site": source.site_id})
+        proposal = anchor(url, "See the proposed CRR")
+        return format_html("{} {}<br>{}", summary_of(inventory), proposal, upload)
+
     @display(description="records read")
     def records(self, source: Any) -> str:
         return list_link(f"{source.records_read:,}", "logfile", source__id__exact=source.pk)
@@ -199,11 +218,24 @@ class LogSourceAdmin(PortalAdmin):
     def read_now(self, request: HttpRequest, source: LogSource) -> str:
         return run_url(read_logs.request(source))
 
+    @button(
+        "Discard the inventory",
+        question="The portal forgets its nodes, also those that are off. The CRR stays as it is, "
+        "and a shipper sends a new inventory at its next run.",
+        permission="accounting.change_logsource",
+        icon="delete",
+    )
+    def discard_inventory(self, request: HttpRequest, source: LogSource) -> str:
+        keeping.discard(source)
+        return self.url_of(source)
+
     @action(description="Connect a host", permissions=["accounting.add_shipper"], icon="cable")
     def connect_host(self, request: HttpRequest, object_id: str) -> HttpResponse:
         if (source := self.get_object(request, object_id)) is None:
             raise Http404
         query = {"source": source.pk, "paths": "\n".join(LOG_FORMATS[source.format].paths)}
+        if source.format in INVENTORY_COMMANDS:
+            query["sends_inventory"] = "on"
         return redirect(reverse("admin:accounting_shipper_add", query=query))
 
     @action(description="Read the selected sources now", permissions=["run"])

@@ -22,6 +22,7 @@ class ShipperSerializer(PortalSerializer[Shipper]):
             "source",
             "host",
             "paths",
+            "sends_inventory",
             "created_at",
             "last_report_at",
             "last_error",

@@ -11,6 +11,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounting.api.inventories import InventorySerializer
 from accounting.ingest import shipments
 from accounting.models.shippers import Shipper
 from accounting.sources.shipper.pieces import LogPiece, RecordsPiece
@@ -112,6 +113,7 @@ class PositionsSerializer(serializers.Serializer[Any]):
         child=serializers.CharField(), help_text="The logs that are to replace stored jobs."
     )
     bookmarks = serializers.DictField()
+    wants_inventory = serializers.BooleanField(help_text="The source has none of the last day.")
 
 
 class RunReportSerializer(serializers.Serializer[Any]):
@@ -148,6 +150,11 @@ class ShippingViewSet(viewsets.ViewSet):
         piece = RecordsPiece(**query, data=_body(self.request))
         return shipments.receive_records(self.request.auth, piece)
 
+    @post(detail=False, body=GZIP_BODY, reply=InventorySerializer)
+    def inventory(self) -> object:
+        """Store what scontrol or condor_status has printed."""
+        return shipments.receive_inventory(self.request.auth, _compressed_body(self.request))
+
     @post(detail=False, body=RunReportSerializer, reply={202: dict})
     def reports(self, faults: list[str], checksum: str) -> Response:
         """End a run: say what could not be sent, and have the summaries updated."""
@@ -157,7 +164,11 @@ class ShippingViewSet(viewsets.ViewSet):
 
 
 def _body(request: Request) -> bytes:
+    return shipments.decompressed(_compressed_body(request))
+
+
+def _compressed_body(request: Request) -> bytes:
     body = request.stream.read(shipments.MAX_PIECE_BYTES + 1) if request.stream else b""
     if len(body) > shipments.MAX_PIECE_BYTES:
         raise TooLarge(shipments.TOO_LARGE)
-    return shipments.decompressed(body)
+    return body

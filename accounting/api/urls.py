@@ -4,6 +4,7 @@ from accounting.api import (
     erasures,
     files,
     forgetting,
+    inventories,
     jobs,
     months,
     policies,
@@ -19,6 +20,7 @@ from accounting.api import (
 
 router = SimpleRouter()
 router.register("log-sources", sources.LogSourceViewSet)
+router.register("log-sources", inventories.InventoryViewSet, basename="inventory")
 router.register("log-files", files.LogFileViewSet)
 router.register("rejected-records", files.RejectedRecordViewSet)
 router.register("forgotten-jobs", forgetting.ForgettingViewSet)

@@ -287,7 +287,7 @@ def period_for(
         and (not period.nodes or workplace.node in node_set(period.nodes))
         and (period.valid_from or date.min) <= day <= (period.valid_until or date.max)
     ]
-    return max(valid, key=_exactness, default=None)
+    return max(valid, key=exactness, default=None)
 
 
 def takes_over(dated: BenchmarkPeriod, rival: BenchmarkPeriod, old: BenchmarkPeriod) -> bool:
@@ -295,12 +295,12 @@ def takes_over(dated: BenchmarkPeriod, rival: BenchmarkPeriod, old: BenchmarkPer
     return (
         (rival.submit_host.lower(), rival.queue) == (old.submit_host.lower(), old.queue)
         and (dated.valid_from or date.min) <= (rival.valid_until or date.max)
-        and _exactness(old) < _exactness(rival) <= _exactness(dated)
+        and exactness(old) < exactness(rival) <= exactness(dated)
         and (rival.nodes == old.nodes or node_set(rival.nodes).overlaps(node_set(old.nodes)))
     )
 
 
-def _exactness(period: BenchmarkPeriod | PowerPeriod) -> tuple[int | date, ...]:
+def exactness(period: BenchmarkPeriod | PowerPeriod) -> tuple[int | date, ...]:
     nodes = node_set(period.nodes) if period.nodes else None
     is_list = nodes is not None and not nodes.has_wildcards
     return (

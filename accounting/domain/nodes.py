@@ -101,11 +101,14 @@ class _Item:
         ]
         self.count = prod(piece.count for piece in self._pieces)
         self.has_wildcards = any(piece.has_wildcards for piece in self._pieces)
+        self._pattern = "" if _NUMBERS.search(text) else text  # which one call can match
 
     def __iter__(self) -> Iterator[str]:
         return map("".join, product(*self._pieces))
 
     def __contains__(self, node: str) -> bool:
+        if self._pattern:
+            return fnmatchcase(node, self._pattern)
         reached = {0}
         for piece in self._pieces:
             if not (reached := {end for start in reached for end in piece.ends(node, start)}):

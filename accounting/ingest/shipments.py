@@ -2,7 +2,8 @@
 
 import gzip
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -10,7 +11,8 @@ from django.utils import timezone
 
 from accounting.domain.counts import Counts
 from accounting.ingest.runs import settle_and_store
-from accounting.models import LogFile
+from accounting.inventory import keeping
+from accounting.models import Inventory, LogFile
 from accounting.models.shippers import Shipper
 from accounting.sources.base import Feed
 from accounting.sources.bookmarks import bookmark_key
@@ -45,16 +47,23 @@ def positions(shipper: Shipper) -> dict[str, Any]:
             corrected += [name] * file.awaits_replacing
         elif file.head_digest == bookmark_key(shipper.source, file.path):  # of the present format
             bookmarks[name] = file.bookmark
-    settings = {"format": shipper.source.format, "look_back": TAIL_BYTES}
+    settings: dict[str, Any] = {"format": shipper.source.format, "look_back": TAIL_BYTES}
+    settings["wants_inventory"] = keeping.is_due(shipper.source)
     return settings | {"logs": logs, "corrected": corrected, "bookmarks": bookmarks}
 
 
-def decompressed(body: bytes) -> bytes:
+@contextmanager
+def _unpacking(body: bytes) -> Iterator[Any]:
     try:
         with gzip.open(BytesIO(body)) as file:
-            data = file.read(MAX_PIECE_BYTES + 1)
+            yield file
     except (OSError, EOFError, zlib.error) as error:
         raise Refusal(f"The piece is not whole gzip data: {error}.") from error
+
+
+def decompressed(body: bytes) -> bytes:
+    with _unpacking(body) as file:
+        data = file.read(MAX_PIECE_BYTES + 1)
     if len(data) > MAX_PIECE_BYTES:
         raise Refusal(TOO_LARGE)
     return data
@@ -72,6 +81,13 @@ def receive_log(shipper: Shipper, piece: LogPiece) -> Receipt:
 
 def receive_records(shipper: Shipper, piece: RecordsPiece) -> Receipt:
     return Receipt(_store(shipper, RecordsFeed(shipper, piece)))
+
+
+def receive_inventory(shipper: Shipper, body: bytes) -> Inventory:
+    _check_enabled(shipper)
+    with _unpacking(body) as file:
+        farm = keeping.read_farm([("the output", file)])
+    return keeping.keep(shipper.source, farm)
 
 
 def note_report(shipper: Shipper, errors: Sequence[str], checksum: str) -> None:

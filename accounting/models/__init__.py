@@ -4,6 +4,7 @@ from accounting.models.corrections import Forgetting, FrozenShare, Placement
 from accounting.models.energy import EnergyFactors, PowerRating
 from accounting.models.erasures import Erasure, FrozenNames
 from accounting.models.files import LogFile, RejectedRecord
+from accounting.models.inventories import Inventory
 from accounting.models.job_records import job_record
 from accounting.models.jobs import Account, CeRecord, Identity, Job
 from accounting.models.late import LateRecord

@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 
+from accounting.domain.attribution import HTCONDOR
+from accounting.domain.inventory import SLURM
 from accounting.models.files import LogFile
 from accounting.models.sources import LogSource
 from portal.core.models import PortalModel, Token, track_changes
@@ -34,6 +36,12 @@ class Shipper(PortalModel):
         max_length=10_000,
         help_text="One a line: a file, a folder, a pattern such as /var/lib/condor/spool/history*, "
         "or the word sacct for Slurm. They are written into the lines that install the shipper.",
+    )
+    sends_inventory = models.BooleanField(
+        "send the inventory",
+        default=False,
+        help_text="Once a day, the host lists the nodes of Slurm or HTCondor, from which the "
+        "portal proposes the CRR.",
     )
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField("added", auto_now_add=True)
@@ -69,6 +77,9 @@ class Shipper(PortalModel):
                 raise ValidationError({"paths": f"{pattern} is not a full path."})
         if SACCT in self.patterns and self.source_id and self.source.format != "slurm":
             raise ValidationError({"paths": "Only a source of Slurm's jobs can take sacct."})
+        has_one = not self.source_id or any(map(self.source.takes_inventory_of, (SLURM, HTCONDOR)))
+        if self.sends_inventory and not has_one:
+            raise ValidationError({"sends_inventory": "Only Slurm and HTCondor have an inventory."})
 
     def generate_key(self) -> str:
         """Give the shipper a new token. This is the only time that it can be seen."""

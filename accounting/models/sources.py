@@ -154,6 +154,10 @@ class LogSource(PortalModel):
                     }
                 )
 
+    def takes_inventory_of(self, system: str) -> bool:
+        """A source that reads no batch system's log may be in front of any."""
+        return self.format in (system, "records") or self.is_arc
+
     @property
     def lock_name(self) -> str:
         """The lock that is held for as long as the source is being read."""

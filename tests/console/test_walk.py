@@ -235,6 +235,7 @@ def test_every_model_is_in_the_admin_the_sidebar_and_the_api():
     internal |= {"accounting.heldmonth", "accounting.sentjobs", "accounting.placement"}
     internal |= {"accounting.frozenshare", "accounting.clockoffset", "accounting.laterecord"}
     internal |= {"accounting.review", "accounting.frozennames", "cloudsched.hold"}
+    internal |= {"accounting.inventory"}
     internal |= {f"federations.collected{kind}" for kind in ("crr", "usage", "work")}
     labels = {
         m._meta.label_lower for m in apps.get_models() if m._meta.app_label in ours

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounting.apel.publishing import publish_site
 from accounting.corrections.erasing import begin_erasure, carry_out
 from accounting.ingest.runs import read_source
+from accounting.inventory import keeping
 from accounting.models import FrozenNames, PublishingSettings, Retention, Review, Shipper
 from accounting.reported.importing import import_summaries
 from cloudsched.models import Group, Poll, VMLife
@@ -85,6 +86,10 @@ def _log_source(site, name):
     site.submit_host_settings.create(submit_host="held.example.org", held_back=True)
     source = site.log_sources.create(name=name, paths=str(folder))
     read_source(source)
+    nodes = f"NodeName=wn-{name} CPUTot=8 State=IDLE\nPartitionName=p-{name} MaxTime=UNLIMITED"
+    source.format = "slurm"  # only in this copy, and only while it takes the inventory
+    keeping.keep(source, keeping.read_farm([(name, io.BytesIO(nodes.encode()))]))
+    source.refresh_from_db()
     source.uploads.create(name=name, file_name=f"{source.pk}-{name}")
     Shipper.objects.create(source=source, host="ce01.example.org", paths=f"/{name}", digest=name)
     last = publish_site(site)[-1]

@@ -40,6 +40,7 @@ def issue_token(shipper: Shipper, request: HttpRequest) -> str:
         "url": script_url.removesuffix("script/"),
         "token": key,
         "paths": shipper.patterns,
+        "inventory": shipper.sends_inventory,
         "ca": GRID_AUTHORITIES,
     }
     context = {

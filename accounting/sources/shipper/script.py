@@ -21,6 +21,7 @@ import gzip
 import json
 import os
 import re
+import shutil
 import sqlite3
 import ssl
 import subprocess
@@ -47,6 +48,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 HOUR = 3600
 DAY = 24 * HOUR
 PIECE_BYTES = 4 << 20
+COMMAND_SECONDS = 600
 # A file system's clock is coarse, so a file younger than this can change without a new time.
 SETTLING_SECONDS = 3
 
@@ -624,7 +626,6 @@ SACCT_WINDOW = 6 * HOUR
 SACCT_OVERLAP = HOUR
 # Slurm lists a killed job as ended before its steps have reported their CPU time.
 SACCT_DELAY = 180
-SACCT_SECONDS = 600
 SACCT_JOB = re.compile(rb"^[\d_+]+\|", re.MULTILINE)
 
 
@@ -652,16 +653,48 @@ def _sacct(start: int, until: int) -> bytes:
         time.strftime(f"--{option}=%Y-%m-%dT%H:%M:%S", time.gmtime(moment))
         for option, moment in (("starttime", start - 1), ("endtime", until))
     ]
-    environment = os.environ | SACCT_ENVIRONMENT
+    return _output(SACCT + window, SACCT_ENVIRONMENT)
+
+
+def _output(command: list[str], settings: dict[str, str]) -> bytes:
     try:
         run = subprocess.run(
-            SACCT + window, env=environment, capture_output=True, timeout=SACCT_SECONDS
+            command, env=os.environ | settings, capture_output=True, timeout=COMMAND_SECONDS
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Unreadable(f"It cannot be run: {error}") from error
     if run.returncode or b"error:" in run.stderr:
-        raise Unreadable(f"It failed: {run.stderr.decode(errors='replace').strip()}")
+        cause = (run.stderr or run.stdout[:1000]).decode(errors="replace").strip()
+        raise Unreadable(f"It failed: {cause}")
     return run.stdout
+
+
+# The inventory
+
+MACHINE_ATTRIBUTES = [
+    *("MyType", "Machine", "TotalCpus", "TotalMemory", "TotalGPUs", "OpSysAndVer", "CondorVersion"),
+    *("ApelScaling", "ApelSpecs", "cs_host_id", "group_name", "cloud_name"),
+]
+ONLY_WHAT_IS_READ = [
+    "-attributes",
+    ",".join(MACHINE_ATTRIBUTES),
+    "-constraint",
+    "DynamicSlot =!= true",
+]
+INVENTORY_COMMANDS = {
+    "slurm": [["scontrol", "-o", "show", "nodes"], ["scontrol", "-o", "show", "partitions"]],
+    "htcondor": [["condor_status", "-long", *ONLY_WHAT_IS_READ]],
+}
+INVENTORY_ENVIRONMENT = {"SCONTROL_LOCAL": "1"}  # not the other clusters of a federation
+
+
+def inventory(log_format: str) -> bytes:
+    """List the nodes of the source's batch system or, on a CE, of the one that this host has."""
+    installed = [name for name, lines in INVENTORY_COMMANDS.items() if shutil.which(lines[0][0])]
+    systems = [log_format] if log_format in INVENTORY_COMMANDS else installed
+    if len(systems) != 1:
+        raise Unreadable("This host must have either scontrol or condor_status.")
+    return b"".join(_output(line, INVENTORY_ENVIRONMENT) for line in INVENTORY_COMMANDS[systems[0]])
 
 
 # The portal
@@ -751,6 +784,11 @@ class Run:
                 self._send_batches(folder, batches)
                 if is_emptied(self._bookmark(folder)):
                     raise Unreadable(EMPTIED)
+
+    def ship_inventory(self) -> None:
+        if self._state.get("wants_inventory"):
+            with self._noting_errors("The inventory"):
+                self._portal.send("inventory/", inventory(self._format))
 
     def _ship_databases(self, pattern: str) -> None:
         listing = Listing(self._format)
@@ -871,6 +909,8 @@ def main(arguments: Sequence[str] | None = None) -> str | None:
         return f'{path}: "paths" must be a list of paths, such as ["/var/log/lsb.acct*"].'
     try:
         run = Run(portal)
+        if settings.get("inventory") is True:
+            run.ship_inventory()
         run.ship(patterns, first_days)
         report = {"faults": [error[:1000] for error in run.errors[:20]], "checksum": checksum()}
         portal.ask("reports/", json.dumps(report).encode())
