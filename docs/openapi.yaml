@@ -3918,6 +3918,85 @@ paths:
             text/html:
               schema:
                 type: string
+  /api/v1/accounting/log-sources/{id}/discard-inventory/:
+    post:
+      operationId: accounting_log_sources_discard_inventory_create
+      description: Drop the inventory, with the machines that it remembers.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/accounting/log-sources/{id}/forget/:
     post:
       operationId: accounting_log_sources_forget_create
@@ -4009,6 +4088,65 @@ paths:
                 $ref: '#/components/schemas/Error'
         '415':
           description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/log-sources/{id}/inventory/:
+    get:
+      operationId: accounting_log_sources_inventory_retrieve
+      description: The source's latest good inventory.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Inventory'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
           content:
             application/json:
               schema:
@@ -4322,6 +4460,96 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/TaskRun'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/log-sources/{id}/upload-inventory/:
+    post:
+      operationId: accounting_log_sources_upload_inventory_create
+      description: Store an inventory. One that is empty or cannot be read changes
+        nothing.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - accounting
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/InventoryUploadRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Inventory'
           description: ''
         '400':
           description: The request is not valid.
@@ -9117,6 +9345,87 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/NewShipper'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounting/shipping/inventory/:
+    post:
+      operationId: accounting_shipping_inventory_create
+      description: Store what scontrol or condor_status has printed.
+      tags:
+      - accounting
+      requestBody:
+        content:
+          application/gzip:
+            schema:
+              type: string
+              format: binary
+      security:
+      - shipperToken: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Inventory'
           description: ''
         '400':
           description: The request is not valid.
@@ -24137,6 +24446,167 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/sites/{id}/apply-crr-proposal/:
+    post:
+      operationId: sites_apply_crr_proposal_create
+      description: Store the proposed changes, or some of them, and publish the CRR.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      tags:
+      - sites
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AcceptanceRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Taken'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '409':
+          description: The request clashes with what is stored.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '412':
+          description: If-Match does not name the object's present ETag.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '413':
+          description: The body is too large.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '415':
+          description: The body is of another type.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/sites/{id}/crr-proposal/:
+    get:
+      operationId: sites_crr_proposal_retrieve
+      description: How the site's CRR would change if it followed the inventories
+        and the jobs.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: string
+          pattern: ^[0-9]{1,18}$
+        required: true
+      - in: query
+        name: resource
+        schema:
+          type: string
+          minLength: 1
+          default: ''
+        description: Only the resource of this name.
+      tags:
+      - sites
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Proposal'
+          description: ''
+        '400':
+          description: The request is not valid.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '401':
+          description: No valid token or session.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '403':
+          description: The user or token may not do this.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '404':
+          description: No such object or page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '429':
+          description: Too many requests; see Retry-After.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '503':
+          description: The database or the disk is not available.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        '414':
+          description: The address, with its query, is too long.
+          content:
+            text/html:
+              schema:
+                type: string
   /api/v1/source-links/:
     get:
       operationId: source_links_list
@@ -26097,6 +26567,29 @@ paths:
                 $ref: '#/components/schemas/Error'
 components:
   schemas:
+    AcceptanceRequest:
+      type: object
+      properties:
+        dry_run:
+          type: boolean
+          default: false
+          description: Only say what would happen.
+        resource:
+          type: string
+          minLength: 1
+          default: ''
+          description: Only the resource of this name.
+        take:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: The places of the changes to store. Without it, all are stored.
+          maxItems: 10000
+        fingerprint:
+          type: string
+          minLength: 1
+          description: Answer 409 unless the proposal is still the one that had this.
     AccessPoint:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -27901,6 +28394,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
         crr_url:
           type: string
           description: On a host that PORTAL_CRR_IMPORT_HOSTS allows.
@@ -27947,6 +28445,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
         crr_url:
           type: string
           minLength: 1
@@ -28547,7 +29050,11 @@ components:
             type: integer
           readOnly: true
           description: Ours. Each is added as a membership.
+        former_names:
+          readOnly: true
+          description: Their CRR addresses lead to the present one.
       required:
+      - former_names
       - id
       - name
       - sites
@@ -28689,6 +29196,10 @@ components:
           type: string
           format: date
           nullable: true
+        left:
+          type: string
+          format: date
+          nullable: true
         resources:
           type: array
           items:
@@ -28718,7 +29229,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SiteShare'
-          description: Since it joined. Empty with no usage.
+          description: While a member. Empty with no usage.
         findings:
           type: array
           items:
@@ -28731,6 +29242,7 @@ components:
       - is_collected
       - joined
       - last_job_on
+      - left
       - logical_cpus
       - name
       - resources
@@ -29276,6 +29788,46 @@ components:
         * `public` - public
         * `internal` - internal
         * `admin` - admin
+    Inventory:
+      type: object
+      description: Runs the model's `full_clean`, scopes choices, and withholds secrets
+        and personal data.
+      properties:
+        taken_at:
+          type: string
+          format: date-time
+          description: When it reached the portal.
+        system:
+          type: string
+          description: slurm or htcondor.
+          maxLength: 10
+        node_count:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+        cores:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: -9223372036854775808
+          format: int64
+      required:
+      - cores
+      - node_count
+      - system
+      - taken_at
+    InventoryUploadRequest:
+      type: object
+      properties:
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          description: What scontrol -o show nodes and partitions, or condor_status
+            -long, printed.
+      required:
+      - file
     Job:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -30138,6 +30690,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
       required:
       - federation
       - id
@@ -30157,6 +30714,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
       required:
       - federation
       - site
@@ -30646,6 +31208,11 @@ components:
             or the word sacct for Slurm. They are written into the lines that install
             the shipper.'
           maxLength: 10000
+        sends_inventory:
+          type: boolean
+          title: Send the inventory
+          description: Once a day, the host lists the nodes of Slurm or HTCondor,
+            from which the portal proposes the CRR.
         created_at:
           type: string
           format: date-time
@@ -30702,6 +31269,11 @@ components:
             or the word sacct for Slurm. They are written into the lines that install
             the shipper.'
           maxLength: 10000
+        sends_inventory:
+          type: boolean
+          title: Send the inventory
+          description: Once a day, the host lists the nodes of Slurm or HTCondor,
+            from which the portal proposes the CRR.
       required:
       - host
       - paths
@@ -32801,6 +33373,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
         crr_url:
           type: string
           minLength: 1
@@ -33065,6 +33642,11 @@ components:
           nullable: true
           description: Its work counts for the federation from this month on. Empty
             for always.
+        left:
+          type: string
+          format: date
+          nullable: true
+          description: The month in which it left, which is the last whose work counts.
     PatchedMetadataFileRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -33466,6 +34048,11 @@ components:
             or the word sacct for Slurm. They are written into the lines that install
             the shipper.'
           maxLength: 10000
+        sends_inventory:
+          type: boolean
+          title: Send the inventory
+          description: Once a day, the host lists the nodes of Slurm or HTCondor,
+            from which the portal proposes the CRR.
     PatchedSiteRequest:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -33483,7 +34070,8 @@ components:
         is_default:
           type: boolean
           title: Default
-          description: Served as /crr.json when there are several sites.
+          description: Served as /crr.json. While no site is ticked, the first that
+            was added is.
         log_folder:
           description: 'Limited users may read logs only in the subfolder of this
             name. A new site gets its own name. Empty: they may only upload logs.'
@@ -34028,12 +34616,16 @@ components:
         bookmarks:
           type: object
           additionalProperties: {}
+        wants_inventory:
+          type: boolean
+          description: The source has none of the last day.
       required:
       - bookmarks
       - corrected
       - format
       - logs
       - look_back
+      - wants_inventory
     PowerRating:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -34217,6 +34809,30 @@ components:
       - power
       - vo
       - year
+    Proposal:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+        notes:
+          type: array
+          items:
+            type: string
+          description: What is not proposed, and why.
+        fingerprint:
+          type: string
+          description: Stands for exactly these changes.
+        document:
+          type: object
+          additionalProperties: {}
+          description: The site's CRR with all of them.
+      required:
+      - changes
+      - document
+      - fingerprint
+      - notes
     Publication:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets
@@ -35638,6 +36254,11 @@ components:
             or the word sacct for Slurm. They are written into the lines that install
             the shipper.'
           maxLength: 10000
+        sends_inventory:
+          type: boolean
+          title: Send the inventory
+          description: Once a day, the host lists the nodes of Slurm or HTCondor,
+            from which the portal proposes the CRR.
         created_at:
           type: string
           format: date-time
@@ -35689,6 +36310,11 @@ components:
             or the word sacct for Slurm. They are written into the lines that install
             the shipper.'
           maxLength: 10000
+        sends_inventory:
+          type: boolean
+          title: Send the inventory
+          description: Once a day, the host lists the nodes of Slurm or HTCondor,
+            from which the portal proposes the CRR.
       required:
       - host
       - paths
@@ -35712,7 +36338,8 @@ components:
         is_default:
           type: boolean
           title: Default
-          description: Served as /crr.json when there are several sites.
+          description: Served as /crr.json. While no site is ticked, the first that
+            was added is.
         log_folder:
           description: 'Limited users may read logs only in the subfolder of this
             name. A new site gets its own name. Empty: they may only upload logs.'
@@ -35823,7 +36450,8 @@ components:
         is_default:
           type: boolean
           title: Default
-          description: Served as /crr.json when there are several sites.
+          description: Served as /crr.json. While no site is ticked, the first that
+            was added is.
         log_folder:
           description: 'Limited users may read logs only in the subfolder of this
             name. A new site gets its own name. Empty: they may only upload logs.'
@@ -36172,6 +36800,15 @@ components:
           description: Leave out for every CE.
       required:
       - site
+    Taken:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+      required:
+      - changes
     TaskRun:
       type: object
       description: Runs the model's `full_clean`, scopes choices, and withholds secrets

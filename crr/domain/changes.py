@@ -17,6 +17,11 @@ class Change:
     before: str
     after: str
 
+    @classmethod
+    def between(cls, place: str, before: str, after: str) -> "Change":
+        action: Any = "changed" if before and after else "added" if after else "removed"
+        return cls(action, place, before, after)
+
     def __str__(self) -> str:
         values = " -> ".join(value for value in (self.before, self.after) if value)
         return f"{self.action} {self.place}: {values}"
@@ -51,4 +56,4 @@ def _compare_section(prefix: str, kind: Kind, before: Json, after: Json) -> Iter
 def _compare_value(place: str, before: Any, after: Any) -> Iterator[Change]:
     old, new = ("" if v is None else json.dumps(v, ensure_ascii=False) for v in (before, after))
     if old != new:
-        yield Change("changed" if old and new else "added" if new else "removed", place, old, new)
+        yield Change.between(place, old, new)

@@ -44,10 +44,14 @@ def write_resource(
         | _write(RESOURCE, resource, version)
         | {
             PUBLICATION_TIME: published_at,
-            SHARES: {share.name: _write(SHARE, share, version) for share in shares},
+            SHARES: {share.name: write_share(share, version) for share in shares},
             ACCESS_POINTS: write_access_points(resource, version),
         }
     )
+
+
+def write_share(share: Entry, version: Version = DEFAULT_VERSION) -> Json:
+    return _write(SHARE, share, version)
 
 
 def write_access_points(resource: ResourceEntry, version: Version = DEFAULT_VERSION) -> Json:

@@ -39,7 +39,7 @@ SECTIONS = {
     ],
     "CRR": [
         entry("Resources", "dns", ("Resources", "crr.resource"), ("Shares", "crr.share"),
-              ("Access points", "crr.accesspoint")),
+              ("Access points", "crr.accesspoint"), ("Proposal", "crr.resource", "propose")),
         entry("Published documents", "public", ("Documents", "crr.publication"),
               ("Revisions", "crr.revision")),
     ],

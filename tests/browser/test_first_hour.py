@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from portal.console.demo.sample_logs import JobKind, Workload, draw_jobs, write_logs
 from tests.browser.pages import click_through, follow, press, save
 from tests.processes import Portal, wait_until
+from tests.proposals.printed import node, partition
 
 pytestmark = pytest.mark.browser
 
@@ -58,3 +59,23 @@ def test_import_add_a_source_see_a_finding_and_fix_it(page, log_in, tmp_path):
         expect(page.get_by_text("have no benchmark")).to_be_visible()
         expect(finding).to_have_count(0)
         wait_until(lambda: published_shares() == ["short", "long"])
+
+
+def test_upload_an_inventory_and_take_a_part_of_the_proposal(page, log_in, tmp_path):
+    (nodes := tmp_path / "nodes").write_text(node(cores=24))
+    (partitions := tmp_path / "partitions").write_text(partition() + partition("private"))
+    with Portal(tmp_path).migrated().serving() as portal:
+        log_in(portal, portal.password)
+        follow(page, "Add the site")
+        page.locator("[name=name]").fill("FIRST-SITE")
+        save(page)
+        page.goto(f"{portal.url}/admin/accounting/logsource/add/?name=farm&format=slurm")
+        save(page)
+        follow(page, "Upload an inventory")
+        page.locator("input[type=file]").set_input_files([nodes, partitions])
+        press(page, "Upload")
+        follow(page, "See the proposed CRR")
+        page.get_by_label("share private").uncheck()
+        press(page, "Take the ticked changes")
+        farm = wait_until(lambda: portal.get("/crr.json").json()["computingresources"].get("farm"))
+        assert (farm["number_logical_cpus"], list(farm["shares"])) == (24, ["grid"])

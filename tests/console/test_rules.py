@@ -18,7 +18,7 @@ RELEASED_IN_50E75C6 = """
 ADDED_SINCE = """
     check_failed month_reported month_waiting no_cpu_time no_first_month shipper_out_of_date
     time_zone_wrong cloud_uncapped schedd_unreadable scheduling_paused token_expiring
-    vms_get_no_job vms_unclaimed
+    vms_get_no_job vms_unclaimed capacity_drift
 """
 
 

@@ -1,4 +1,4 @@
-"""Starts a real Keystone, Nova and HTCondor pool on loopback. See docs/contributing.md."""
+"""Starts a real Keystone, Nova, Slurm, ARC and HTCondor on loopback. See docs/contributing.md."""
 
 import os
 import re
@@ -13,7 +13,9 @@ import pytest
 from keystoneauth1.identity import v3
 from keystoneauth1.session import Session
 
-from tests.processes import free_port, wait_until
+from tests.live.grid_host import BURN, run, sacct, start, submit_to_arc, wait_for_arc
+from tests.processes import Portal, free_port, wait_until
+from tests.shipping import Host, TlsProxy
 
 HERE = Path(__file__).parent
 MANUAL = HERE.parents[1] / "docs" / "scheduler.md"
@@ -172,3 +174,29 @@ def started_pool(settings=""):
 def pool():
     with started_pool() as pool:
         yield pool
+
+
+@pytest.fixture(scope="session")
+def grid():
+    """Slurm behind ARC, which have run local jobs of several kinds and three grid jobs."""
+    if not os.environ.get("LIVE_GRID_HOST"):
+        pytest.skip("Run it under tests/live/grid/isolated.sh")
+    start("start_slurm.sh")
+    for options in (["--gres=gpu:1"], ["--array=1-3"], ["--ntasks=4"], ["--job-name=a|b"]):
+        run("sbatch", "--output=/dev/null", *options, "--wrap", BURN)
+    run("scancel", run("sbatch", "--parsable", "--hold", "--wrap", "true").strip())
+    start("start_arc.sh")
+    wait_until(lambda: ":8443" in run("ss", "-ltn"))
+    submit_to_arc(f"{BURN}; true")
+    submit_to_arc("sleep 2", "(count=2)")
+    submit_to_arc("sleep 1; exit 3")
+    wait_for_arc(3)
+    wait_until(lambda: all(job["End"].isdigit() for job in sacct()))
+
+
+@pytest.fixture(scope="module")
+def connect(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("portal")
+    portal = Portal(folder, PORTAL_PROXY_COUNT="1")
+    with portal.serving("web"), TlsProxy(portal, folder) as proxy:
+        yield lambda site, log_format, *paths: Host(portal, proxy, folder, log_format, paths, site)

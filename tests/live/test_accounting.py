@@ -3,100 +3,26 @@
 The portal's totals must equal what those programs say themselves. See docs/contributing.md.
 """
 
-import csv
 import json
 import os
-import sqlite3
-import subprocess
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from accounting.sources.shipper.script import SACCT_DELAY
-from tests.processes import Portal, wait_until
-from tests.shipping import Host, TlsProxy
+from tests.live.grid_host import (
+    ARC_FOLDER,
+    CONFINED,
+    arc_says,
+    run,
+    sacct,
+    submit_to_arc,
+    wait_for_arc,
+)
+from tests.processes import wait_until
 
 pytestmark = pytest.mark.live
-
-GRID = Path(__file__).parent / "grid"
-ARC_FOLDER = Path("/var/spool/arc/jobstatus/accounting")
-# Not in UTC, so that a time which is logged with no zone cannot be right by chance.
-ENVIRONMENT = {"TZ": "Asia/Tokyo", "HOME": "/run/client", "X509_USER_PROXY": "/run/client/proxy"}
-BURN = "timeout 3 sha256sum /dev/zero"
-SACCT = "sacct -a -D -X -P -S now-1day --format=JobID,User,Start,End,ElapsedRaw,NCPUS,State"
-# As the service file has it: every file is read-only, and root may do no more than read them.
-CONFINED = [
-    *("unshare", "--mount", "sh", "-c"),
-    'mount -o remount,bind,ro /var/spool && exec setpriv --bounding-set=-all,+dac_read_search "$@"',
-    "confined",
-]
-
-
-def run(*command, **environment):
-    environment = os.environ | ENVIRONMENT | environment
-    options = {"cwd": "/run", "env": environment, "text": True, "stdout": subprocess.PIPE}
-    return subprocess.run(command, check=True, **options).stdout
-
-
-def start(script):
-    """The daemons keep their output open, so it goes to a file. They end with the made-up host."""
-    log = Path("/var/log", script).with_suffix(".log")
-    with log.open("w") as output:
-        options = {"env": os.environ | ENVIRONMENT, "stdout": output, "stderr": output}
-        started = subprocess.run(["sh", GRID / script], timeout=600, **options)
-    assert started.returncode == 0, log.read_text()
-
-
-def sacct():
-    lines = run(*SACCT.split(), SLURM_TIME_FORMAT="%s").splitlines()
-    return list(csv.DictReader(lines, delimiter="|"))
-
-
-def arc_says(query):
-    with closing(sqlite3.connect(ARC_FOLDER / "accounting.db", timeout=60)) as database:
-        return database.execute(query).fetchall()
-
-
-def submit_to_arc(command, more=""):
-    job = f'&(executable="/bin/sh")(arguments="-c" "{command}")(queue="grid"){more}'
-    run(
-        "arcsub", "-C", "https://ce.example.org:8443/arex", "-T", "arcrest", "-Q", "NONE", "-e", job
-    )
-
-
-def wait_for_arc(jobs):
-    finished = "SELECT count(*) FROM JobEvents WHERE EventKey = 'FINISHED'"
-    wait_until(lambda: arc_says(finished) == [(jobs,)])
-    ids = {job_id for (job_id,) in arc_says("SELECT LocalJobID FROM AAR")}
-    wait_until(lambda: ids <= {job["JobID"] for job in sacct() if job["End"].isdigit()})
-
-
-@pytest.fixture(scope="module")
-def grid():
-    """Slurm behind ARC, which have run local jobs of several kinds and three grid jobs."""
-    if not os.environ.get("LIVE_GRID_HOST"):
-        pytest.skip("Run it under tests/live/grid/isolated.sh")
-    start("start_slurm.sh")
-    for options in (["--gres=gpu:1"], ["--array=1-3"], ["--ntasks=4"], ["--job-name=a|b"]):
-        run("sbatch", "--output=/dev/null", *options, "--wrap", BURN)
-    run("scancel", run("sbatch", "--parsable", "--hold", "--wrap", "true").strip())
-    start("start_arc.sh")
-    wait_until(lambda: ":8443" in run("ss", "-ltn"))
-    submit_to_arc(f"{BURN}; true")
-    submit_to_arc("sleep 2", "(count=2)")
-    submit_to_arc("sleep 1; exit 3")
-    wait_for_arc(3)
-    wait_until(lambda: all(job["End"].isdigit() for job in sacct()))
-
-
-@pytest.fixture(scope="module")
-def connect(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("portal")
-    portal = Portal(folder, PORTAL_PROXY_COUNT="1")
-    with portal.serving("web"), TlsProxy(portal, folder) as proxy:
-        yield lambda site, log_format, *paths: Host(portal, proxy, folder, log_format, paths, site)
 
 
 def ship(host, **options):

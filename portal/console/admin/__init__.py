@@ -1,1 +1,1 @@
-from portal.console.admin import federations, findings, links, users
+from portal.console.admin import federations, findings, links, proposals, users

@@ -9,6 +9,7 @@ from portal.console.checks.apel import check_apel
 from portal.console.checks.attribution import check_attribution
 from portal.console.checks.clouds import check_clouds
 from portal.console.checks.corrections import check_corrections
+from portal.console.checks.farms import check_farms
 from portal.console.checks.figures import check_figures
 from portal.console.checks.logs import check_logs
 from portal.console.checks.pledges import check_collection, check_pledges
@@ -17,6 +18,7 @@ from portal.console.domain.facts import Period
 
 CHECKS: dict[str, Callable[[Period, datetime], Found]] = {
     "CRR": check_agreement,
+    "inventories": check_farms,
     "logs": check_logs,
     "logged figures": check_figures,
     "corrections": check_corrections,

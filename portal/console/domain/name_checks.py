@@ -1,19 +1,14 @@
 """Does the CRR name the VOs, queues and CEs that ran jobs, and only those?"""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from accounting.domain.attribution import machine_of
 from portal.console.domain.comparison import Comparison, edit, unlinked_usage
+from portal.console.domain.endpoints import host_and_port
 from portal.console.domain.facts import DeclaredResource, Period, Usage, grouped, job_count
 from portal.console.domain.observations import Observation
 from portal.console.domain.rules import Rule
 from portal.core.text import counted
-
-# CEs are written "https://host:443/path", "host:9619/host-condor" or "host host:9619".
-_HOST_AND_PORT = re.compile(
-    r"\s*(?:(?:[a-z][a-z0-9+.-]*:)+//)?(\[[^\]]*\]|[^:/\s]*)(:\d+)?", re.IGNORECASE
-)
 
 
 def unassigned_vos(comparison: Comparison) -> Iterator[Observation]:
@@ -53,7 +48,7 @@ def undeclared_ces(comparison: Comparison) -> Iterator[Observation]:
     ).items():
         if host and host not in declared:
             target = comparison.likeliest
-            endpoint = "".join(_host_and_port(rows[0].submit_host))
+            endpoint = host_and_port(rows[0].submit_host)
             yield Observation(
                 Rule.CE_UNDECLARED,
                 host,
@@ -84,8 +79,3 @@ def idle_shares(
                     edit(resource),
                     resource.name,
                 )
-
-
-def _host_and_port(address: str) -> tuple[str, str]:
-    match = _HOST_AND_PORT.match(address)
-    return (match[1].lower().rstrip("."), match[2] or "") if match else ("", "")

@@ -29,6 +29,7 @@ class Rule(StrEnum):
     NO_RESOURCE = "no_resource", Severity.WARNING
     WALLTIME_EXCEEDED = "walltime_exceeded", Severity.WARNING
     CAPACITY_EXCEEDED = "capacity_exceeded", Severity.SERIOUS
+    CAPACITY_DRIFT = "capacity_drift", Severity.WARNING
     BENCHMARK_MISMATCH = "benchmark_mismatch", Severity.SERIOUS
     CLOUD_CPUS_MISMATCH = "cloud_cpus_mismatch", Severity.WARNING
 

@@ -44,8 +44,8 @@ def _nothing_declared(
             site,
             f"{site} ran grid jobs but its CRR declares no resource.",
             f"It ran {counted(jobs, 'grid job')} in {period.name}.",
-            "Import the site's CRR file, or add a resource.",
-            Fix("Add a resource", "crr_resource_add", query={"site": site_id}),
+            "Take the resource that the portal proposes, or import the site's CRR file.",
+            Fix("See the proposal", "crr_resource_propose", query={"site": site_id}),
         )
 
 

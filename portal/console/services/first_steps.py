@@ -4,31 +4,16 @@ from django.urls import reverse
 from accounting.models import LogSource, Publication, PublishingSettings
 from cloudsched.models import Cloud
 from crr.models import Resource
-from portal.core.models import User, visible_to
+from portal.core.models import Site, User, visible_to
 from portal.core.steps import State, Step
 
 
 def first_steps(user: User) -> list[Step]:
     """Give the steps to the three answers that a site owes."""
+    has_source = visible_to(user, LogSource.objects.all()).exists()
     return [
-        Step(
-            "crr",
-            "Say what the site offers",
-            "Import the CRR file that you keep by hand. It names the site and is published.",
-            _done_if(visible_to(user, Resource.objects.all()).exists()),
-            "Import a CRR file",
-            reverse("admin:crr_resource_import"),
-            user.has_perm("crr.import_resource"),
-        ),
-        Step(
-            "logs",
-            "Count what was used",
-            "Point the portal at the batch system's and the CEs' logs, or upload them.",
-            _done_if(visible_to(user, LogSource.objects.all()).exists()),
-            "Add a log source",
-            reverse("admin:accounting_logsource_add"),
-            user.has_perm("accounting.add_logsource"),
-        ),
+        _logs(user, has_source),
+        _crr(user, has_source),
         Step(
             "apel",
             "Publish it to APEL",
@@ -48,6 +33,36 @@ def first_steps(user: User) -> list[Step]:
             user.has_perm("cloudsched.add_group"),
         ),
     ]
+
+
+def _logs(user: User, has_source: bool) -> Step:
+    has_site = has_source or visible_to(user, Site.objects.all()).exists()
+    action, model = (
+        ("Add a log source", "accounting.logsource") if has_site else ("Add the site", "core.site")
+    )
+    return Step(
+        "logs",
+        "Count what was used",
+        "Name the site as GOCDB does. Then connect the host that has the batch system's logs.",
+        _done_if(has_source),
+        action,
+        reverse(f"admin:{model.replace('.', '_')}_add"),
+        user.has_perm(model.replace(".", ".add_")),
+    )
+
+
+def _crr(user: User, has_source: bool) -> Step:
+    if has_source:
+        text = "The portal proposes a resource from the batch system's inventory and its jobs."
+        action, page, permission = "See the proposed CRR", "propose", "crr.add_resource"
+    else:
+        text = "Once there are logs, the portal proposes the CRR. Or import the file that you keep."
+        action, page, permission = "Import a CRR file", "import", "crr.import_resource"
+    state = _done_if(visible_to(user, Resource.objects.all()).exists())
+    url = reverse(f"admin:crr_resource_{page}")
+    return Step(
+        "crr", "Say what the site offers", text, state, action, url, user.has_perm(permission)
+    )
 
 
 def _state_of_publishing(user: User) -> State:
