@@ -106,7 +106,9 @@ def test_a_shortened_interval_brings_the_next_run_forward(admin_client):
 
 
 def test_a_public_address_that_changes_draws_a_warning(admin_client, site):
-    page = Form(admin_client, "/admin/core/site/add/").submit({"name": "SECOND"}, follow=True)
-    assert "/crr.json served EXAMPLE-SITE, and now answers 404" in page.text
+    page = Form(admin_client, "/admin/core/site/add/").submit(
+        {"name": "SECOND", "is_default": "on"}, follow=True
+    )
+    assert "/crr.json served EXAMPLE-SITE, and now serves SECOND" in page.text
     form = Form(admin_client, f"/admin/core/site/{site.pk}/change/")
     assert "/crr/EXAMPLE-SITE.json now redirects" in form.submit({"name": "N"}, follow=True).text

@@ -23,7 +23,7 @@ DEPTH = os.environ.get("SCHEMATHESIS_OPTIONS", "--phases fuzzing --max-examples 
 # The shipper's uploads take gzip, which Schemathesis cannot write, and a shipper's token alone.
 LEFT_OUT = (
     r"/(test-connection|poll|send)/$|^(DELETE|PUT|PATCH) /api/v1/(tokens|users)/"
-    r"|/shipping/(logs|records)/$"
+    r"|/shipping/(logs|records|inventory)/$"
 )
 
 # The demo's site, and what it leaves to the workers or has no use for.
