@@ -90,9 +90,8 @@ def capacity_of(
     for farm in farms:
         for node in farm.nodes:
             ratings = _ratings(attribution, farm.system, node, hosts, day)
-            best = max(ratings, key=_precedence, default=None)
-            if best and best.level:
-                total += node.cores * best.level.normalised().level
+            if level := max(ratings, key=_precedence).level:
+                total += node.cores * level.normalised().level
             else:
                 unrated.append(node.name)
     return Capacity(None if unrated else float(round(total, 2)), unrated)

@@ -27,6 +27,10 @@ class Change:
         return f"{self.action} {self.place}: {values}"
 
 
+def as_text(value: Any) -> str:
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
 def compare(before: Json, after: Json) -> list[Change]:
     return list(_compare_entry("", DOCUMENT, before, after))
 
@@ -54,6 +58,6 @@ def _compare_section(prefix: str, kind: Kind, before: Json, after: Json) -> Iter
 
 
 def _compare_value(place: str, before: Any, after: Any) -> Iterator[Change]:
-    old, new = ("" if v is None else json.dumps(v, ensure_ascii=False) for v in (before, after))
+    old, new = as_text(before), as_text(after)
     if old != new:
         yield Change.between(place, old, new)

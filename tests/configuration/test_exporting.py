@@ -4,7 +4,7 @@ from rest_framework.mixins import CreateModelMixin, UpdateModelMixin
 from accounting.models import Broker
 from cloudsched.models import Cloud, VMLife
 from portal.configuration.exporting import export_configuration
-from portal.configuration.kinds import KINDS
+from portal.configuration.kinds import KIND_OF
 from portal.core.models import Schedule, Site
 from portal.federations.models import CollectedSite, Federation, Membership
 from tests.accounting.publishing.broker import make_identity
@@ -19,10 +19,6 @@ NOT_CONFIGURATION = {
 }
 
 
-def all_kinds(kinds=KINDS):
-    return [each for kind in kinds for each in (kind, *all_kinds(kind.children))]
-
-
 def editable_viewsets(patterns):
     for pattern in patterns:
         view = getattr(getattr(pattern, "callback", None), "cls", object)
@@ -35,7 +31,9 @@ def test_all_that_the_api_can_edit_is_in_the_file():
     from portal.urls import urlpatterns
 
     editable = {view.queryset.model._meta.label_lower for view in editable_viewsets(urlpatterns)}
-    assert editable - NOT_CONFIGURATION == {kind.model._meta.label_lower for kind in all_kinds()}
+    assert editable - NOT_CONFIGURATION == {
+        kind.model._meta.label_lower for kind in KIND_OF.values()
+    }
 
 
 @pytest.fixture
@@ -63,7 +61,7 @@ def test_an_export_brings_back_what_was_removed_or_changed(everything, apply):
     before = export_configuration()
     VMLife.objects.all().delete()
     Membership.objects.update(left="2026-01-01")
-    for kind in reversed(all_kinds()):
+    for kind in reversed(KIND_OF.values()):
         if kind.model not in (Site, Broker, Schedule, CollectedSite, Federation):
             kind.model.objects.all().delete()
     Schedule.objects.update(enabled=False)

@@ -121,6 +121,7 @@ def test_a_renamed_site_loses_the_data_of_its_old_name(far, api):
     url = f"/api/v1/collected-sites/{far.pk}/"
     assert api.patch(url, {"name": "Far"}).json()["crr"]["capacity_hs06"] == 1200
     assert api.patch(url, {"name": "NEAR"}).json()["crr"] is None
+    assert CollectedSite.objects.get().name == "NEAR"
     assert CollectedWork.objects.count() == CollectedCrr.objects.count() == 0
 
 

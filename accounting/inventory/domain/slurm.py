@@ -66,15 +66,14 @@ def _is_there(record: Record) -> bool:
 
 def _node(record: Record, now: int) -> Node:
     partitions = record.get("partitions", "").split(",")
+    kernel_and_release = _known(record.get("os", "")).split()[:2]
     return Node(
         name=checked_name(record.required("NodeName")),
         cores=record.amount("CPUEfctv" if "cpuefctv" in record else "CPUTot", MAX_CORES),
         seen_at=now,
         memory_mb=record.amount("RealMemory", MAX_MEGABYTES) if "realmemory" in record else 0,
         has_gpus=any(gres.partition(":")[0] == "gpu" for gres in record.get("gres", "").split(",")),
-        os=label(
-            " ".join(_known(record.get("os", "")).split()[:2])
-        ),  # the kernel's name and release
+        os=label(" ".join(kernel_and_release)),
         version=label(_known(record.get("version", ""))),
         partitions=tuple(checked_name(name) for name in partitions if _known(name)),
     )

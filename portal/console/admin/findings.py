@@ -12,7 +12,6 @@ from portal.console.services.findings import refresh_findings
 from portal.core.admin import DialogForm, PortalAdmin, button
 from portal.core.admin.layout import anchor, column
 from portal.core.models import Site
-from portal.core.text import printable
 
 SEVERITY_COLOURS = {"serious": "danger", "warning": "warning", "notice": "info"}
 
@@ -38,8 +37,9 @@ class SiteFilter(admin.SimpleListFilter):
         return [(chosen, "Of one site")] if (chosen := self.value()) else []
 
     def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Finding]:
-        own = queryset.filter(scope=Site(pk=printable(self.value() or "")).get_scope())
-        return own | queryset.failed_checks() if self.value() else queryset
+        if not (chosen := self.value()):
+            return queryset
+        return queryset.filter(scope=Site(pk=chosen).get_scope()) | queryset.failed_checks()
 
 
 class SilenceForm(DialogForm):

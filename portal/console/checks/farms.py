@@ -54,12 +54,12 @@ def _present_size(
     now: datetime,
 ) -> Size:
     """Rate the nodes with today's benchmarks, unless that has been done on the same facts."""
-    ces, sources = ces_of(resource.as_entry()), {row.source_id: row.source for row in inventories}
+    ces = ces_of(resource.as_entry())
     taken = [(row.pk, row.taken_at, row.source.cluster) for row in inventories]
     facts = hashlib.sha256(repr([taken, benchmarks, sorted(ces), now.date()]).encode()).hexdigest()
 
     def rate() -> Size:
-        farms = farms_of(inventories, sources)
+        farms = farms_of(inventories)
         hs06 = capacity_of(farms, benchmarks, ces, now.date()).hs06
         latest = max(row.taken_at for row in inventories)
         return Size(int(latest.timestamp()), sum(farm.cores for farm in farms), hs06)

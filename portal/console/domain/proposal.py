@@ -43,15 +43,15 @@ class Evidence:
     today: date
 
 
-class Draft(NamedTuple):
+class Advice(NamedTuple):
     suggestions: list[Suggestion]
     notes: list[str]  # on what is not proposed, and why
 
 
-def propose(resource: ResourceEntry, evidence: Evidence) -> Draft:
+def propose(resource: ResourceEntry, evidence: Evidence) -> Advice:
     proposer = _Proposer(resource, evidence)
     suggestions = [*proposer.keys(), *proposer.vos(), *proposer.shares(), *proposer.access_points()]
-    return Draft(suggestions, [f"{resource.name}: {note}" for note in proposer.notes])
+    return Advice(suggestions, [f"{resource.name}: {note}" for note in proposer.notes])
 
 
 def ces_of(resource: ResourceEntry) -> set[str]:

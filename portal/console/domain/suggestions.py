@@ -1,12 +1,11 @@
 """Single changes to a resource, each of which can be taken or left without the others."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from crr.domain import values
-from crr.domain.changes import Change
+from crr.domain.changes import Change, as_text
 from crr.domain.entries import ACCESS_POINT, RESOURCE, SHARE, Entry, Json, Kind, ResourceEntry
 
 _SECTIONS = {"shares": SHARE, "access_points": ACCESS_POINT}
@@ -41,8 +40,7 @@ class Suggestion:
     @property
     def change(self) -> Change:
         before, after = (
-            "" if values.is_empty(value) else json.dumps(value, ensure_ascii=False)
-            for value in (self.before, self.after)
+            "" if values.is_empty(v) else as_text(v) for v in (self.before, self.after)
         )
         return Change.between(self.place, before, after)
 

@@ -1,7 +1,7 @@
 """Which log sources, and so which inventories, tell of a resource."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from accounting.domain.inventory import Farm, joined
 from accounting.models import Inventory, LogSource
@@ -43,9 +43,9 @@ def may_be_of(resource: Resource, log_format: str) -> bool:
     return is_batch and (not typed or JOBMANAGERS.get(log_format, "") in typed)
 
 
-def farms_of(inventories: Iterable[Inventory], sources: Mapping[int, LogSource]) -> list[Farm]:
+def farms_of(inventories: Iterable[Inventory]) -> list[Farm]:
     """Give each batch system once, though several of its CEs may have sent its inventory."""
     by_cluster = defaultdict(list)
     for inventory in sorted(inventories, key=lambda inventory: inventory.taken_at):
-        by_cluster[sources[inventory.source_id].cluster, inventory.system].append(inventory.farm)
+        by_cluster[inventory.source.cluster, inventory.system].append(inventory.farm)
     return [joined(farms) for farms in by_cluster.values()]

@@ -25,7 +25,7 @@ from crr.services.editing import store_entry
 from crr.services.state import state_of
 from portal.console.domain import proposal
 from portal.console.domain.observations import moment
-from portal.console.domain.proposal import JOBMANAGERS, Draft, Evidence, GridWork
+from portal.console.domain.proposal import JOBMANAGERS, Advice, Evidence, GridWork
 from portal.console.domain.suggestions import Suggestion, empty_resource, with_suggestions
 from portal.console.models import SourceLink
 from portal.console.services.farms import Ties, farms_of, may_be_of
@@ -49,7 +49,7 @@ class Target(NamedTuple):
 class ResourceProposal:
     target: Target
     entry: ResourceEntry  # as it is stored
-    draft: Draft
+    advice: Advice
 
     @property
     def is_new(self) -> bool:
@@ -68,11 +68,11 @@ class Proposal:
         self.notes: list[str] = []
         targets = self._targets(values.name(resource_name) if resource_name else "")
         self.resources = [self._propose(target) for target in targets]
-        self.notes += [note for each in self.resources for note in each.draft.notes]
+        self.notes += [note for each in self.resources for note in each.advice.notes]
 
     @property
     def suggestions(self) -> list[Suggestion]:
-        return [suggestion for each in self.resources for suggestion in each.draft.suggestions]
+        return [suggestion for each in self.resources for suggestion in each.advice.suggestions]
 
     @property
     def changes(self) -> list[Change]:
@@ -87,8 +87,8 @@ class Proposal:
         """The site's document as it would be with every change."""
         entries = {resource.name: resource.as_entry() for resource in self._published}
         for each in self.resources:
-            if each.draft.suggestions and not each.target.resource.is_draft:
-                entries[each.entry.name] = with_suggestions(each.entry, each.draft.suggestions)
+            if each.advice.suggestions and not each.target.resource.is_draft:
+                entries[each.entry.name] = with_suggestions(each.entry, each.advice.suggestions)
         document = Document(list(entries.values()), self._state.own_keys)
         return write_document(document, published_at=int(self._now.timestamp()))
 
@@ -204,18 +204,17 @@ class Proposal:
             source = _keeper_among(target.sources, self._farm)
             stored = source and keeping.inventory_of(source)
             return [self._farm.after(stored.farm if stored else None)]
-        sources = {source.pk: source for source in target.sources}
-        inventories = Inventory.objects.filter(source__in=sources)
+        inventories = Inventory.objects.filter(source__in=target.sources).select_related("source")
         for inventory in inventories:
             if self._now - inventory.taken_at > OLD_AFTER:
-                name, time = sources[inventory.source_id].name, moment(inventory.taken_at)
+                name, time = inventory.source.name, moment(inventory.taken_at)
                 self.notes.append(f"The inventory of the log source {name} dates from {time}.")
-        if sources and not inventories:
+        if target.sources and not inventories:
             self.notes.append(
                 f"{target.resource.name}: there is no inventory, so cores and capacity are not "
                 "proposed. That of Slurm or HTCondor can be shipped, or uploaded to the log source."
             )
-        return farms_of(inventories, sources)
+        return farms_of(inventories)
 
     def _grid_work(self, sources: Sequence[LogSource]) -> Iterator[GridWork]:
         retired = retired_by_site(self._now.date())[self.site.pk]

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from accounting.api.publishing import MONTH_FORMATS
 from portal.core.api.base import EditableViewSet, PortalSerializer
 from portal.core.api.routes import post
 from portal.core.api.tasks import STARTED
@@ -13,7 +14,7 @@ from portal.federations.models import (
 )
 from portal.federations.tasks import collect_site
 
-MONTHS = {name: {"input_formats": ["iso-8601", "%Y-%m"]} for name in ("joined", "left")}
+MONTHS = {name: {"input_formats": MONTH_FORMATS} for name in ("joined", "left")}
 
 
 class FederationSerializer(PortalSerializer[Federation]):

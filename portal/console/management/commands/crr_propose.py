@@ -33,10 +33,8 @@ class Command(PortalCommand):
         self, *, paths: list[Path], site: str | None, resource: str, apply: bool, **_: Any
     ) -> None:
         proposal = Proposal(find_site(site), resource, read_farm(_files(paths)) if paths else None)
-        document, suggestions = to_text(proposal.document), proposal.suggestions
-        if apply:
-            proposal.apply()
-            document = publishing.export(proposal.site)
+        suggestions = proposal.apply() if apply else proposal.suggestions
+        document = publishing.export(proposal.site) if apply else to_text(proposal.document)
         self.warn(*proposal.notes, *(str(suggestion.change) for suggestion in suggestions))
         outcome = "made" if apply or not suggestions else "proposed; --apply stores them"
         self.warn(f"{counted(len(suggestions), 'change')} {outcome}.")
