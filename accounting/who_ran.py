@@ -8,13 +8,15 @@ import numpy as np
 from django.db.models import F, Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from accounting.domain.columns import only
 from accounting.domain.entries import node_of
+from accounting.domain.grouping import PAIRED
 from accounting.domain.periods import DAY, month_of
 from accounting.models import Account, Identity, Job, Month
 from accounting.models.jobs import IS_LONG, LONG_JOB_SECONDS
 from accounting.search import on_node
-from accounting.sql.lookup import among
-from accounting.summaries.tallies import TallyReader
+from accounting.sql.lookup import among, columns_where
+from accounting.summaries.assessing import Assessor
 from portal.core.errors import Refusal
 from portal.core.models import Site
 from portal.core.text import counted
@@ -23,7 +25,7 @@ Jobs = QuerySet[Job]
 
 A_TIME = "A UTC day, which is included whole, or an ISO time such as 2026-03-10T14:00."
 YEARS = range(1970, 3000)
-PAIRED = 2**32  # which lies above every identity's id
+OWNED_BY = ("site_id", "account_id", "identity_id")
 
 
 def first_second(text: str) -> int:
@@ -73,13 +75,13 @@ def of_dn(jobs: Jobs, part: str) -> Jobs:
 def of_vo(jobs: Jobs, vo: str) -> Jobs:
     """No row has the VO, which the rules give to each pair of an account and an identity."""
     jobs = jobs.alias(pair=F("account_id") * PAIRED + Coalesce("identity_id", 0))
-    found = jobs.order_by().values_list("site", "account", "identity").distinct()
-    sites = Site.objects.in_bulk({site_id for site_id, _, _ in found})
-    readers, pairs = {pk: TallyReader(site) for pk, site in sites.items()}, []
-    for site_id, account_id, identity_id in found:
-        if readers[site_id].owner_of(account_id, identity_id).vo.lower() == vo.lower():
-            pairs.append(account_id * PAIRED + (identity_id or 0))
-    return jobs.filter(pair__in=among(np.array(pairs, np.int64)))
+    found, pairs = columns_where(jobs.order_by().distinct(), OWNED_BY), [np.empty(0, np.int64)]
+    for site in Site.objects.filter(pk__in=among(found["site_id"])):
+        its, assessor = only(found, found["site_id"] == site.pk), Assessor(site)
+        credit = assessor.credit(its)
+        is_its = np.array([each.vo.lower() == vo.lower() for each in assessor.credits.values])
+        pairs.append((its["account_id"] * PAIRED + its["identity_id"])[is_its[credit]])
+    return jobs.filter(pair__in=among(np.concatenate(pairs)))
 
 
 # The last two go over the jobs that the others leave.

@@ -30668,8 +30668,6 @@ components:
       properties:
         jobs:
           type: integer
-          nullable: true
-          description: Null until the jobs have been sorted by new sets of nodes.
       required:
       - jobs
     Membership:

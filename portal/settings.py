@@ -197,8 +197,9 @@ else:
 REDIS_URL = env("REDIS_URL", parse.redis_url, "")
 CACHES: dict[str, dict[str, Any]] = {
     name: {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": name}
-    for name in ("default", "process")  # the second is for what holds as long as the code does
+    for name in ("default", "process")  # the second is for what a process can work out again
 }
+CACHES["process"]["OPTIONS"] = {"MAX_ENTRIES": 20_000}  # it has one for each month of each site
 if REDIS_URL:
     # Short waits and no retries: an edit must not hang while Redis is down.
     _redis_timeouts = {"socket_connect_timeout": 1, "socket_timeout": 2}

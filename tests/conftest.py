@@ -1,6 +1,7 @@
 import gc
 import itertools
 import uuid
+from datetime import timedelta
 
 import pytest
 from hypothesis import HealthCheck
@@ -30,6 +31,12 @@ def data_dir(settings, tmp_path_factory):
         name: {**cache, "KEY_PREFIX": uuid.uuid4().hex} for name, cache in settings.CACHES.items()
     }
     return settings.DATA_DIR
+
+
+@pytest.fixture(autouse=True)
+def no_check_is_slow(monkeypatch):
+    """Or on a busy machine a page would show an earlier run's findings."""
+    monkeypatch.setattr("portal.console.services.slow_checks.SLOW", timedelta.max)
 
 
 @pytest.fixture

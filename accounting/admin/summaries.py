@@ -7,6 +7,7 @@ from unfold.decorators import display
 from accounting.admin.cells import hours, moment, rating, unbroken
 from accounting.domain.attribution import machine_of
 from accounting.domain.periods import HOUR
+from accounting.domain.records import BenchmarkType, ServiceLevel
 from accounting.models import Summary
 from portal.core.admin import ReadOnlyAdmin
 from portal.core.admin.layout import column, fieldset
@@ -74,7 +75,8 @@ class SummaryAdmin(ReadOnlyAdmin):
     @display(description="normalised hours")
     def work(self, summary: Summary) -> str | None:
         """Wall time x cores x level, as in every report. APEL's own field leaves out the cores."""
-        if not (level := summary.record.key.service_level):
+        if summary.benchmark_level is None:
             return None
+        level = ServiceLevel(BenchmarkType(summary.benchmark_type), summary.benchmark_level)
         kind, power = level.normalised()
         return unbroken(f"{summary.wall_duration * summary.processors * power / HOUR:,.1f} {kind}")

@@ -33,7 +33,7 @@ class SentMonths(Watch):
 
     def __init__(self, sites: Iterable[Site]) -> None:
         self._sites = list(sites)
-        self._before = {each.month.pk: each for each in _standings(_sent_months(self._sites))}
+        self._before = {each.month.pk: each for each in Standing.of_all(_sent_months(self._sites))}
         self._pairs: list[tuple[Standing, Standing]] = []
 
     @classmethod
@@ -46,7 +46,7 @@ class SentMonths(Watch):
         return cls(Site.objects.filter(pk__in=ids))
 
     def note_edit(self) -> bool:
-        after = _standings(Month.objects.filter(pk__in=self._before)) if self._before else []
+        after = Standing.of_all(Month.objects.filter(pk__in=self._before)) if self._before else []
         self._pairs = [(self._before[new.month.pk], new) for new in after]
         return any(_may_change(old, new) for old, new in self._pairs)
 
@@ -88,17 +88,13 @@ def warnings_of_correction(
     site: Site, months: Iterable[date], *, is_sure: bool = True
 ) -> list[str]:
     """Name the sent ones among months that a correction changes, where it is not rehearsed."""
-    sent = _standings(_sent_months([site]).filter(month__in=list(months)))
+    sent = Standing.of_all(_sent_months([site]).filter(month__in=list(months)))
     verb = "changes" if is_sure else "may change"
     return [*map(str, _grouped(((standing, "") for standing in sent), verb))]
 
 
 def _sent_months(sites: Iterable[Site]) -> QuerySet[Month]:
     return Month.objects.filter(site__in=sites, pk__in=Publication.objects.values("month"))
-
-
-def _standings(months: QuerySet[Month]) -> list[Standing]:
-    return Standing.of_all(months, with_ledgers=False)
 
 
 def _is_unsummarised(old: Standing, new: Standing) -> bool:

@@ -12,6 +12,7 @@ from accounting.apel.approval import waits_among
 from accounting.apel.departures import Departures, departures
 from accounting.apel.pause import pauses
 from accounting.apel.standing import Standing
+from accounting.domain.records import SENDING_KEY
 from accounting.models import DailyUsage, Month
 from portal.core.models import Site
 
@@ -91,8 +92,8 @@ def _overdue(standings: list[Standing]) -> Iterator[Month]:
         site__in={site_id for site_id, _ in unpublished},
         day__range=(min(month for _, month in unpublished), long_ago.date()),
     )
-    kinds = ("submit_host", "vo", "infrastructure", "benchmark_type")
-    for site_id, month, *kind in usage.values_list("site", TruncMonth("day"), *kinds).distinct():
+    kinds = usage.values_list("site", TruncMonth("day"), *SENDING_KEY).distinct()
+    for site_id, month, *kind in kinds:
         standing = unpublished.get((site_id, month))
         if standing and not standing.policy.omission_of(*kind):
             yield standing.month

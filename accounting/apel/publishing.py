@@ -39,8 +39,13 @@ def publish_site(site: Site) -> list[Publication]:
     take_back_unwanted(site.pk)
     with publish_lock(site):
         sent_record.keep_up(site)
+        months = [
+            each.month
+            for each in Standing.of_all(site.months.all())
+            if not (each.obstacle or each.is_at_rest)
+        ]
         # One at a time: each keeps what it has read, and settings may change during a long run.
-        standings = map(Standing.of, site.months.order_by("month"))
+        standings = map(Standing.of, months)
         return list(filter(None, (_publish(each) for each in standings if not each.obstacle)))
 
 
@@ -115,7 +120,7 @@ def _begin(standing: Standing) -> Publication:
         agreed_terms=standing.terms.as_json(),
         agreed_at=standing.now,
     )
-    publication.set_basis(standing.basis)
+    _note_basis(publication, standing)
     with transaction.atomic():
         _refuse_if_overtaken(standing)
         if last:
@@ -165,11 +170,16 @@ def _note_unchanged(standing: Standing, last: Publication) -> None:
             _store_marks(standing.month, marks)
             last.ledger = standing.target.ledger | last.ledger
             last.save(update_fields=["ledger"])
-    if not standing.is_as_published:
-        last.set_basis(standing.basis)
-        last.save(update_fields=BASIS_FIELDS)
+    if not standing.is_as_published or last.held_back is None:
+        _note_basis(last, standing)
+        last.save(update_fields=[*BASIS_FIELDS, "held_back"])
     if standing.terms != standing.agreed_terms or last.predates_restore:
         agree(standing)
+
+
+def _note_basis(publication: Publication, standing: Standing) -> None:
+    publication.held_back = {why.name: jobs for why, jobs in standing.wrongly_left_out.items()}
+    publication.set_basis(standing.basis)
 
 
 def _store_marks(month: Month, by_day: dict[date, bytes]) -> None:

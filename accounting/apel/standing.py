@@ -40,11 +40,10 @@ from accounting.models import (
 )
 from accounting.models.broker import enabled_broker
 from accounting.models.publishing import KEPT_BACK
-from accounting.summaries.records import summary_records
+from accounting.summaries.records import jobs_by_kind
 from portal.core.errors import Refusal
 from portal.core.models import Site
 
-LEDGERS = ("ledger", "days")  # the large fields of a publication
 NO_FIRST_MONTH = "Nothing is published until the site's publishing settings give a first month."
 PAUSED = "Publishing is paused after a restore, until you resume it."
 WITHDRAW = "Forget its jobs, and publish or approve the month, which withdraws them."
@@ -85,15 +84,14 @@ class Standing:
         return replace(standing, again=again)
 
     @classmethod
-    def of_all(cls, months: QuerySet[Month], *, with_ledgers: bool = True) -> list[Self]:
+    def of_all(cls, months: QuerySet[Month]) -> list[Self]:
         """Give the months' standings, oldest first, in a fixed number of queries."""
         # A month is read before its data, so a change in between shows at the next run.
         rows = list(months.select_related("site").order_by("month", "site"))
         ids = {month.site_id for month in rows}
         sites = Site.objects.filter(pk__in=ids).prefetch_related(*ATTRIBUTION_ROWS)
         choices, rules = Choices.of_sites(ids), {site.pk: attribution_for(site) for site in sites}
-        latest = Publication.objects.latest_of(months).defer(*() if with_ledgers else LEDGERS)
-        last = {each.month_id: each for each in latest}
+        last = {each.month_id: each for each in Publication.objects.latest_of(months)}
         held = {each.month_id: each for each in HeldMonth.objects.filter(month__in=months)}
         paused, now = pauses(), timezone.now()
         return [
@@ -147,6 +145,18 @@ class Standing:
     def is_as_published(self) -> bool:
         """Whether nothing that the last publication was made from has been touched since."""
         return bool(self.last and self.last.basis == self.basis and self.is_summarised)
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether publishing would neither write nor note anything of it."""
+        last = self.last
+        return bool(
+            last
+            and self.is_as_published
+            and not (self.is_due or last.predates_restore or last.held_back is None)
+            and self.terms == self.agreed_terms
+            and not self.target.missing_marks()
+        )
 
     @property
     def is_summarised(self) -> bool:
@@ -260,6 +270,10 @@ class Standing:
 
     @property
     def wrongly_left_out(self) -> dict[Omission, int]:
+        """The same, for the reasons that are faults. It reads no month that is as published."""
+        if self.last and self.last.held_back is not None and self.is_as_published:
+            noted = self.last.held_back
+            return {why: noted[why.name] for why in Omission if why.name in noted}
         return {omission: jobs for omission, jobs in self.left_out.items() if omission.is_fault}
 
     @property
@@ -337,8 +351,8 @@ class Standing:
         """Count the jobs by why they are left out, as if none had gone without a VO."""
         jobs: Counter[Omission | None] = Counter()
         policy = replace(self.policy, without_vo=SentWithoutVo())
-        for summary in summary_records(self.month, local_before):
-            jobs[policy.omission(summary.key)] += summary.number_of_jobs
+        for *kind, count in jobs_by_kind(self.month, local_before):
+            jobs[policy.omission_of(*kind)] += count
         return jobs
 
     def _unsent_job_records(self) -> int:

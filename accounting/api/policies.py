@@ -11,9 +11,7 @@ RowT = TypeVar("RowT", Benchmark, MappingRule, PowerRating)
 
 
 class MatchesSerializer(serializers.Serializer[Any]):
-    jobs = serializers.IntegerField(
-        allow_null=True, help_text="Null until the jobs have been sorted by new sets of nodes."
-    )
+    jobs = serializers.IntegerField()
 
 
 class _MatchingViewSet(EditableViewSet[RowT]):

@@ -11,13 +11,14 @@ from django.db.models import Q
 from accounting.corrections import copies
 from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.domain.periods import start_of
-from accounting.models import Account, CeRecord, Identity, Job, LogFile, RejectedRecord, Tally
+from accounting.models import Account, CeRecord, Identity, Job, LogFile, RejectedRecord
 from accounting.models.corrections import Forgetting
 from accounting.sources.shipper.script import UNSETTLED, stamp_of
 from accounting.sql import bulk
 from accounting.sql.locks import site_lock, site_transaction
 from accounting.sql.lookup import columns_where
 from accounting.sql.windows import windows
+from accounting.summaries.sheets import stale_sheets
 from portal.core.models import Site
 
 ROWS_AT_ONCE = 50_000
@@ -40,13 +41,15 @@ def remove_unused_names(site: Site) -> None:
     """Remove accounts and identities. The search is long, so no transaction is open during it."""
     with site_lock(site):
         for model, column, users in (
-            (Account, "account_id", (Job, Tally)),
-            (Identity, "identity_id", (Job, Tally, CeRecord)),
+            (Account, "account_id", (Job,)),
+            (Identity, "identity_id", (Job, CeRecord)),
         ):
             unused = columns_where(model.objects.filter(site=site), ["id"])["id"]
             for user in users:
                 used = columns_where(user.objects.filter(site=site).distinct(), [column])[column]
                 unused = np.setdiff1d(unused, used)
+            for sheet in stale_sheets(site):
+                unused = np.setdiff1d(unused, sheet.jobs[column])
             bulk.delete_each(model, unused)
 
 

@@ -94,7 +94,7 @@ def settle(source: LogSource, progress: Progress) -> Moved:
         moved += mover.to_cluster()
     moved += mover.to_zone()
     summarise(source.site)
-    with site_transaction(source.site):  # only now, as the tallies referred to them
+    with site_transaction(source.site):  # only now, as the sheets referred to them
         _in_other_zones(source).filter(site=source.site).delete()
     return moved
 

@@ -16,10 +16,9 @@ from accounting.corrections.leftovers import remove_leftovers
 from accounting.corrections.moving import is_settled
 from accounting.domain.counts import Progress
 from accounting.domain.periods import add_months, day_of
-from accounting.models import Month, Retention
+from accounting.models import Month, Retention, jobs_between
 from accounting.sql.locks import runs_finished, site_lock, site_transaction
 from accounting.summaries.summarise import outdated_months, summarise
-from accounting.summaries.tallies import jobs_between, tallies_between
 from portal.core.background import report_progress
 from portal.core.errors import Refusal
 from portal.core.models import Change, Site
@@ -143,6 +142,7 @@ def _freeze(old: OldMonth) -> str:
             Month.objects.filter(pk=month.pk).update(
                 frozen=True, thawed_at=None, change_count=F("change_count") + 1
             )
+            month.sheets.all().delete()
             hide_names(month)
             Change.record(month, {"frozen": (False, True)})
     return ""
@@ -158,5 +158,4 @@ def _remove_jobs(month: Month) -> int:
             if not Month.objects.filter(pk=month.pk, frozen=True, thawed_at=None).exists():
                 break
             removed += jobs_between(site, *span).delete()[0]
-            tallies_between(site, *span).delete()
     return removed

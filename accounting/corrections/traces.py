@@ -21,8 +21,8 @@ from accounting.models import (
     Publication,
     RejectedRecord,
     Summary,
+    jobs_between,
 )
-from accounting.summaries.tallies import jobs_between
 from portal.core.models import Change, Site, TaskRun
 
 Edits = dict[int, dict[str, Any]]  # by a row's id, the fields that change

@@ -125,6 +125,9 @@ class Attribution:
         self.power = lru_cache(ANSWERS_KEPT)(self._power)
         self.stand_in = cache(self._stand_in)
 
+    def stand_ins(self, nodes: list[str]) -> list[str]:
+        return list(map(self.stand_in, nodes)) if self._node_sets else [""] * len(nodes)
+
     def _stand_in(self, node: str) -> str:
         """One node for all those that the same sets of nodes hold, or "" if none holds this one."""
         named_by = tuple(nodes for nodes in self._node_sets if node in node_set(nodes))
@@ -151,12 +154,6 @@ class Attribution:
         """Give a digest of those days' power ratings, which APEL never sees; empty for none."""
         ratings = _valid_within(self.power_ratings, start, stop)
         return _digest(ratings) if ratings else ""
-
-    def node_digest(self, start: date, stop: date) -> str:
-        """Give a digest of the sets of nodes that are rated in those days; empty for none."""
-        with_power = _node_sets(_valid_within(self.power_ratings, start, stop))
-        node_sets = _node_sets(self.valid_within(start, stop)) | with_power
-        return _digest(sorted(node_sets)) if node_sets else ""
 
     def valid_within(self, start: date, stop: date) -> list[BenchmarkPeriod]:
         return _valid_within(self._benchmarks, start, stop)
@@ -228,6 +225,7 @@ def _logged_fqan(identity: GridIdentity | OwnIdentity) -> str:
     return "" if identity.fqan in NO_FQAN else identity.fqan
 
 
+@lru_cache(ANSWERS_KEPT)
 def split_fqan(fqan: str) -> tuple[str, str, str]:
     """Give the VO, group and role. As in APEL, an FQAN with no leading slash is all VO."""
     if not fqan.startswith("/"):

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 # APEL's fixed exchange rate between the two older benchmarks.
 SI2K_PER_HEPSPEC = 250
+# The columns of a summary, or of usage, that decide whether its jobs are sent.
+SENDING_KEY = ("submit_host", "vo", "infrastructure", "benchmark_type")
 
 
 class BenchmarkType(StrEnum):
@@ -88,8 +90,7 @@ class SummaryKey(NamedTuple):
     processors: int
 
 
-@dataclass(frozen=True, slots=True)
-class SummaryRecord:
+class SummaryRecord(NamedTuple):
     """The jobs of one month that share a key. Durations are not multiplied by processors."""
 
     key: SummaryKey

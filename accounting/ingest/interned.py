@@ -1,14 +1,15 @@
 """The tables that hold each batch account and each grid identity once."""
 
 from collections.abc import Collection
-from contextlib import suppress
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from django.db.models import Count, Max, Model, Q
 
-from accounting.domain.columns import Column, objects
+from accounting.domain.columns import Column, objects, transposed
 from accounting.domain.entries import BatchAccount, GridIdentity, OwnIdentity
+from accounting.sql import bulk
 
 Value = TypeVar("Value", BatchAccount, GridIdentity, OwnIdentity)
 
@@ -45,7 +46,7 @@ class Interned(Generic[Value]):
 
     def load(self, ids: Column) -> None:
         """Make sure that `by_id` has these."""
-        if missing := set(np.unique(ids).tolist()) - self.by_id.keys():
+        if missing := set(ids.tolist()).difference(self.by_id):
             self._load(missing, pk__in=missing)
 
     def ids_of(self, values: Column) -> Column:
@@ -56,18 +57,25 @@ class Interned(Generic[Value]):
         return self._ids_of_each(values[firsts])[places]
 
     def _ids_of_each(self, values: Column) -> Column:
-        with suppress(KeyError):
-            return np.fromiter(map(self._ids.__getitem__, values), np.int64)
-        missing = set(values) - self._ids.keys()
+        ids = np.fromiter(map(self._ids.get, values, repeat(0)), np.int64)
+        if missing := set(values[ids == 0]):
+            self._find_or_add(missing)
+            ids[ids == 0] = [self._ids[value] for value in values[ids == 0]]
+        return ids
+
+    def _find_or_add(self, missing: set[Value]) -> None:
         if not self._has_all:
             parts = zip(self._kind._fields, zip(*missing, strict=True), strict=True)
             self._load(missing, **{f"{name}__in": set(part) for name, part in parts})
-        new = sorted(missing - self._ids.keys())
-        made = (self._rows.model(**self._shared, **value._asdict()) for value in new)
-        for row, value in zip(self._rows.bulk_create(made), new, strict=True):
-            self._ids[value], self.by_id[row.pk] = row.pk, value
-            self._count, self._last = self._count + 1, max(self._last, row.pk)
-        return self._ids_of_each(values)
+        if new := sorted(missing.difference(self._ids)):
+            model, fields = self._rows.model, self._kind._fields
+            last = self._rows.aggregate(last=Max("pk", default=0))["last"]
+            blank = model(**self._shared)
+            others = {f.attname for f in model._meta.fields if not f.primary_key} - set(fields)
+            columns = {name: objects(each) for name, each in transposed(fields, new).items()}
+            bulk.insert(model, columns, **{name: getattr(blank, name) for name in others})
+            self._load((), pk__gt=last)
+            self._count, self._last = self._count + len(new), max(map(self._ids.__getitem__, new))
 
     def _load(self, missing: Collection[object], **lookups: Any) -> None:
         rows = self._rows.filter(**lookups) if len(missing) <= MOST_ASKED_FOR else self._rows

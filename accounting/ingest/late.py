@@ -14,10 +14,9 @@ from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.columns import Columns, only
 from accounting.domain.periods import DAY, start_of
 from accounting.domain.recount import DayRecount, Recount
-from accounting.models import CeRecord, Job, LateRecord, Month
+from accounting.models import CeRecord, Job, LateRecord, Month, jobs_between
 from accounting.sql import bulk
 from accounting.sql.lookup import columns_where
-from accounting.summaries.tallies import jobs_between
 from portal.core.models import Site
 
 ZONES_APART = 2 * DAY  # no two time zones are further apart

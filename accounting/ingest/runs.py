@@ -45,7 +45,7 @@ def read_source(source: LogSource, progress: Progress = report_progress) -> Outc
 
 
 def ingest(feed: Feed, progress: Progress = report_progress) -> Run:
-    with _running(feed), bulk.commits_that_do_not_wait():
+    with _running(feed), bulk.long_writing():
         run = store_between_moves(feed, progress)
         feed.notes[:0] = run.moved.sentences(feed.source)
         feed.notes += follow_thaws(feed.source.site)

@@ -1,10 +1,12 @@
 """Storing all that a feed gives, each job exactly once.
 
-A delivery's records, its counts and its checkpoint are one transaction. If some records are read
+A delivery's records, its counts and its checkpoint are in one transaction. If some records are read
 twice all the same, as when two sources hold copies of a log, the jobs' unique key drops them.
 """
 
 import gc
+import time
+from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
@@ -32,12 +34,13 @@ from accounting.ingest.merging import Merge, plan_merge
 from accounting.ingest.stale import mark_stale
 from accounting.ingest.twins import INTERNED, compare, outdated_ce_records
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
-from accounting.sources.base import Feed
+from accounting.sources.base import Delivery, Feed
 from accounting.sources.readers.chunks import Parsed
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
 
 NO_JOBS = filled(LoggedJob, job_id=objects([]))
+SECONDS_FOR_A_TRANSACTION = 0.7
 
 
 def store_deliveries(feed: Feed, progress: Progress) -> Counts:
@@ -45,21 +48,30 @@ def store_deliveries(feed: Feed, progress: Progress) -> Counts:
     source = feed.source
     store, total = Store(source, feed.correction), Counts()
     with closing(feed.deliveries()) as deliveries:
-        for delivery in deliveries:
+        for first in deliveries:
             with site_transaction(source.site):
-                counts = store.add(
-                    delivery.records,
-                    replace=feed.replace or delivery.replace,
-                    repeats=delivery.repeats,
-                )
-                delivery.checkpoint(counts)
-                if _gave_jobs(source, counts) and not _gave_jobs(source, total):
-                    LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
-            # A caught database error holds its arrays in a cycle, and they trigger no collection.
-            gc.collect(1)
-            total += counts
+                for delivery in _those_at_hand(first, deliveries):
+                    counts = store.add(
+                        delivery.records,
+                        replace=feed.replace or delivery.replace,
+                        repeats=delivery.repeats,
+                    )
+                    delivery.checkpoint(counts)
+                    if _gave_jobs(source, counts) and not _gave_jobs(source, total):
+                        LogSource.objects.filter(pk=source.pk).update(last_job_at=timezone.now())
+                    total += counts
+                    # A caught database error holds its arrays in a cycle, which no count shows.
+                    gc.collect(1)
             progress(delivery.done, delivery.total)
     return total
+
+
+def _those_at_hand(delivery: Delivery, others: Iterator[Delivery]) -> Iterator[Delivery]:
+    """Give as many as one transaction has time for, since a commit may rewrite a whole index."""
+    deadline = time.monotonic() + SECONDS_FOR_A_TRANSACTION
+    yield delivery
+    while time.monotonic() < deadline and delivery.next_is_ready():
+        yield (delivery := next(others))
 
 
 def _gave_jobs(source: LogSource, counts: Counts) -> bool:
@@ -199,7 +211,7 @@ class Store:
         if not (added or removed):
             return Counts()
         joiner = Joiner(self._site, Correction.REPLACED) if removed else self._joiner
-        rematched = joiner.follow(self._source.cluster, columns)
+        rematched = joiner.follow(self._source.cluster, columns, are_only_added=not removed)
         rematched += join_by_arc_ids(self._source, joiner, records["arc_id"])
         return Counts(ce_records=added, rematched=rematched)
 

@@ -4,6 +4,7 @@ They are written in bulk by one service, which keeps the references sound: forei
 and their indexes would double the time and the space.
 """
 
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from accounting.domain.entries import (
     local_job_id,
 )
 from accounting.domain.log_formats import format_choices
-from accounting.domain.periods import DAY
+from accounting.domain.periods import DAY, start_of
 from accounting.domain.records import JobRecord
 from accounting.models.fields import BulkIdField, JobIdField
 from accounting.models.job_records import job_record
@@ -205,6 +206,10 @@ class Job(BulkRow):
     @cached_property
     def record(self) -> JobRecord:
         return job_record(self, self.site, self.account, self.identity, attribution_for(self.site))
+
+
+def jobs_between(site: Site, start: date, stop: date) -> models.QuerySet[Job]:
+    return Job.objects.filter(site=site, end_time__gte=start_of(start), end_time__lt=start_of(stop))
 
 
 class CeRecord(BulkRow):

@@ -44,8 +44,6 @@ class Month(PortalModel):
     rules_digest = models.CharField(max_length=32, blank=True, editable=False)
     # The last `Correction` among those changes. Empty if they are all late records.
     stale_correction = models.CharField(max_length=32, blank=True, default="", editable=False)
-    # A digest of the node patterns by which its jobs were tallied. Empty for none.
-    nodes_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
     # A digest of the power ratings of its daily usage. Empty for none.
     power_digest = models.CharField(max_length=32, blank=True, default="", editable=False)
     late_jobs = models.PositiveBigIntegerField(

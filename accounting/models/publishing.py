@@ -219,6 +219,8 @@ class Publication(HasBasis):
     predates_restore = models.BooleanField(default=False, editable=False)
     # Examples of ids that two clusters' job records share, so that APEL keeps only one of them.
     overwritten_ids = models.JSONField(default=list, editable=False)
+    # The jobs that a fault kept out, by the name of each `Omission`. Null if it is not known.
+    held_back = models.JSONField(null=True, editable=False)
     # When its last message left. It is noted here once retention removes the messages.
     left_at = models.DateTimeField(null=True, editable=False)
 

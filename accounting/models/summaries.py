@@ -2,13 +2,7 @@
 
 from django.db import models
 
-from accounting.domain.records import (
-    BenchmarkType,
-    Infrastructure,
-    ServiceLevel,
-    SummaryKey,
-    SummaryRecord,
-)
+from accounting.domain.records import BenchmarkType, Infrastructure
 from accounting.models.months import Month
 from portal.core.models import PortalModel, Site
 
@@ -16,15 +10,9 @@ BENCHMARK_TYPES = [(kind.value, kind.value) for kind in BenchmarkType]
 INFRASTRUCTURES = [(kind.value, kind.value) for kind in Infrastructure]
 FROZEN_EARLIER = "Null in a month that was frozen before this was counted."
 
-PLAIN_KEY_COLUMNS = (
-    "global_user_name",
-    "vo",
-    "vo_group",
-    "vo_role",
-    "submit_host",
-    "node_count",
-    "processors",
-)
+OWNER_COLUMNS = ("global_user_name", "vo", "vo_group", "vo_role", "submit_host", "infrastructure")
+LEVEL_COLUMNS = ("benchmark_type", "benchmark_level")
+KEY_COLUMNS = (*OWNER_COLUMNS, *LEVEL_COLUMNS, "node_count", "processors")
 VALUE_COLUMNS = (
     "earliest_end_time",
     "latest_end_time",
@@ -32,6 +20,7 @@ VALUE_COLUMNS = (
     "cpu_duration",
     "number_of_jobs",
 )
+SUMMARY_COLUMNS = (*KEY_COLUMNS, *VALUE_COLUMNS)
 
 
 class Summary(PortalModel):
@@ -64,41 +53,13 @@ class Summary(PortalModel):
     def __str__(self) -> str:
         return f"{self.month} {self.vo or 'no VO'}"
 
-    @property
-    def record(self) -> SummaryRecord:
-        level = None
-        if self.benchmark_level is not None:
-            level = ServiceLevel(BenchmarkType(self.benchmark_type), self.benchmark_level)
-        key = SummaryKey(
-            site=self.month.site.name,
-            year=self.month.month.year,
-            month=self.month.month.month,
-            infrastructure=Infrastructure(self.infrastructure),
-            service_level=level,
-            **{name: getattr(self, name) for name in PLAIN_KEY_COLUMNS},
-        )
-        return SummaryRecord(key, **{name: getattr(self, name) for name in VALUE_COLUMNS})
-
-    @classmethod
-    def of(cls, month: Month, record: SummaryRecord, pk: int | None) -> "Summary":
-        level = record.key.service_level
-        return cls(
-            pk=pk,
-            month=month,
-            infrastructure=record.key.infrastructure.value,
-            benchmark_type=level.type.value if level else "",
-            benchmark_level=level.level if level else None,
-            **{name: getattr(record.key, name) for name in PLAIN_KEY_COLUMNS},
-            **{name: getattr(record, name) for name in VALUE_COLUMNS},
-        )
-
 
 class DailyUsage(PortalModel):
     """The jobs that ended on one UTC day, with no personal data: what reports and findings read."""
 
     owner_path = "site"
 
-    site = models.ForeignKey(Site, models.PROTECT, related_name="daily_usage")
+    site = models.ForeignKey(Site, models.PROTECT, related_name="daily_usage", db_index=False)
     day = models.DateField()
     # A plain id: usage stays when its source is deleted.
     source_id = models.BigIntegerField(null=True, help_text="The log source that gave the jobs.")

@@ -13,7 +13,7 @@ from accounting.domain.periods import EPOCH
 from accounting.models import SubmitHostSettings
 from accounting.reported.domain.comparison import Comparison, Result
 from accounting.reported.domain.sides import Amounts, Ce, SiteMonth, Turn
-from accounting.reported.totals import Total, own_totals, own_usage, reported_totals
+from accounting.reported.totals import Total, own_totals, reported_totals
 from portal.core.models import Site
 
 Key = TypeVar("Key")
@@ -45,7 +45,7 @@ def compare(
         return []
     ids, months = {site_id for site_id, _ in reported}, {month for _, month in reported}
     rules = SendingRules(by_id[site_id] for site_id in ids)
-    own = _grouped(own_totals(own_usage(ids, min(months), max(months)), rules), site_month)
+    own = _grouped(own_totals(ids, min(months), max(months), rules), site_month)
     return [
         row
         for key in sorted(reported.keys() & own.keys())

@@ -12,6 +12,7 @@ from django.db.models import Count, QuerySet, Sum
 
 from accounting.apel.unwanted import take_back_unwanted
 from accounting.domain.attribution import machine_of
+from accounting.domain.columns import objects, transposed
 from accounting.models import ReportedSummary
 from accounting.reported.domain.fields import Reported
 from accounting.reported.domain.files import read_summaries
@@ -165,6 +166,7 @@ def _store(plan: _Plan) -> None:
     result, new, outdated = plan
     site = find_or_add_site(result.name)
     bulk.delete_each(ReportedSummary, np.array(outdated))
-    bulk.insert_rows(ReportedSummary, ("site_id", *COLUMNS), [(site.pk, *row) for row in new])
+    columns = {name: objects(values) for name, values in transposed(COLUMNS, new).items()}
+    bulk.insert(ReportedSummary, columns, site_id=site.pk)
     counts = f"{result.added:,} added, {result.replaced:,} replaced"
     Change.record(site, {"reported summaries": (None, counts)})

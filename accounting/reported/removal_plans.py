@@ -23,7 +23,7 @@ def plan_removal(site: Site, month: date | None, ce: str) -> RemovalPlan:
 
     def remove() -> None:
         chosen_summaries(site, month, ce).delete()
-        after.extend(Standing.of_all(months, with_ledgers=False))
+        after.extend(Standing.of_all(months))
 
     warnings = SentMonths([site]).warnings(remove)
     kept_back = {old.month: _kept_back(old) for old in before}

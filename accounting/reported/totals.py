@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Sum, TextField
-from django.db.models.functions import Cast, Substr
+from django.db.models import QuerySet
 
 from accounting.apel.choices import SendingRules
 from accounting.apel.domain.policy import Omission
@@ -14,8 +13,7 @@ from accounting.domain.periods import add_months
 from accounting.domain.records import Infrastructure
 from accounting.models import DailyUsage, ReportedSummary
 from accounting.reported.domain.sides import Amounts
-
-AMOUNTS = [Sum(name) for name in Amounts._fields]
+from accounting.summaries.monthly import AMOUNTS, monthly_sums
 
 
 class CeMonth(NamedTuple):
@@ -35,11 +33,6 @@ class Total(NamedTuple):
     omission: Omission | None = None  # why the portal does not send these jobs of its own
 
 
-def month_label(field: str) -> Substr:
-    """Give a date's "YYYY-MM". On SQLite, TruncMonth would call Python for every row."""
-    return Substr(Cast(field, TextField()), 1, 7)
-
-
 def ce_month(site_id: int, label: str, submit_host: str) -> CeMonth:
     """Give the place of a submit host's jobs in the month "YYYY-MM"."""
     return CeMonth(site_id, date.fromisoformat(f"{label}-01"), machine_of(submit_host))
@@ -51,16 +44,23 @@ def own_usage(site_ids: Collection[int], since: date, until: date) -> QuerySet[D
     return DailyUsage.objects.filter(site__in=site_ids, **days).order_by()
 
 
-def own_totals(usage: QuerySet[DailyUsage], rules: SendingRules) -> list[Total]:
-    rows = usage.values_list(
-        "site", month_label("day"), "submit_host", "vo", "infrastructure", "benchmark_type"
-    )
-    totals = []
-    for site_id, label, host, vo, infrastructure, benchmark, *sums in rows.annotate(*AMOUNTS):
-        place = ce_month(site_id, label, host)
-        omission = rules.omission(site_id, place.month, host, vo, infrastructure, benchmark)
-        is_local = infrastructure == Infrastructure.LOCAL
-        totals.append(Total(place, vo.lower(), benchmark, is_local, Amounts(*sums), omission))
+def own_totals(
+    site_ids: Collection[int],
+    since: date,
+    until: date,
+    rules: SendingRules,
+    before: date = date.max,
+) -> list[Total]:
+    """Add up the same, as far as it is of the days before `before`."""
+    sums, totals = monthly_sums(site_ids, since, min(add_months(until, 1), before)), []
+    for (site_id, month), rows in sorted(sums.items()):
+        for host, vo, infrastructure, benchmark, *amounts in rows:
+            place = CeMonth(site_id, month, machine_of(host))
+            omission = rules.omission(site_id, month, host, vo, infrastructure, benchmark)
+            is_local = infrastructure == Infrastructure.LOCAL
+            totals.append(
+                Total(place, vo.lower(), benchmark, is_local, Amounts(*amounts), omission)
+            )
     return totals
 
 

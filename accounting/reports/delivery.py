@@ -13,7 +13,6 @@ from accounting.reported.totals import (
     Total,
     counted_as_reported,
     own_totals,
-    own_usage,
     reported_totals,
 )
 from portal.core.models import Site
@@ -56,7 +55,7 @@ def monthly_work(
     """
     sites = list(sites)
     ids, rules = [site.pk for site in sites], SendingRules(sites)
-    own = own_totals(own_usage(ids, since, until).filter(day__lt=before), rules)
+    own = own_totals(ids, since, until, rules, before)
     reported = reported_totals(ids, since, until)
     replaced = counted_as_reported(
         {total.place for total in reported}, {total.place for total in own}, rules

@@ -13,7 +13,7 @@ from django.http import HttpResponse
 from accounting.domain.periods import HOUR
 from accounting.domain.records import BenchmarkType
 from accounting.models import DailyUsage, EnergyFactors
-from accounting.reported.totals import month_label
+from accounting.summaries.monthly import month_label
 from portal.core.models import Site
 from portal.core.tables import as_csv
 

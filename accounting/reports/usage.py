@@ -14,9 +14,10 @@ from accounting.domain.attribution import LOCAL_SUBMIT_HOST
 from accounting.domain.periods import EPOCH, add_months
 from accounting.models import ReportedSummary
 from accounting.reported import totals
-from accounting.reported.totals import CeMonth, ce_month, month_label
+from accounting.reported.totals import CeMonth, ce_month
 from accounting.reports import measures
 from accounting.reports.measures import DIMENSIONS, SUMS, Part, Row, matching, usage
+from accounting.summaries.monthly import month_label
 from portal.core.models import Site
 
 LAST_DAY = date(9000, 1, 1)  # far enough from the calendar's end to add a month

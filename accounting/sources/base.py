@@ -30,6 +30,8 @@ class Delivery(NamedTuple):
     replace: bool = False
     # Whether its records were all read before, so that those of frozen months are not late.
     repeats: bool = False
+    # Whether the next one can be had at once, so that it may share this one's transaction.
+    next_is_ready: Callable[[], bool] = lambda: False
 
 
 class Feed(ABC):

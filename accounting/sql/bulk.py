@@ -5,21 +5,28 @@ every value is a parameter.
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from django.db import Error, IntegrityError, connection, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
-from accounting.domain.columns import Column, Columns
+from accounting.domain.columns import Column, Columns, objects
 from accounting.sql import binary_copy
 
 ROWS_PER_INSERT = 50
-ARRAY_TYPES: dict[str | None, type] = {"integer": np.int32, "bigint": np.int64}
+LONG_WRITING = {
+    "postgresql": (["SET synchronous_commit = off"], ["RESET synchronous_commit"]),
+    # Job ids in no order change the whole of their index at each commit. With a longer journal,
+    # its pages are copied to the database once for many commits.
+    "sqlite": (
+        ["PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 30000"],
+        ["PRAGMA synchronous = FULL", "PRAGMA wal_autocheckpoint = 1000"],
+    ),
+}
 
 
 def insert_new(model: type[Model], columns: Columns) -> int:
@@ -30,23 +37,24 @@ def insert_new(model: type[Model], columns: Columns) -> int:
     columns = _with_nulls(model, columns)
     if connection.vendor == "postgresql":
         return _copy_new(model, columns)
-    target, width = _target(model, list(columns)), len(columns)
-    values: list[Any] = [None] * width * len(columns["job_id"])
-    for index, column in enumerate(columns.values()):
-        values[index::width] = column.tolist()
-    whole = len(values) - len(values) % (width * ROWS_PER_INSERT)
-    inserted = _insert(target, width, values[:whole], ROWS_PER_INSERT)
-    return inserted + _insert(target, width, values[whole:], 1)
+    return _insert_values("INSERT OR IGNORE", model, columns)
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Insert tuples of values that the database's driver takes as they are."""
-    target, places = _target(model, columns), f"({','.join(['%s'] * len(columns))})"
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), ROWS_PER_INSERT):
-            some = rows[start : start + ROWS_PER_INSERT]
-            values = ",".join([places] * len(some))
-            cursor.execute(f"INSERT INTO {target} VALUES {values}", list(chain(*some)))
+def insert(model: type[Model], columns: Columns, **shared: object) -> None:
+    """Insert rows that all have the `shared` values too. What is masked or None is NULL."""
+    if not (count := _count(columns)):
+        return
+    # SQLite is slow to take a NULL, or any value that Python must adapt.
+    columns = {name: each for name, each in columns.items() if np.ma.count_masked(each) < count}
+    shared = {name: value for name, value in shared.items() if value is not None}
+    if connection.vendor == "postgresql":
+        columns |= {name: np.full(count, value, object) for name, value in shared.items()}
+        _copy(_target(model, columns), _types(model), columns)
+        return
+    fields = {field.attname: field for field in model._meta.fields}
+    for name, value in shared.items():
+        columns[name] = objects([fields[name].get_db_prep_save(value, connection)]).repeat(count)
+    _insert_values("INSERT", model, columns)
 
 
 def update_each(model: type[Model], column: str, pks: Column, values: Column) -> None:
@@ -57,9 +65,10 @@ def update_each(model: type[Model], column: str, pks: Column, values: Column) ->
     if not len(pks):
         return
     quote, null = connection.ops.quote_name, 0 if column in _nullable(model) else "NULL"
-    update = f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} ="
+    table = quote(model._meta.db_table)
+    update = f"UPDATE {table} SET {quote(column)} ="
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":  # its executemany is a round trip for each row
+        if connection.vendor == "postgresql":
             kind = "text" if isinstance(values[0], str) else "bigint"
             cursor.execute(
                 f"{update} nullif(new_value, {null}) "
@@ -68,9 +77,11 @@ def update_each(model: type[Model], column: str, pks: Column, values: Column) ->
                 [pks.tolist(), values.tolist(), int(pks.min()), int(pks.max())],
             )
         else:
-            cursor.executemany(
-                f"{update} nullif(%s, {null}) WHERE id = %s",
-                list(zip(values.tolist(), pks.tolist(), strict=True)),
+            order = pks.argsort()
+            cursor.execute(
+                f"{update} nullif(given.value, {null}) FROM json_each(%s) AS given "
+                f"WHERE {table}.id = CAST(given.key AS integer)",
+                [json.dumps(dict(zip(pks[order].tolist(), values[order].tolist(), strict=True)))],
             )
 
 
@@ -92,23 +103,21 @@ def delete_each(model: type[Model], pks: Column) -> int:
 
 
 @contextmanager
-def commits_that_do_not_wait() -> Iterator[None]:
+def long_writing() -> Iterator[None]:
     """Commit without waiting for the disk. A power cut may undo each commit, whole."""
     if connection.in_atomic_block:
         yield
         return
-    relax, restore = (
-        ("SET synchronous_commit = off", "RESET synchronous_commit")
-        if connection.vendor == "postgresql"
-        else ("PRAGMA synchronous = NORMAL", "PRAGMA synchronous = FULL")
-    )
+    during, after = LONG_WRITING[connection.vendor]
     with connection.cursor() as cursor:
-        cursor.execute(relax)
+        for statement in during:
+            cursor.execute(statement)
         try:
             yield
         finally:
             with suppress(Error):  # a connection that is lost takes its settings with it
-                cursor.execute(restore)
+                for statement in after:
+                    cursor.execute(statement)
 
 
 @contextmanager
@@ -121,12 +130,6 @@ def no_sorting() -> Iterator[None]:
         cursor.execute("SET LOCAL enable_sort = off")  # so a rollback undoes it too
         yield
         cursor.execute("SET LOCAL enable_sort TO DEFAULT")
-
-
-def insert_selection(model: type[Model], columns: Sequence[str], rows: QuerySet[Any, Any]) -> None:
-    select, parameters = rows.query.sql_with_params()
-    with no_sorting(), connection.cursor() as cursor:
-        cursor.execute(f"INSERT INTO {_target(model, columns)} {select}", parameters)
 
 
 def _nullable(model: type[Model]) -> set[str]:
@@ -144,45 +147,51 @@ def _with_nulls(model: type[Model], columns: Columns) -> Columns:
 
 
 def _copy_new(model: type[Model], columns: Columns) -> int:
-    types = {field.column: field.db_type(connection) for field in model._meta.fields}
-    typed: list[Column] = [
-        values.astype(ARRAY_TYPES.get(types[name], object)) for name, values in columns.items()
-    ]
-    target = _target(model, list(columns))
+    target, types = _target(model, columns), _types(model)
     with suppress(IntegrityError), transaction.atomic():
-        return _copy(target, typed)
+        return _copy(target, types, columns)
     # COPY cannot leave out a duplicate. They are rare, so only then is there a table between.
     layout = ", ".join(f"{connection.ops.quote_name(name)} {types[name]}" for name in columns)
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMPORARY TABLE offered ({layout})")
-        _copy("offered", typed)
+        _copy("offered", types, columns)
         cursor.execute(f"INSERT INTO {target} SELECT * FROM offered ON CONFLICT DO NOTHING")
         inserted = cursor.rowcount
         cursor.execute("DROP TABLE offered")
     return inserted
 
 
-def _copy(target: str, columns: Sequence[Column]) -> int:
-    pieces = binary_copy.pieces(columns)
+def _copy(target: str, types: dict[str, str], columns: Columns) -> int:
+    pieces = binary_copy.pieces([(types[name], values) for name, values in columns.items()])
     file = SimpleNamespace(read=lambda _: next(pieces, b""), readline=None)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT binary)", file)
         return cursor.rowcount
 
 
-def _insert(target: str, width: int, values: list[Any], rows_at_once: int) -> int:
-    if not values:
-        return 0
-    rows = ",".join([f"({','.join(['%s'] * width)})"] * rows_at_once)
-    step = width * rows_at_once
+def _insert_values(verb: str, model: type[Model], columns: Columns) -> int:
+    target, width, count = _target(model, columns), len(columns), _count(columns)
+    values: list[Any] = [None] * width * count
+    for index, column in enumerate(columns.values()):
+        values[index::width] = column.tolist()
+    whole, inserted = width * (count - count % ROWS_PER_INSERT), 0
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT OR IGNORE INTO {target} VALUES {rows}",
-            [values[start : start + step] for start in range(0, len(values), step)],
-        )
-        return cursor.rowcount
+        for first, end, rows in ((0, whole, ROWS_PER_INSERT), (whole, len(values), 1)):
+            places, step = ",".join([f"({','.join(['%s'] * width)})"] * rows), width * rows
+            if batches := [values[start : start + step] for start in range(first, end, step)]:
+                cursor.executemany(f"{verb} INTO {target} VALUES {places}", batches)
+                inserted += cursor.rowcount
+    return inserted
 
 
-def _target(model: type[Model], columns: Sequence[str]) -> str:
+def _count(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
+
+
+def _types(model: type[Model]) -> dict[str, str]:
+    return {field.attname: str(field.db_type(connection)) for field in model._meta.fields}
+
+
+def _target(model: type[Model], columns: Iterable[str]) -> str:
     quote = connection.ops.quote_name
     return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"

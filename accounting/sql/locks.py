@@ -1,12 +1,38 @@
 """The locks that the writers of a site's jobs and summaries share."""
 
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from portal.core.locks import exclusive
 from portal.core.models import Site
+
+LONGEST_TURN_SECONDS = 2.0
+PAUSE_SECONDS = 0.11  # a writer that waits for SQLite tries again every tenth of a second
+
+
+class _Turns(threading.local):
+    """SQLite has no queue of writers, so transactions that follow each other closely bar all."""
+
+    began = last_ended = 0.0
+
+    def let_others_write(self) -> None:
+        if connection.vendor != "sqlite" or connection.in_atomic_block:
+            return
+        now = time.monotonic()
+        if now - self.last_ended >= PAUSE_SECONDS:
+            self.began = now
+        elif now - self.began >= LONGEST_TURN_SECONDS:
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA wal_checkpoint")  # work that is owed, and bars nobody
+            time.sleep(max(self.last_ended + PAUSE_SECONDS - time.monotonic(), 0))
+            self.began = time.monotonic()
+
+
+_turns = _Turns()
 
 
 def site_lock(site: Site) -> AbstractContextManager[bool]:
@@ -35,5 +61,9 @@ def runs_finished(site: Site) -> Iterator[None]:
 @contextmanager
 def site_transaction(site: Site) -> Iterator[None]:
     """Write one at a time for each site, so that a job and its CE record cannot miss each other."""
-    with site_lock(site), transaction.atomic():
-        yield
+    _turns.let_others_write()
+    try:
+        with site_lock(site), transaction.atomic():
+            yield
+    finally:
+        _turns.last_ended = time.monotonic()

@@ -5,6 +5,7 @@ After a long ingest, a planner's statistics are of a much smaller table. CROSS J
 """
 
 import json
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,6 +34,7 @@ ONE_BY_ONE = {
     """,
 }
 JOIN_TEXTS = {"postgresql": "string_agg", "sqlite": "group_concat"}
+NUMBER_AS_TEXT = {"postgresql": "coalesce({}, 0)::text", "sqlite": "coalesce({}, 0)"}
 JSON_ARRAY = {"postgresql": "json_agg({})::text", "sqlite": "json_group_array({})"}
 NUMBERS_IN_JSON = {
     "postgresql": "SELECT json_array_elements_text(%s)::bigint",
@@ -42,6 +44,7 @@ TEXTS_IN_JSON = {
     "postgresql": "SELECT json_array_elements_text(%s)",
     "sqlite": "SELECT value FROM json_each(%s)",
 }
+SAMPLE = 30  # rows, which show whether a scan would find the wanted ones or mostly others
 FREE_TEXTS = ("node", "all_nodes", "cluster")
 
 
@@ -50,21 +53,32 @@ def with_job_ids(
 ) -> Columns:
     """Give the job id and the `numbers` of the cluster's rows with these ids or ones between.
 
-    Ids are given out in turn, so most of a batch's lie just below its highest. A short scan down
-    from there finds those at a quarter of the cost of looking each one up.
+    Where ids are given out in turn, most of a batch's lie just below its highest. A short scan
+    down from there finds those at a quarter of the cost of looking each one up.
     """
-    lowest, highest = min(job_ids, default=""), max(job_ids, default="")
     table, place = connection.ops.quote_name(model._meta.db_table), [site.pk, cluster]
-    names = list(dict.fromkeys(["job_id", *numbers]))
-    with no_sorting():
-        scanned = _select(
-            names, SCAN_DOWN.format(table=table), [highest, len(job_ids), lowest, *place]
-        )
-    # The scan may have stopped among the rows of its last id.
-    reached = min(scanned["job_id"], default=highest)
-    rest = json.dumps(list(dict.fromkeys(job_ids[job_ids <= reached])))
-    looked_up = _select(names, ONE_BY_ONE[connection.vendor].format(table=table), [rest, *place])
-    return joined([only(scanned, scanned["job_id"] > reached), looked_up])
+    names, ids = list(dict.fromkeys(["job_id", *numbers])), sorted(job_ids.tolist())
+
+    def look_up(wanted: list[str]) -> Columns:
+        source = ONE_BY_ONE[connection.vendor].format(table=table)
+        return _select(names, source, [json.dumps(list(dict.fromkeys(wanted))), *place])
+
+    def scan(wanted: list[str], most: int) -> Columns:
+        with no_sorting():
+            source = SCAN_DOWN.format(table=table)
+            return _select(names, source, [wanted[-1], most, wanted[0], *place])
+
+    if len(ids) < 2 * SAMPLE:
+        return look_up(ids)
+    lower_half = ids[: len(ids) // 2]
+    sample = set(scan(lower_half, SAMPLE)["job_id"])
+    if len(sample.difference(lower_half[-2 * SAMPLE :])) > SAMPLE * 2 // 3:
+        return look_up(ids)
+    scanned = scan(ids, len(ids))
+    # The scan may have stopped among the rows of its last id, or at those of another site.
+    reached = min(scanned["job_id"], default=ids[-1])
+    rest = look_up(ids[: bisect_right(ids, reached)])
+    return joined([only(scanned, scanned["job_id"] > reached), rest])
 
 
 def columns_where(rows: QuerySet[Any], names: Sequence[str]) -> Columns:
@@ -73,7 +87,7 @@ def columns_where(rows: QuerySet[Any], names: Sequence[str]) -> Columns:
     return _select(names, f"({select}) AS chosen", parameters)
 
 
-def among(numbers: Column) -> RawSQL:
+def among(numbers: Column | list[int]) -> RawSQL:
     """Make the value of an `in` lookup, which may have more numbers than a query has parameters."""
     return RawSQL(NUMBERS_IN_JSON[connection.vendor], [json.dumps(np.unique(numbers).tolist())])
 
@@ -96,7 +110,7 @@ def _as_text(name: str) -> str:
         return f"{join}({column}, '\n')"
     if name in FREE_TEXTS:
         return JSON_ARRAY[connection.vendor].format(column)
-    return f"{join}(CAST(coalesce({column}, 0) AS text), ' ')"
+    return f"{join}({NUMBER_AS_TEXT[connection.vendor].format(column)}, ' ')"
 
 
 def _from_text(name: str, text: str) -> Column:

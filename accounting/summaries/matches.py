@@ -3,53 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import NamedTuple
+from functools import partial
 
-from django.db.models import Q, Sum
 from django.utils import timezone
 
-from accounting.domain.attribution import (
-    HTCONDOR,
-    BenchmarkPeriod,
-    PowerPeriod,
-    Workplace,
-    rule_for,
-)
-from accounting.domain.entries import BatchAccount, OwnIdentity
+from accounting.domain.attribution import HTCONDOR, BenchmarkPeriod, rule_for
+from accounting.domain.columns import keys_of
+from accounting.domain.periods import add_months
 from accounting.models import Account, Benchmark, MappingRule, PowerRating, attribution_for
-from accounting.summaries.tallies import tallies_between
+from accounting.summaries.assessing import Assessor, Verdict
+from accounting.summaries.sheets import Sheet, sheets_of
 from portal.core.models import Site
 
 RECENT_DAYS = 30
-EVERY_JOB = Q()
+NO_FACTOR = (0, 1)
 
 
-class _Match(NamedTuple):
-    account: BatchAccount
-    identity: OwnIdentity | None
-    benchmark: BenchmarkPeriod | None
-    power: PowerPeriod | None
-    jobs: int
-
-
-def recent_jobs(row: Benchmark | MappingRule | PowerRating) -> int | None:
-    """Count the jobs of the last 30 days that it applied to.
-
-    Give None while the jobs have yet to be sorted by its nodes.
-    """
+def recent_jobs(row: Benchmark | MappingRule | PowerRating) -> int:
+    """Count the jobs of the last 30 days that it applied to."""
     today = timezone.now().date()
     span = today - timedelta(RECENT_DAYS), today + timedelta(1)
-    attribution, matches = attribution_for(row.site), _matches(row.site, *span)
     if isinstance(row, MappingRule):
-        rule, rules, reveal = row.rule, attribution.rules, attribution.reveal
-        return sum(
-            m.jobs for m in matches if rule_for(m.account, m.identity, rules, reveal) == rule
-        )
-    months = row.site.months.filter(frozen=False, month__gte=span[0].replace(day=1))
-    if any(month.nodes_digest != attribution.node_digest(*month.span) for month in months):
-        return None
-    period = row.period
-    return sum(match.jobs for match in matches if period in (match.benchmark, match.power))
+        return _jobs_of_rule(row, *span)
+    period, verdicts = row.period, _jobs_by_verdict(row.site, *span)
+    return sum(n for each, n in verdicts.items() if period in (each.rating.benchmark, each.power))
 
 
 def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmark, int]]:
@@ -57,7 +34,7 @@ def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmar
 
     It is one query, unless some site has both such jobs and such a benchmark.
     """
-    accounts = Account.objects.filter(batch_system=HTCONDOR).exclude(host_factor__in=(0, 1))
+    accounts = Account.objects.filter(batch_system=HTCONDOR).exclude(host_factor__in=NO_FACTOR)
     unscaled = Benchmark.objects.select_related("site").filter(
         site__in=accounts.values("site"),
         level__isnull=False,
@@ -66,26 +43,36 @@ def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmar
     )
     for site in dict.fromkeys(benchmark.site for benchmark in unscaled):
         jobs: Counter[BenchmarkPeriod | None] = Counter()
-        for match in _matches(site, start, stop, Q(account__in=accounts.filter(site=site))):
-            jobs[match.benchmark] += match.jobs
+        for verdict, count in _jobs_by_verdict(site, start, stop).items():
+            origin = verdict.origin
+            if origin.workplace.batch_system == HTCONDOR and origin.host_factor not in NO_FACTOR:
+                jobs[verdict.rating.benchmark] += count
         for benchmark in unscaled:
             if benchmark.site == site and jobs[benchmark.period]:
                 yield benchmark, jobs[benchmark.period]
 
 
-def _matches(site: Site, start: date, stop: date, only: Q = EVERY_JOB) -> Iterator[_Match]:
-    attribution = attribution_for(site)
-    columns = [f"account__{name}" for name in BatchAccount._fields]
-    columns += [f"identity__{name}" for name in OwnIdentity._fields]
-    for first, after in attribution.steady_spans(start, stop):
-        tallies = tallies_between(site, first, after).filter(only)
-        rows = tallies.values_list("account__batch_system", "node", "identity", *columns)
-        for batch_system, node, identity_id, *values, jobs in rows.annotate(Sum("jobs")).iterator():
-            account = BatchAccount._make(values[: len(BatchAccount._fields)])
-            identity = OwnIdentity._make(values[len(account) :]) if identity_id else None
-            host = attribution.owner(account, identity).submit_host
-            workplace = Workplace.of(account, batch_system, node)
-            rating = attribution.rating(host, first, account.host_factor, workplace)
-            yield _Match(
-                account, identity, rating.benchmark, attribution.power(first, workplace), jobs
-            )
+def _jobs_of_rule(row: MappingRule, start: date, stop: date) -> int:
+    attribution, rule = attribution_for(row.site), row.rule
+    assessor, pairs = Assessor(row.site, attribution), Counter[tuple[int, int]]()
+    for sheet in _sheets_between(row.site, start, stop):
+        assessor.credit(sheet.jobs)
+        pairs.update(keys_of(sheet.jobs, ("account_id", "identity_id")))
+    rule_of = partial(rule_for, rules=attribution.rules, reveal=attribution.reveal)
+    return sum(
+        jobs
+        for (account_id, identity_id), jobs in pairs.items()
+        if rule_of(assessor.accounts[account_id], assessor.identities[identity_id]) == rule
+    )
+
+
+def _jobs_by_verdict(site: Site, start: date, stop: date) -> dict[Verdict, int]:
+    assessor, jobs = Assessor(site), Counter[int]()
+    for sheet in _sheets_between(site, start, stop):
+        jobs.update(assessor.assess(sheet).jobs["verdict"].tolist())
+    return {assessor.verdicts.values[number]: count for number, count in jobs.items()}
+
+
+def _sheets_between(site: Site, start: date, stop: date) -> Iterator[Sheet]:
+    for month in site.months.filter(frozen=False, month__gte=add_months(start, 0), month__lt=stop):
+        yield from (sheet for sheet in sheets_of(month) if start <= sheet.day < stop)

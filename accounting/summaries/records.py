@@ -2,18 +2,59 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import chain
+from functools import cache
+from itertools import repeat
+from typing import Any, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+import numpy as np
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from accounting.domain.attribution import Attribution
+from accounting.domain.columns import Columns, joined, keys_of
 from accounting.domain.matching import MAX_LAG, MAX_LEAD
-from accounting.domain.periods import day_of, days_between, start_of
-from accounting.domain.records import Infrastructure, JobRecord, SummaryRecord
-from accounting.models import CeRecord, Job, Month, job_record
-from accounting.summaries.tallies import TallyReader, jobs_between
-from accounting.summaries.totals import JobGroup, summaries_of
+from accounting.domain.periods import start_of
+from accounting.domain.records import (
+    SENDING_KEY,
+    BenchmarkType,
+    Infrastructure,
+    JobRecord,
+    ServiceLevel,
+    SummaryKey,
+    SummaryRecord,
+)
+from accounting.models import (
+    Account,
+    CeRecord,
+    Identity,
+    Job,
+    Month,
+    attribution_for,
+    job_record,
+    jobs_between,
+)
+from accounting.models.summaries import SUMMARY_COLUMNS, VALUE_COLUMNS
+from accounting.summaries.assessing import Assessor
+from accounting.summaries.sheets import sheets_of
+from accounting.summaries.totals import SummaryTotals
+from accounting.summaries.updates import stored_summaries
 from portal.core.models import Site
+
+Row = TypeVar("Row", Account, Identity)
+
+LOADED_AT_ONCE = 900
+
+
+class _Rows(dict[int, Row]):
+    """Accounts or identities by id. One that is missing is loaded with its neighbours."""
+
+    def __init__(self, rows: QuerySet[Row]) -> None:
+        self._rows: QuerySet[Row] = rows
+
+    def __missing__(self, pk: int) -> Row:
+        first = pk - pk % LOADED_AT_ONCE
+        found = self._rows.filter(pk__gte=first, pk__lt=first + LOADED_AT_ONCE).in_bulk()
+        self.update(found)
+        return found[pk]
 
 
 def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
@@ -24,48 +65,74 @@ def job_records(month: Month, day: date | None = None) -> Iterator[JobRecord]:
 
 def records_of(site: Site, jobs: QuerySet[Job]) -> Iterator[JobRecord]:
     """Stream some of a site's jobs, in order of end time."""
-    tallies = TallyReader(site)
+    attribution = attribution_for(site)
+    accounts, identities = _Rows(site.accounts.all()), _Rows(site.identities.all())
     for job in jobs.order_by("end_time", "id").values_list(named=True).iterator():
-        tallies.catch_up(job.account_id, job.identity_id)
-        account = tallies.accounts[job.account_id]
-        identity = tallies.identities[job.identity_id] if job.identity_id else None
-        yield job_record(job, site, account, identity, tallies.attribution)
+        identity = identities[job.identity_id] if job.identity_id else None
+        yield job_record(job, site, accounts[job.account_id], identity, attribution)
 
 
-def summary_records(
+def summary_records(month: Month) -> list[SummaryRecord]:
+    return as_records(month, summary_columns(month))
+
+
+def summary_columns(
     month: Month, local_before: int | None = None, attribution: Attribution | None = None
-) -> list[SummaryRecord]:
+) -> Columns:
     """Give the summaries. With `local_before`, leave out local jobs that ended then or later.
 
     With `attribution`, give them as they would be under its rules and benchmarks.
     """
-    name, (start, stop) = month.site.name, month.span
-    if attribution and not month.frozen and attribution.digest(start, stop) != month.rules_digest:
-        groups = _groups_before(stop, month, TallyReader(month.site, attribution))
-        records = summaries_of(name, start, groups)
-    else:
-        records = [row.record for row in month.summaries.order_by("id")]
-    local = [record for record in records if record.key.infrastructure is Infrastructure.LOCAL]
-    if local_before is None or month.frozen or all(r.latest_end_time < local_before for r in local):
-        return records
-    tallies = TallyReader(month.site, attribution)
-    last_day = day_of(max(local_before, start_of(start)))
-    jobs = jobs_between(month.site, last_day, last_day + timedelta(1))
-    groups = chain(
-        _groups_before(last_day, month, tallies),
-        tallies.of_jobs(last_day, jobs.filter(end_time__lt=local_before)),
-    )
-    old_enough = (group for group in groups if group.owner.infrastructure is Infrastructure.LOCAL)
-    grid = [record for record in records if record.key.infrastructure is Infrastructure.GRID]
-    return grid + summaries_of(name, start, old_enough)
+    if attribution and not month.frozen and attribution.digest(*month.span) != month.rules_digest:
+        return _added_up(month, attribution, local_before)
+    if not _has_young_local_jobs(month, local_before):
+        return stored_summaries(month.summaries.all())
+    grid = stored_summaries(month.summaries.filter(infrastructure=Infrastructure.GRID))
+    return joined([_added_up(month, attribution, local_before, with_grid_jobs=False), grid])
 
 
-def _groups_before(stop: date, month: Month, tallies: TallyReader) -> Iterator[JobGroup]:
-    if tallies.attribution.node_digest(*month.span) == month.nodes_digest:
-        yield from tallies.between(month.month, stop)
-    else:  # the stored tallies do not tell these benchmarks' nodes apart
-        for day in days_between(month.month, stop):
-            yield from tallies.of_jobs(day, jobs_between(month.site, day, day + timedelta(1)))
+def jobs_by_kind(month: Month, local_before: int | None = None) -> list[tuple[Any, ...]]:
+    """Count the jobs of `summary_columns` by their `SENDING_KEY`. The number comes last."""
+    counts = month.summaries.values_list(*SENDING_KEY).annotate(Sum("number_of_jobs"))
+    if not _has_young_local_jobs(month, local_before):
+        return list(counts)
+    local = _added_up(month, None, local_before, with_grid_jobs=False)
+    grid = counts.filter(infrastructure=Infrastructure.GRID)
+    return [*grid, *keys_of(local, (*SENDING_KEY, "number_of_jobs"))]
+
+
+def _has_young_local_jobs(month: Month, local_before: int | None) -> bool:
+    if local_before is None or month.frozen:
+        return False
+    local = month.summaries.filter(infrastructure=Infrastructure.LOCAL)
+    return local.filter(latest_end_time__gte=local_before).exists()
+
+
+def _added_up(
+    month: Month,
+    attribution: Attribution | None,
+    local_before: int | None,
+    *,
+    with_grid_jobs: bool = True,
+) -> Columns:
+    assessor = Assessor(month.site, attribution)
+    totals = SummaryTotals(assessor)
+    for sheet in sheets_of(month):
+        is_old = local_before is None or sheet.jobs["end_time"] < local_before
+        is_wanted = np.where(sheet.jobs["identity_id"] == 0, is_old, with_grid_jobs)
+        totals.add(assessor.assess(sheet.only(is_wanted)))
+    return totals.columns()
+
+
+def as_records(month: Month, summaries: Columns) -> list[SummaryRecord]:
+    each = {name: summaries[name].tolist() for name in SUMMARY_COLUMNS}
+    level_of = cache(lambda kind, level: level and ServiceLevel(BenchmarkType(kind), level))
+    each["service_level"] = map(level_of, each["benchmark_type"], each["benchmark_level"])
+    each["infrastructure"] = map(cache(Infrastructure), each["infrastructure"])
+    period = {"site": month.site.name, "year": month.month.year, "month": month.month.month}
+    each |= {name: repeat(value) for name, value in period.items()}
+    keys = map(SummaryKey, *(each[name] for name in SummaryKey._fields))
+    return list(map(SummaryRecord, keys, *(each[name] for name in VALUE_COLUMNS)))
 
 
 def stored_jobs(month: Month) -> int:

@@ -6,28 +6,28 @@ the rules and benchmarks that it was summarised with. So this can be killed and 
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, timedelta
+from datetime import date
+from itertools import chain
 
-from django.db.models import Value
+import numpy as np
 
-from accounting.domain.periods import DAY, day_of, days_between, start_of
-from accounting.models import Account, DailyUsage, Identity, Month, Tally, attribution_for
+from accounting.domain.periods import DAY, start_of
+from accounting.models import DailyUsage, Month, attribution_for
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction, summaries_lock
-from accounting.summaries.tallies import TALLY_COLUMNS, TallyReader, jobs_between, tallies_between
-from accounting.summaries.totals import Usage, summaries_of, usage_of
+from accounting.sql.lookup import among_texts, columns_where
+from accounting.summaries import sheets
+from accounting.summaries.assessing import Assessor
+from accounting.summaries.sheets import Sheet
+from accounting.summaries.totals import SummaryTotals
 from accounting.summaries.updates import SummaryUpdate
+from accounting.summaries.usage import UsageTotals
 from portal.core.models import Site
 
-# Up to these sizes, a change costs only the summaries of the users whose jobs it touches.
-FEW_DAYS = 3
-FEW_TALLIES = 400
 PROGRESS = [
     *("frozen", "change_count", "correction_count"),
-    *("stale_days", "stale_correction", "rules_digest", "nodes_digest", "power_digest"),
+    *("stale_days", "stale_correction", "rules_digest", "power_digest"),
 ]
-
-Pair = tuple[int, int | None]  # the ids of an account and an identity
 
 
 def outdated_months(site: Site, *, or_energy: bool = False) -> list[Month]:
@@ -45,12 +45,14 @@ def outdated_months(site: Site, *, or_energy: bool = False) -> list[Month]:
 def summarise(site: Site) -> int:
     """Summarise the months that need it, and give their number.
 
-    It adds up between its transactions, so that other writers never wait for long.
+    It writes a day at a time, so that other writers never wait for long.
     """
     with summaries_lock(site):
-        months = outdated_months(site, or_energy=True)
-        for month in months:
-            _Summarising(month).run()
+        if months := outdated_months(site, or_energy=True):
+            assessor = Assessor(site)
+            with bulk.long_writing():
+                for month in months:
+                    _Summarising(month, assessor).run()
     return len(months)
 
 
@@ -61,93 +63,98 @@ class _Frozen(Exception):
 class _Summarising:
     """One month's summarising, in steps that are each a transaction."""
 
-    def __init__(self, month: Month) -> None:
-        self._month = month
-        self._tallies = TallyReader(month.site)
-        self._digest = self._tallies.attribution.digest(*month.span)
-        self._power_digest = self._tallies.attribution.power_digest(*month.span)
+    def __init__(self, month: Month, assessor: Assessor) -> None:
+        self._month, self._site, self._assessor = month, month.site, assessor
+        attribution = assessor.attribution
+        self._digests = attribution.digest(*month.span), attribution.power_digest(*month.span)
+        self._summaries, self._usage = SummaryTotals(self._assessor), UsageTotals(self._assessor)
 
     def run(self) -> None:
         with suppress(_Frozen, Month.DoesNotExist):
-            days, is_small = self._begin()
-            if is_small:
-                changed = {pair for day in days for pair in self._retally_and_compare(day)}
-                self._add_up(days, _users_of(changed))
+            days, is_all_owed = self._begin()
+            others = sorted(set(sheets.stored_days(self._month)) - set(days))
+            if is_all_owed:
+                self._add_all(days, others)
             else:
-                for day in days:
-                    self._retally(day)
-                self._add_up(days_between(*self._month.span), users=None)
+                self._add_changes(days, others)
+
+    def _begin(self) -> tuple[list[date], bool]:
+        """Give the days to read again, and whether the other days must be added up anew too."""
+        has_sheets = self._month.sheets.exists()  # which an upgraded or restored month lacks
+        unread = [] if has_sheets else sheets.days_with_jobs(self._month)
+        with self._step() as month:
+            month.stale_days = sorted({*month.stale_days, *(start_of(d) // DAY for d in unread)})
+            is_same = has_sheets and (month.rules_digest, month.power_digest) == self._digests
+            month.rules_digest = ""  # so that after a kill, all of the month is added up
+        return sheets.stale_days(month), not is_same
+
+    def _add_all(self, days: list[date], others: list[date]) -> None:
+        for sheet in chain(map(self._read_again, days), sheets.stored_sheets(self._month, others)):
+            self._count(sheet)
+        start, stop = self._month.span
+        usage = self._site.daily_usage.filter(day__gte=start, day__lt=stop)
+        with self._step():
+            usage.exclude(day__in=[*days, *others]).delete()
+        self._finish(users=None)
+
+    def _add_changes(self, days: list[date], others: list[date]) -> None:
+        """Make new summaries only for those who have, or had, jobs on the days that changed."""
+        names: set[str] = set()
+        for sheet in sheets.stored_sheets(self._month, days):
+            names.update(self._users_in(sheet))
+        for sheet in map(self._read_again, days):
+            self._count(sheet)
+            names.update(self._users_in(sheet))
+        users = list(names)
+        accounts = self._site.accounts.filter(user__in=among_texts(users))
+        identities = self._site.identities.filter(dn__in=among_texts(users))
+        account_ids, identity_ids = (columns_where(r, ["id"])["id"] for r in (accounts, identities))
+        for sheet in sheets.stored_sheets(self._month, others):
+            identity = sheet.jobs["identity_id"]
+            is_local = (identity == 0) & np.isin(sheet.jobs["account_id"], account_ids)
+            theirs = sheet.only(is_local | np.isin(identity, identity_ids))
+            self._summaries.add(self._assessor.assess(theirs))
+        self._finish(users)
+
+    def _users_in(self, sheet: Sheet) -> list[str]:
+        numbers = np.unique(self._assessor.credit(sheet.jobs)).tolist()
+        return [self._assessor.credits.values[number].global_user_name for number in numbers]
+
+    def _read_again(self, day: date) -> Sheet:
+        with self._step() as month:
+            sheet = sheets.sheet_from_jobs(month, day)
+            sheets.store_sheet(month, sheet)
+            month.stale_days = sorted(set(month.stale_days) - {start_of(day) // DAY})
+        return sheet
+
+    def _count(self, sheet: Sheet) -> None:
+        """Replace the day's usage, and keep its jobs for the summaries."""
+        sheet = self._assessor.assess(sheet)
+        self._summaries.add(sheet)
+        usage = self._usage.of(sheet)
+        with self._step():
+            self._site.daily_usage.filter(day=sheet.day).delete()
+            bulk.insert(DailyUsage, usage, site_id=self._site.pk, day=sheet.day)
+
+    def _finish(self, users: list[str] | None) -> None:
+        """Replace the summaries of these users, or else of all."""
+        update = SummaryUpdate(self._month, self._summaries.columns(), users)
+        with self._step() as month:
+            update.write()
+            month.change_count += bool(update)
+            month.correction_count += bool(update and month.stale_correction)
+            if not month.stale_days:  # or a correction may have come since the days were read
+                month.stale_correction = ""
+            month.rules_digest, month.power_digest = self._digests
 
     @contextmanager
     def _step(self) -> Iterator[Month]:
         month = self._month
-        with site_transaction(month.site):
+        with site_transaction(self._site):
             month.refresh_from_db(fields=PROGRESS)
             if month.frozen:
                 raise _Frozen
+            before = [getattr(month, name) for name in PROGRESS]
             yield month
-            month.save(update_fields=PROGRESS)
-
-    def _begin(self) -> tuple[list[date], bool]:
-        """Give the days to tally again, and whether they are few and nothing else has changed."""
-        with self._step() as month:
-            nodes_digest = self._tallies.attribution.node_digest(*month.span)
-            if month.nodes_digest != nodes_digest:
-                month.nodes_digest = nodes_digest
-                month.stale_days = [start_of(day) // DAY for day in days_between(*month.span)]
-            is_same = (month.rules_digest, month.power_digest) == (self._digest, self._power_digest)
-            is_small = is_same and len(month.stale_days) <= FEW_DAYS
-            month.rules_digest = ""  # so that after a kill, all of the month is added up
-        return [day_of(number * DAY) for number in month.stale_days], is_small
-
-    def _retally(self, day: date) -> None:
-        with self._step() as month:
-            span = day, day + timedelta(1)
-            tallies_between(month.site, *span).delete()
-            rows = self._tallies.tallied(day, jobs_between(month.site, *span))
-            rows = rows.annotate(owner=Value(month.site_id))
-            bulk.insert_selection(Tally, (*TALLY_COLUMNS, "site_id"), rows)
-            month.stale_days = sorted(set(month.stale_days) - {start_of(day) // DAY})
-
-    def _retally_and_compare(self, day: date) -> set[Pair]:
-        """Give the account and identity of each tally that came, went or changed."""
-        rows = tallies_between(self._month.site, day, day + timedelta(1)).values_list(
-            *TALLY_COLUMNS
-        )
-        differing = set(rows.iterator())
-        self._retally(day)
-        differing.symmetric_difference_update(rows.iterator())
-        return {row[:2] for row in differing}
-
-    def _add_up(self, days: list[date], users: set[str] | None) -> None:
-        """Replace the usage of these days, and the summaries of these users or else of all."""
-        month, site = self._month, self._month.site
-        usage = [
-            (site.pk, day.isoformat(), *row)
-            for day in days
-            for row in usage_of(self._tallies.of_day(day))
-        ]
-        groups = self._tallies.between(*month.span, users)
-        update = SummaryUpdate(month, summaries_of(site.name, month.month, groups), users)
-        with self._step():
-            DailyUsage.objects.filter(site=site, day__in=days).delete()
-            bulk.insert_rows(DailyUsage, ("site_id", "day", *Usage._fields), usage)
-            update.write()
-            month.change_count += bool(update)
-            month.correction_count += bool(update and month.stale_correction)
-            if not month.stale_days:  # or a correction may have come since the days were tallied
-                month.stale_correction = ""
-            month.rules_digest, month.power_digest = self._digest, self._power_digest
-
-
-def _users_of(pairs: set[Pair]) -> set[str] | None:
-    """Name the users that these count for; None if they are many or some have been removed."""
-    if len(pairs) > FEW_TALLIES:
-        return None
-    account_ids = {account for account, identity in pairs if not identity}
-    identity_ids = {identity for _, identity in pairs if identity}
-    names = [
-        *Account.objects.filter(pk__in=account_ids).values_list("user", flat=True),
-        *Identity.objects.filter(pk__in=identity_ids).values_list("dn", flat=True),
-    ]
-    return set(names) if len(names) == len(account_ids) + len(identity_ids) else None
+            if before != [getattr(month, name) for name in PROGRESS]:
+                month.save(update_fields=PROGRESS)

@@ -1,60 +1,58 @@
-"""The difference between a month's stored summaries and its right ones, and writing it.
+"""A month's stored summaries, how they differ from its right ones, and writing the difference.
 
-Rows are plain tuples here. Model instances would hold the write lock for ten times as long.
+Rows are held as columns here. Model instances would hold the write lock for ten times as long.
 """
 
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection
+from decimal import Decimal
+from functools import cache
 
-from accounting.domain.records import SummaryRecord
+import numpy as np
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from accounting.domain.columns import Columns, keys_of, objects, only, transposed
 from accounting.models import Month, Summary
-from accounting.models.summaries import PLAIN_KEY_COLUMNS, VALUE_COLUMNS
+from accounting.models.summaries import KEY_COLUMNS, SUMMARY_COLUMNS, VALUE_COLUMNS
 from accounting.sql import bulk
+from accounting.sql.lookup import among_texts
 
-DELETES_AT_ONCE = 900
-KEY_COLUMNS = (*PLAIN_KEY_COLUMNS, "infrastructure", "benchmark_type", "benchmark_level")
-COLUMNS = (*KEY_COLUMNS, *VALUE_COLUMNS)
+FIGURES = ("id", *VALUE_COLUMNS)
 
-Row = tuple[Any, ...]
+
+def stored_summaries(summaries: QuerySet[Summary]) -> Columns:
+    """Give their `id` and `SUMMARY_COLUMNS`, oldest first."""
+    names = [name for name in ("id", *SUMMARY_COLUMNS) if name != "benchmark_level"]
+    # As text, each level is made a Decimal once.
+    rows = summaries.order_by("id").values_list(*names, Cast("benchmark_level", TextField()))
+    columns = transposed([*names, "benchmark_level"], list(rows))
+    level_of = cache(lambda text: text and Decimal(text))
+    columns["benchmark_level"] = list(map(level_of, columns["benchmark_level"]))
+    return {name: objects(values) for name, values in columns.items()}
 
 
 class SummaryUpdate:
     """What must be written, which is false if nothing. With `users`, only their summaries."""
 
-    def __init__(
-        self, month: Month, records: Iterable[SummaryRecord], users: Collection[str] | None
-    ) -> None:
+    def __init__(self, month: Month, right: Columns, users: Collection[str] | None) -> None:
         summaries = Summary.objects.filter(month=month)
         if users is not None:
-            summaries = summaries.filter(global_user_name__in=users)
-        stored = {row[:-1]: row[-1] for row in summaries.values_list(*COLUMNS, "pk").iterator()}
-        wanted = [row for row in map(_row, records) if stored.pop(row, None) is None]
-        ids = {row[: len(KEY_COLUMNS)]: pk for row, pk in stored.items()}
-        self._outdated = list(stored.values())
-        self._changed: list[Row] = []
-        self._new: list[Row] = []
-        for row in wanted:
-            if pk := ids.get(row[: len(KEY_COLUMNS)]):
-                self._changed.append((*row, month.pk, pk))
-            else:
-                self._new.append((*row, month.pk))
+            summaries = summaries.filter(global_user_name__in=among_texts(list(users)))
+        stored = stored_summaries(summaries)
+        ids = dict(zip(keys_of(stored, KEY_COLUMNS), stored["id"], strict=True))
+        its_ids = np.array([ids.get(key, 0) for key in keys_of(right, KEY_COLUMNS)], int)
+        known = only(right | {"id": its_ids}, its_ids != 0)
+        figures = set(keys_of(stored, FIGURES))
+        is_same = np.array([row in figures for row in keys_of(known, FIGURES)], bool)
+        self._month = month
+        self._outdated = np.setdiff1d(stored["id"].astype(int), known["id"][is_same])
+        self._changed, self._new = only(known, ~is_same), only(right, its_ids == 0)
 
     def __bool__(self) -> bool:
-        return bool(self._outdated or self._new)
+        return bool(len(self._outdated) or len(self._new["number_of_jobs"]))
 
     def write(self) -> None:
         """Store the difference. A summary that only grows or shrinks keeps its id."""
-        for start in range(0, len(self._outdated), DELETES_AT_ONCE):
-            Summary.objects.filter(pk__in=self._outdated[start : start + DELETES_AT_ONCE]).delete()
-        bulk.insert_rows(Summary, (*COLUMNS, "month_id", "id"), self._changed)
-        bulk.insert_rows(Summary, (*COLUMNS, "month_id"), self._new)
-
-
-def _row(record: SummaryRecord) -> Row:
-    key, level = record.key, record.key.service_level
-    return (
-        *[getattr(key, name) for name in PLAIN_KEY_COLUMNS],
-        key.infrastructure.value,
-        *((level.type.value, level.level) if level else ("", None)),
-        *[getattr(record, name) for name in VALUE_COLUMNS],
-    )
+        bulk.delete_each(Summary, self._outdated)
+        for rows in (self._changed, self._new):
+            bulk.insert(Summary, rows, month_id=self._month.pk)

@@ -12,6 +12,12 @@ class ConsoleConfig(AppConfig):
     name = "portal.console"
     verbose_name = "Console"
 
+    def ready(self) -> None:
+        from portal.console.services.slow_checks import ask_for_all
+        from portal.core.signals import operator_acted
+
+        operator_acted.connect(ask_for_all)
+
 
 class PortalAdminConfig(admin_apps.SimpleAdminConfig):
     """The admin classes are loaded with the URLs, since that would double a command's start-up."""

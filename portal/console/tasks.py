@@ -13,7 +13,7 @@ from portal.core.text import counted
 def check() -> str:
     """Look for findings, and send the new serious ones."""
     register_declared_vos()
-    refresh_findings()
+    refresh_findings(in_full=True)
     alerts = send_alerts()
     findings = Finding.objects.needing_attention().count()
     return f"{counted(findings, 'finding')}; {counted(alerts, 'alert')} sent."

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from portal.core.actor import Channel, acting
+from portal.core.signals import operator_acted
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -15,7 +16,10 @@ def note_actor(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         channel = Channel.API if request.path_info.startswith("/api/") else Channel.ADMIN
         with acting(channel, lambda: request.user if request.user.is_authenticated else None):
-            return get_response(request)
+            response = get_response(request)
+        if request.method not in ("GET", "HEAD", "OPTIONS") and request.user.is_authenticated:
+            operator_acted.send(None)
+        return response
 
     return middleware
 

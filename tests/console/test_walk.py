@@ -231,7 +231,13 @@ def test_the_queries_of_a_page_do_not_grow_with_the_rows(ours, make_user, visito
 def test_every_model_is_in_the_admin_the_sidebar_and_the_api():
     ours = {"core", "crr", "accounting", "cloudsched", "federations", "console"}
     # Bookkeeping that shows through /healthz, or on the pages of other models.
-    internal = {"core.heartbeat", "accounting.tally", "accounting.upload", "federations.membership"}
+    internal = {
+        "core.heartbeat",
+        "accounting.storedsheet",
+        "console.slowcheck",
+        "accounting.upload",
+        "federations.membership",
+    }
     internal |= {"accounting.heldmonth", "accounting.sentjobs", "accounting.placement"}
     internal |= {"accounting.frozenshare", "accounting.clockoffset", "accounting.laterecord"}
     internal |= {"accounting.review", "accounting.frozennames", "cloudsched.hold"}

@@ -1,7 +1,9 @@
 """Records as rows under APEL's field names: what exports print and messages carry."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Any
 
 from accounting.domain.message_formats import Kind
@@ -21,6 +23,11 @@ _DURATIONS = ("WallDuration", "CpuDuration")
 LEVEL = ("ServiceLevelType", "ServiceLevel")
 NORMALISED_DURATIONS = ("NormalisedWallDuration", "NormalisedCpuDuration")
 AMOUNTS = (*_DURATIONS, *NORMALISED_DURATIONS, "NumberOfJobs")
+_TOTALLED_BY: dict[str, Callable[[Iterable[int]], int]] = {
+    "EarliestEndTime": min,
+    "LatestEndTime": max,
+    **dict.fromkeys(AMOUNTS, sum),
+}
 
 FIELDS = {
     Kind.JOBS: (
@@ -119,20 +126,15 @@ def sync_row(summary: Row) -> Row:
 
 def key_of(row: Row) -> tuple[str, ...]:
     """Give the key under which the server files, and replaces, a summary or sync record."""
-    return tuple(
-        _folded(row[field])
-        for field in sorted(row)
-        if field not in AMOUNTS and field not in _END_TIMES
-    )
+    return tuple(map(_folded, map(row.__getitem__, _key_fields(tuple(row)))))
 
 
 def add_up(rows: Iterable[Row]) -> list[Row]:
     """Make one row for each of the server's keys, in an order and spelling that do not vary."""
-    totals: dict[tuple[str, ...], Row] = {}
-    for row in sorted(rows, key=repr):
-        key = key_of(row)
-        totals[key] = _added(totals[key], row) if key in totals else row
-    return list(totals.values())
+    by_key = defaultdict(list)
+    for row in rows:
+        by_key[key_of(row)].append(row)
+    return sorted(map(_total, by_key.values()), key=repr)
 
 
 def zeroed(row: Row) -> Row:
@@ -140,16 +142,23 @@ def zeroed(row: Row) -> Row:
     return row | {field: 0 for field in AMOUNTS if field in row}
 
 
-def _added(one: Row, other: Row) -> Row:
-    total = one | {
-        field: one[field] + other[field] for field in AMOUNTS if one.get(field) is not None
-    }
-    for field, pick in zip(_END_TIMES, (min, max), strict=True):
-        if field in one:
-            total[field] = pick(one[field], other[field])
+def _total(rows: list[Row]) -> Row:
+    if len(rows) == 1:
+        return rows[0]
+    spellings = {tuple(map(row.__getitem__, _key_fields(tuple(row)))): row for row in rows}
+    total = dict(min(spellings.values(), key=repr))
+    for field, how in _TOTALLED_BY.items():
+        if total.get(field) is not None:
+            total[field] = how(row[field] for row in rows)
     return total
 
 
+@lru_cache
+def _key_fields(fields: tuple[str, ...]) -> list[str]:
+    return sorted(set(fields) - _TOTALLED_BY.keys())
+
+
+@lru_cache(maxsize=4096, typed=True)
 def _folded(value: object) -> str:
     # The server ignores case, and reads "None" and "null" as no value.
     text = str(value).lower()

@@ -23,7 +23,7 @@ def wire_row(row: Row) -> Row:
         field: wire_text(value) if isinstance(value, str) else value for field, value in row.items()
     }
     if row.get("ServiceLevel"):
-        wired["ServiceLevel"] = _level(min(row["ServiceLevel"], MAX_LEVEL))
+        wired["ServiceLevel"] = wire_level(row["ServiceLevel"])
     return wired
 
 
@@ -48,5 +48,5 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _level(level: float) -> float:
-    return float(Decimal(str(level)).quantize(LEVEL_STEP, ROUND_HALF_UP))
+def wire_level(level: float) -> float:
+    return float(Decimal(str(min(level, MAX_LEVEL))).quantize(LEVEL_STEP, ROUND_HALF_UP))

@@ -7,8 +7,7 @@ from operator import attrgetter
 from django.db.models import Exists, OuterRef
 
 from accounting.apel.domain.policy import Policy
-from accounting.models import Job, Month, attribution_for, job_record
-from accounting.summaries.tallies import jobs_between
+from accounting.models import Job, Month, attribution_for, job_record, jobs_between
 
 _KNOWN_BY = ("job_id", "array_index", "end_time")
 

@@ -7,9 +7,8 @@ from datetime import date, datetime, timedelta
 from accounting.apel.domain.job_survey import JobSurvey
 from accounting.apel.domain.policy import Policy
 from accounting.apel.domain.rows import Row
-from accounting.models import Publication, PublishingSettings
+from accounting.models import Publication, PublishingSettings, jobs_between
 from accounting.summaries.records import job_records
-from accounting.summaries.tallies import jobs_between
 
 
 def has_only_gained_jobs(last: Publication, day: date, policy: Policy) -> bool:

@@ -11,7 +11,7 @@ from accounting.sources.base import Delivery, Feed, noting_errors, reader_for
 from accounting.sources.bookmarks import bookmarked_file, deliveries_of
 from accounting.sources.files import uploads
 from accounting.sources.files.following import Follower, Log, Stretch
-from accounting.sources.files.parallel import Parse, parse_all
+from accounting.sources.files.parallel import Lookahead, Parse, parse_all
 from accounting.sources.files.stream import LogStream, open_log
 from accounting.sources.listing import SourceListing
 from accounting.sources.readers.chunks import Chunk, parse_chunk
@@ -32,10 +32,11 @@ class FileFeed(Feed):
         follower = Follower(self.source, self.source.files.filter(kind__in=LogFile.LOCAL_LOGS))
         sizes = self._changed(follower, logs)
         parse = partial(parse_chunk, reader_for(self.source), int(time.time()))
-        total = sum(sizes.values())
-        with closing(parse_all(parse, self._chunks(follower, sizes))) as parsed_chunks:
+        total, ahead, chunks = sum(sizes.values()), Lookahead(), self._chunks(follower, sizes)
+        with closing(parse_all(parse, chunks, lookahead=ahead)) as parsed_chunks:
             for (stretch, bytes_done), records in parsed_chunks:
-                yield stretch.delivery(records, bytes_done, total)
+                delivery = stretch.delivery(records, bytes_done, total)
+                yield delivery._replace(next_is_ready=ahead.has_next)
         follower.finish()
         self.notes += uploads.notes_on(follower.visits)
         yield from self._per_job_files(listing, parse)

@@ -52,7 +52,8 @@ class Fields:
         """Decline the records in which one of these fields does not match."""
         for name in names:
             texts = self[name]
-            if not re.fullmatch(f"(?>(?:{pattern})\n)*+", "\n".join(texts) + "\n"):
+            lines = "\n".join(texts) + "\n"
+            if lines.count("\n") > len(texts) or not re.fullmatch(f"(?>(?:{pattern})\n)*+", lines):
                 found = list(map(re.compile(pattern).fullmatch, texts))
                 self.decline(np.array([not match for match in found]))
                 self[name] = [match[0] if match else "" for match in found]
@@ -131,4 +132,4 @@ def _numbers(text: str) -> Column:
 
 @cache
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lru_cache(maxsize=20_000)(function)
+    return lru_cache(maxsize=50_000)(function)

@@ -198,12 +198,16 @@ def _hosts(hosts: str) -> tuple[int, int, str, str]:
 
     A host is one slot or, as "16*host", several. One of another cluster is "host@cluster".
     """
-    entries = SLOTS.findall(hosts)
-    if (stated := int(hosts.partition(" ")[0])) != len(entries):
-        raise Malformed(f"A list of {stated} hosts has {len(entries)}.")
-    names = dict.fromkeys(host for _, host in entries)
-    nodes = first_and_all_nodes(name.partition("@")[0] for name in names)
-    return sum(int(slots or 1) for slots, _ in entries), len(names), *nodes
+    stated, *pieces = hosts.split('"')
+    entries = pieces[::2]
+    if int(stated) != len(entries):
+        raise Malformed(f"A list of {int(stated)} hosts has {len(entries)}.")
+    slots, names = len(entries), dict.fromkeys(entries)
+    if "*" in hosts:
+        with_slots = SLOTS.findall(hosts)
+        slots = sum(int(count or 1) for count, _ in with_slots)
+        names = dict.fromkeys(name for _, name in with_slots)
+    return slots, len(names), *first_and_all_nodes(name.partition("@")[0] for name in names)
 
 
 def _memory(text: str) -> int:

@@ -18,7 +18,7 @@ from accounting.domain.message_formats import Kind
 from accounting.domain.periods import add_months
 from accounting.models import Month, Publication, ReportedSummary
 from accounting.models.broker import enabled_broker
-from accounting.reported.totals import own_totals, own_usage
+from accounting.reported.totals import own_totals
 from portal.console.checks import Found
 from portal.console.checks.certificates import expiry
 from portal.console.domain.facts import Period
@@ -88,7 +88,7 @@ def _months_published_by_others() -> Found:
     ids, months = zip(*by_place, strict=True)
     jobs: defaultdict[tuple[Site, str], Counter[str]] = defaultdict(Counter)
     rules = SendingRules({standing.month.site for standing in by_place.values()})
-    for total in own_totals(own_usage(set(ids), min(months), max(months)), rules):
+    for total in own_totals(set(ids), min(months), max(months), rules):
         if total.omission is Omission.REPORTED and (standing := by_place.get(total.place[:2])):
             jobs[standing.month.site, total.place.ce][standing.month.label] += total.amounts.jobs
     for (site, ce), by_month in jobs.items():

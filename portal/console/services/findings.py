@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
 
 from auditlog.context import disable_auditlog
@@ -17,30 +18,44 @@ from portal.console.domain.rules import Rule, Severity
 from portal.console.faults import contained
 from portal.console.models import Finding
 from portal.console.models.findings import FIX, OBSERVED
+from portal.console.services import slow_checks
+from portal.console.services.slow_checks import Times
 from portal.core.locks import exclusive
 from portal.core.models import Owner
 
 
 def find(period: Period | None = None) -> list[Finding]:
     """Run the checks, by default on the last 30 days. Gives unsaved findings, the worst first."""
-    now = timezone.now()
+    return _find(period, skipped=(), times={})
+
+
+def _find(period: Period | None, skipped: Collection[str], times: Times) -> list[Finding]:
+    """Give the stored findings of the `skipped` checks, and enter the others' runs in `times`."""
+    now, findings = timezone.now(), dict[str, Finding]()
     days = period or Period.recent(now.date())
-    findings = {row.key: row for name in CHECKS for row in _run_check(name, days, now)}
+    for name in (name for name in CHECKS if name not in skipped):
+        began_at = timezone.now()
+        findings |= {row.key: row for row in _run_check(name, days, now)}
+        times[name] = began_at, timezone.now()
     stored = {row.key: row for row in Finding.objects.order_by()}
+    findings |= {key: row for key, row in stored.items() if row.is_open and row.found_by in skipped}
     if period is None:  # the stored findings say nothing of another period
         findings = _unchecked(findings, stored) | findings
     _keep_silences(findings, stored)
     return sorted(findings.values(), key=lambda row: list(Severity).index(Severity(row.severity)))
 
 
-def refresh_findings() -> None:
+def refresh_findings(*, in_full: bool = False) -> None:
     """Store what has changed. Pages call this, so that a fix shows at once, even with no worker.
 
-    A GET may write only these and the reviews of months. The rows only mirror the checks, so a
-    request that another site forges changes nothing that the next minute's run would not.
+    Unless `in_full`, it leaves out the slow checks whose last results still hold. A GET may write
+    only these rows and the reviews of months. They only mirror the checks, so a request that
+    another site forges changes nothing that the next minute's run would not.
     """
     with exclusive("findings"):
-        current = {row.key: row for row in find()}
+        times: Times = {}
+        skipped = () if in_full else slow_checks.still_true()
+        current = {row.key: row for row in _find(None, skipped, times)}
         stored = {row.key: row for row in Finding.objects.order_by()}
         fields = [*OBSERVED, *FIX, "found_by", "is_open"]
         new = [row for key, row in current.items() if key not in stored]
@@ -57,6 +72,7 @@ def refresh_findings() -> None:
                 Finding.objects.filter(pk__in=[row.pk for row in gone]).update(is_open=False)
                 Finding.objects.filter(is_open=False, silence_reason="").delete()
                 Finding.objects.filter(pk__in=_superseded(gone, new)).delete()
+        slow_checks.note_runs(times)
 
 
 def _run_check(name: str, period: Period, now: datetime) -> list[Finding]:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from redis import RedisError
 from rest_framework.request import Request
 from rest_framework.throttling import UserRateThrottle
 
@@ -9,6 +8,8 @@ class Throttle(UserRateThrottle):
     """Lets requests through while Redis is down: an edit matters more than its count."""
 
     def allow_request(self, request: Request, view: Any) -> bool:
+        from redis import RedisError  # which is slow to load, and commands load this module
+
         try:
             return super().allow_request(request, view)
         except RedisError:

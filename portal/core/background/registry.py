@@ -1,4 +1,6 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
@@ -72,7 +74,8 @@ class Task:
                     owed.store(requested_by=run.requested_by)
                 return owed
             run.save()
-        transaction.on_commit(partial(self.hint, run))
+        if self.name not in _unannounced.get():
+            transaction.on_commit(partial(self.hint, run))
         return run
 
     def hint(self, run: TaskRun) -> bool:
@@ -87,6 +90,17 @@ class Task:
 
 
 _tasks: dict[str, Task] = {}
+_unannounced: ContextVar[Collection[str]] = ContextVar("unannounced", default=())
+
+
+@contextmanager
+def unannounced(*own: Task) -> Iterator[None]:
+    """Tell no worker of the runs of these tasks, since the caller will carry them out."""
+    token = _unannounced.set([each.name for each in own])
+    try:
+        yield
+    finally:
+        _unannounced.reset(token)
 
 
 def task(

@@ -15,7 +15,8 @@ from portal.core.errors import Refusal
 from portal.core.files import replacing
 
 # A session's key opens the portal, and a failed login may hold a mistyped password.
-_LEFT_OUT = ("sessions.", "axes.", "core.heartbeat")
+# Sheets are copies of the jobs, which summarising makes again.
+_LEFT_OUT = ("sessions.", "axes.", "core.heartbeat", "console.slowcheck", "accounting.storedsheet")
 
 
 def back_up(path: Path) -> Manifest:

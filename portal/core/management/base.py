@@ -7,6 +7,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from portal.core.errors import Refusal
+from portal.core.signals import operator_acted
 from portal.core.text import printable
 
 
@@ -27,6 +28,8 @@ class PortalCommand(BaseCommand):
             raise CommandError(f"{place}{error.strerror or error}") from error
         except DatabaseError as error:
             raise CommandError(_explain(error)) from error
+        finally:
+            operator_acted.send(None)
 
     def stream(self, chunks: Iterable[str]) -> None:
         try:

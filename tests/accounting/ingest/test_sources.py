@@ -196,7 +196,10 @@ def test_the_command_makes_the_site_and_keeps_one_benchmark_for_it(db, tmp_path)
     ingest("--benchmark", "hepscore23=12.5", tmp_path)
     ingest(tmp_path)
     assert str(Benchmark.objects.get()) == "HEPscore23 12.5"
-    assert Summary.objects.get().record.key.service_level == ("HEPscore23", 12.5)
+    assert Summary.objects.values_list("benchmark_type", "benchmark_level").get() == (
+        "HEPscore23",
+        12.5,
+    )
 
 
 @pytest.mark.parametrize(

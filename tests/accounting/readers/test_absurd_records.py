@@ -2,13 +2,11 @@
 
 import json
 import re
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 
 from accounting.domain import limits
-from accounting.models import DailyUsage, Job, Month, Tally
+from accounting.models import Job, Month
 from accounting.reports.measures import usage
 from accounting.summaries.summarise import summarise
 from portal.core.models import Site
@@ -19,7 +17,6 @@ from tests.sample_logs import SAMPLE_LOGS
 
 pytestmark = pytest.mark.postgresql
 
-migration = import_module("accounting.migrations.0014_absurd_gpu_time_tallied_again")
 
 RECORD = {"StartTime": OCTOBER, "EndTime": OCTOBER + 3600, "WallDuration": 3600, "VO": "atlas"}
 LEVEL = {"ServiceLevelType": "HEPscore23", "ServiceLevel": 999_999}
@@ -86,19 +83,13 @@ def test_the_largest_jobs_that_are_believed_are_summarised_and_exported(read):
     assert f"NormalisedCpuDuration: {{HEPscore23: {2 * 10**13}}}" in message
 
 
-@pytest.mark.parametrize("is_tallied", [False, True])
-def test_a_site_with_stored_absurd_jobs_goes_on_and_keeps_them(read, is_tallied):
+def test_a_site_with_stored_absurd_jobs_goes_on_and_keeps_them(read):
     read(line(1, Gpus=2), line(2, Queue="q"), line(3, Queue="q", EndTime=OCTOBER + DAY))
     absurd = Job.objects.exclude(job_id="1")
-    absurd.update(gpus=10**9, wall_duration=5 * 10**9 if is_tallied else 10**12)
+    absurd.update(gpus=10**9, wall_duration=10**12)
     stored = list(absurd.values())
-    if is_tallied:
-        Tally.objects.filter(account__queue="q").update(gpu_seconds=5 * 10**18)
-        DailyUsage.objects.filter(queue="q").update(gpu_seconds=5 * 10**18)
-    else:
-        Month.objects.update(stale_days=[OCTOBER // DAY, OCTOBER // DAY + 1])
+    Month.objects.update(stale_days=[OCTOBER // DAY, OCTOBER // DAY + 1])
 
-    migration.mark_days(apps, None)
     assert read(line(4, EndTime=OCTOBER + 9 * DAY))["added"] == 1
 
     assert summarise(Site.objects.get()) == 0

@@ -1,6 +1,8 @@
 """Usual records are read a block at a time, and must give just what they give one by one."""
 
+import json
 from dataclasses import replace
+from datetime import UTC, datetime
 from random import Random
 from unittest import mock
 from zoneinfo import ZoneInfo
@@ -14,7 +16,6 @@ from portal.console.demo.sample_logs import JobKind, draw_jobs
 from tests.accounting.readers.samples import ALL_LOGS, content_of, jobs_of, parse, reader_for
 from tests.sample_logs import SAMPLE_LOGS, USUAL_WORK
 
-FAST = [name for name in SAMPLE_LOGS if name != "records"]
 WORKLOAD = replace(
     USUAL_WORK,
     kinds={
@@ -74,13 +75,13 @@ def test_every_format_gives_the_jobs_that_were_written(name):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("name", FAST)
+@pytest.mark.parametrize("name", SAMPLE_LOGS)
 def test_ordinary_records_are_read_in_blocks(name, line_end):
     with mock.patch.object(Gatherer, "add", side_effect=AssertionError):
         assert parse(name, log_of(name, JOBS).replace("\n", line_end)).entries == len(RAN)
 
 
-@pytest.mark.parametrize("name", FAST)
+@pytest.mark.parametrize("name", SAMPLE_LOGS)
 def test_both_ways_agree_across_a_clock_change(name):
     arguments = name, log_of(name, JOBS), ZoneInfo("Europe/Zurich")
     assert content_of(parse(*arguments)) == content_of(one_by_one(*arguments))
@@ -101,3 +102,45 @@ def test_damage_crashes_no_reader_and_both_ways_agree_on_what_is_left(name):
             assert all(type(n) is int and 0 <= n < 2**63 for n in (*job[1:11], job.gpus))
             texts += [job.job_id, job.node, *job.account[:4], *(job.identity or ())]
         assert b"\0" not in "".join(texts).encode()
+
+
+TIMES = {
+    "epoch": lambda time: time,
+    "with a fraction": lambda time: time + 0.75,
+    "as text": str,
+    "Kubernetes": lambda time: f"{datetime.fromtimestamp(time, UTC):%Y-%m-%dT%H:%M:%SZ}",
+    "with no zone": lambda time: f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M:%S}",
+}
+MEMBERS = {
+    "LocalJobId": ["pod-7f9c", "12[3]", 17, " a b ", "1\n2", "é", None],
+    "WallDuration": [3600, 2.5, "3601", "1:00:00", "1\n2", -1, 1e30],
+    "CpuDuration": [None, 7, 3.5, "x"],
+    "Processors": [None, 8, 1.5, 0.1, "2"],
+    "Gpus": [None, 1, 0.5],
+    "MemoryReal": [None, 2048, 2.5, "2G", 10**15 - 1, -3],
+    "Nodes": [None, "wn[1-3]"],
+    "Node": [None, " wn7.example.org "],
+    "FQAN": [None, "/atlas", " /cms/Role=pilot "],
+    "VO": [None, "lhcb"],
+    "LocalUserId": [None, "anna", 1000],
+    "Labels": [None, ["a", ["b"]], {"app": "x"}],
+}
+
+
+@pytest.mark.parametrize("spelling", TIMES)
+def test_both_ways_agree_on_job_records_of_every_shape(spelling):
+    rng, lines = Random(spelling), []
+    for job in JOBS:
+        record = {"EndTime": TIMES[spelling](job.ended)}
+        if rng.random() < 0.5:
+            record["StartTime"] = TIMES[spelling](job.ended - 4000)
+        for name, values in MEMBERS.items():
+            record[name] = rng.choice(values if rng.random() < 0.3 else values[:2])
+        lines.append(json.dumps(record) + "\n")
+    arguments = "records", "".join(lines), ZoneInfo("Europe/Zurich")
+
+    with mock.patch.object(Gatherer, "add", autospec=True, side_effect=Gatherer.add) as singly:
+        parsed = parse(*arguments)
+
+    assert content_of(parsed) == content_of(one_by_one(*arguments))
+    assert spelling == "with no zone" or singly.call_count < parsed.entries / 2

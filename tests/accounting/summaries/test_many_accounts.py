@@ -3,10 +3,10 @@
 import pytest
 from django.db import connection
 
-from accounting.domain import attribution
 from accounting.domain.periods import DAY
 from accounting.ingest.runs import read_source
 from accounting.models import Summary
+from accounting.summaries import assessing
 from accounting.summaries.summarise import summarise
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job
@@ -22,13 +22,13 @@ def credited(transactional_db, site, source, logs, monkeypatch):
     site.benchmarks.create(type="HEPscore23", level=10)
     write_logs(logs, [one_job(id=n, account=n, ce=None) for n in range(ACCOUNTS)])
     read_source(source)
-    found, owner_of = {}, attribution.owner_of
+    found, owner_of = {}, assessing.owner_of
 
-    def noting(account, identity, **terms):
+    def noting(account, identity, *terms):
         found[account.user] = connection.in_atomic_block
-        return owner_of(account, identity, **terms)
+        return owner_of(account, identity, *terms)
 
-    monkeypatch.setattr(attribution, "owner_of", noting)
+    monkeypatch.setattr(assessing, "owner_of", noting)
     return found
 
 

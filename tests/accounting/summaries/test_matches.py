@@ -42,9 +42,9 @@ def test_a_benchmarks_page_says_whether_it_matches(site, jobs, admin_client, fie
     assert says in page_of(admin_client, benchmark)
 
 
-def test_new_nodes_are_not_called_unmatched_before_the_jobs_are_sorted(site, jobs, admin_client):
+def test_the_jobs_of_new_nodes_are_counted_before_any_summarising(site, jobs, admin_client):
     benchmark = site.benchmarks.create(type="HEPSPEC", level=5, nodes="wn*")
-    assert "have yet to be sorted" in page_of(admin_client, benchmark)
+    assert "This benchmark applied to" in page_of(admin_client, benchmark)
 
 
 def test_a_rule_counts_only_the_jobs_that_it_decides(site, jobs, admin_client, api):

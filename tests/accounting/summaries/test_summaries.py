@@ -22,12 +22,14 @@ from accounting.models import (
     Month,
     PublishingSettings,
     Retention,
+    StoredSheet,
     Summary,
-    Tally,
 )
 from accounting.summaries.records import (
+    as_records,
     job_records,
     stored_jobs,
+    summary_columns,
     summary_records,
     unmatched_ce_records,
 )
@@ -123,7 +125,7 @@ def test_the_grace_period_holds_back_recent_local_jobs_only(read, cutoff):
     jobs = some_jobs(200)
     read(*jobs)
     due = [j for j in jobs if j.started and j.ended >= OCTOBER and (j.ce or j.ended < cutoff)]
-    records = summary_records(october(), local_before=cutoff)
+    records = as_records(october(), summary_columns(october(), local_before=cutoff))
     assert sum(row.number_of_jobs for row in records) == len(due)
     assert sum(row.wall_duration for row in records) == sum(j.ended - j.started for j in due)
     assert len({row.key for row in records}) == len(records)
@@ -152,7 +154,9 @@ def test_retention_removes_old_jobs_and_their_names_but_keeps_every_total(
     assert prune_site(retention).jobs == 51
 
     assert [job.record.vo for job in Job.objects.all()] == ["kept"]
-    assert [model.objects.count() for model in (Account, Identity, CeRecord, Tally)] == [1] * 4
+    assert [model.objects.count() for model in (Account, Identity, CeRecord, StoredSheet)] == [
+        1
+    ] * 4
     Benchmark.objects.create(site=site, type="HEPSPEC", level=10)
     run_tasks()
     assert summarised_totals() == totals

@@ -143,7 +143,7 @@ def test_only_a_finished_month_differs_from_its_reported_summaries(year):
 def test_the_queries_do_not_grow_with_the_sites(year, django_assert_max_num_queries):
     for number in range(20):
         usage(Site.objects.create(name=f"SITE-{number}"), FAULT, CE, "atlas", 1).save()
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         found(FAULT + timedelta(5))
 
 

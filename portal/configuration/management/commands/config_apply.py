@@ -10,10 +10,13 @@ from rest_framework.utils.encoders import JSONEncoder
 from accounting.tasks.ingest import move_jobs, update_summaries
 from portal.configuration.applying import apply_configuration
 from portal.configuration.document import MAX_BYTES
+from portal.core.background.registry import unannounced
 from portal.core.background.runner import carry_out
 from portal.core.management.base import PortalCommand
 from portal.core.models import TaskRun
 from portal.core.text import printable
+
+CORRECTING = (move_jobs, update_summaries)
 
 
 class Command(PortalCommand):
@@ -30,9 +33,10 @@ class Command(PortalCommand):
         name = "standard input" if file == "-" else file
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
-        report = apply_configuration(
-            name, data, dry_run=dry_run, prune=prune, folder=Path(file).parent
-        )
+        with unannounced(*CORRECTING):
+            report = apply_configuration(
+                name, data, dry_run=dry_run, prune=prune, folder=Path(file).parent
+            )
         for warning in report.warnings:
             self.warn(f"warning: {warning}")
         self.stdout.write(json.dumps(report.as_json(), cls=JSONEncoder, indent=2))
@@ -46,7 +50,7 @@ def _catch_up() -> Iterator[TaskRun]:
 
     Reading logs and asking other hosts are left to the schedules and to their own commands.
     """
-    for task in (move_jobs, update_summaries):
+    for task in CORRECTING:
         waiting = TaskRun.objects.filter(task=task.name, status=TaskRun.Status.WAITING)
         for run_id in list(waiting.values_list("pk", flat=True)):
             carry_out(run_id)

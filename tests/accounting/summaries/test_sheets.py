@@ -9,11 +9,21 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import F, Sum
 
+from accounting.corrections.leftovers import remove_unused_names
 from accounting.domain.periods import DAY
 from accounting.ingest.runs import read_source
-from accounting.models import Account, Benchmark, DailyUsage, Job, Month, Summary, Tally
+from accounting.models import (
+    Account,
+    Benchmark,
+    DailyUsage,
+    Job,
+    Month,
+    StoredSheet,
+    Summary,
+    attribution_for,
+)
 from accounting.summaries import summarise as summarising
-from accounting.summaries.records import job_records, summary_records
+from accounting.summaries.records import job_records, summary_columns, summary_records
 from accounting.summaries.summarise import outdated_months, summarise
 from portal.console.demo.sample_logs import write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
@@ -58,13 +68,11 @@ def levels():
     return summarised
 
 
-def test_jobs_are_tallied_by_the_benchmark_that_applies_and_not_by_node(site, hundred_nodes):
-    assert Tally.objects.count() == 1
+def test_each_job_has_the_most_exact_benchmark_of_its_node(site, hundred_nodes):
     new = Benchmark.objects.create(site=site, type="HEPscore23", level=19, nodes="wn[001-040]")
     Benchmark.objects.create(site=site, type="HEPscore23", level=15, nodes="wn0?0")
     summarise(site)
     assert levels() == {10: 54, 15: 6, 19: 40}
-    assert Tally.objects.count() == 4
 
     new.nodes = "wn[001-020]"
     new.save()
@@ -72,16 +80,39 @@ def test_jobs_are_tallied_by_the_benchmark_that_applies_and_not_by_node(site, hu
     assert levels() == {10: 72, 15: 8, 19: 20}
 
 
-def test_a_corrected_level_reads_no_job_again(site, hundred_nodes):
+def test_no_change_of_a_benchmark_reads_a_job_again(site, hundred_nodes):
+    Job.objects.update(wall_duration=0)
     new = Benchmark.objects.create(site=site, type="HEPscore23", level=19, nodes="wn00*")
     summarise(site)
-    tallies = set(Tally.objects.values_list("pk", flat=True))
+    assert levels() == {10: 90, 19: 10}
     new.level = 21
     new.save()
-    Job.objects.update(wall_duration=0)
     summarise(site)
-    assert set(Tally.objects.values_list("pk", flat=True)) == tallies
     assert levels() == {10: 90, 21: 10}
+
+
+def test_a_month_with_no_sheets_is_read_from_its_jobs_and_gets_them_at_its_next_change(site, read):
+    read(*some_jobs(60, span=range(OCTOBER, OCTOBER + 3 * DAY)))
+    before = summarised_totals()
+    StoredSheet.objects.all().delete()  # as after a restore or an upgrade
+    site.benchmarks.create(type="HEPscore23", level=10)
+    foreseen = summary_columns(Month.objects.get(), attribution=attribution_for(site))
+    site.benchmarks.all().delete()
+
+    changed(site, 1)
+
+    assert foreseen["number_of_jobs"].sum() == Job.objects.count()
+    assert (summarised_totals(), StoredSheet.objects.count()) == (before, 3)
+
+
+def test_the_accounts_of_a_sheet_stay_until_it_is_replaced(site, read):
+    read(one_job())
+    Job.objects.all().delete()
+    Month.objects.update(stale_days=[one_job().ended // DAY])
+    remove_unused_names(site)
+    assert summarise(site) == 1
+    remove_unused_names(site)
+    assert (Summary.objects.count(), Account.objects.count()) == (0, 0)
 
 
 def test_a_recorded_benchmark_gpus_and_the_cluster_reach_the_usage(site, read):
@@ -100,7 +131,7 @@ def test_a_month_whose_jobs_are_all_removed_summarises_to_nothing(site, read, da
     change_count = Month.objects.get().change_count
     Job.objects.all().delete()
     changed(site, *days)
-    assert [model.objects.count() for model in (Summary, DailyUsage, Tally)] == [0, 0, 0]
+    assert [model.objects.count() for model in (Summary, DailyUsage, StoredSheet)] == [0, 0, 0]
     assert Month.objects.get().change_count == change_count + 1
 
 
