@@ -21,7 +21,7 @@ def main() -> None:
     # NumPy would start a spinning thread for each core, for algebra that the portal does not use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Searching Django's modules for garbage, as they load and at exit, is a quarter of a short run.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # JSON and APEL messages are, whatever the locale

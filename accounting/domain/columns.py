@@ -5,7 +5,7 @@ number by itself would take as long as parsing it did.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 Column = NDArray[Any]
 Columns = dict[str, Column]
+
+NOWHERE = -1
 
 
 def transposed(names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> dict[str, Sequence[Any]]:
@@ -40,13 +42,13 @@ def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Colum
 
 def filled(kind: type[NamedTuple], **given: Column) -> Columns:
     """Give all of a kind's columns, in order. One that is not given holds its default, or 0."""
-    count = len(next(iter(given.values())))
+    rows = len(next(iter(given.values())))
     columns = {}
     for name in kind._fields:
         is_number = kind.__annotations__[name] is int
         if name not in given:
             default = kind._field_defaults.get(name, 0)
-            given[name] = np.full(count, default, np.int64 if is_number else object)
+            given[name] = np.full(rows, default, np.int64 if is_number else object)
         is_boxed = is_number and given[name].dtype == object
         columns[name] = given[name].astype(float) if is_boxed else given[name]
     return columns
@@ -59,6 +61,15 @@ def only(columns: Columns, wanted: Column) -> Columns:
 def keys_of(rows: Columns, names: Sequence[str]) -> "zip[tuple[Any, ...]]":
     """Give each row's values in these columns, as a tuple that can be looked up."""
     return zip(*(rows[name].tolist() for name in names), strict=True)
+
+
+def find(wanted: Columns, rows: Columns, key: Sequence[str]) -> Column:
+    """Give the place of the last row that has each wanted one's key, or NOWHERE."""
+    return np.fromiter(map(last_places(rows, key).get, keys_of(wanted, key), repeat(NOWHERE)), int)
+
+
+def last_places(rows: Columns, key: Sequence[str]) -> dict[tuple[Any, ...], int]:
+    return dict(zip(keys_of(rows, key), count()))
 
 
 def joined(parts: Sequence[Columns]) -> Columns:

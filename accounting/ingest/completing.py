@@ -6,9 +6,9 @@ tasks after it.
 
 import numpy as np
 
-from accounting.domain.columns import Columns, only
+from accounting.domain.columns import NOWHERE, Columns, find, only
 from accounting.ingest.stale import mark_stale
-from accounting.ingest.twins import KEY, NOWHERE, find
+from accounting.ingest.twins import KEY
 from accounting.models import Job, LogSource
 from accounting.sql import bulk
 from accounting.sql.lookup import with_job_ids

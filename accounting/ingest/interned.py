@@ -5,6 +5,7 @@ from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from django.db import connection
 from django.db.models import Count, Max, Model, Q
 
 from accounting.domain.columns import Column, objects, transposed
@@ -27,9 +28,13 @@ class Interned(Generic[Value]):
         self.by_id: dict[int, Value] = {}
         self._count = self._last = 0
         self._has_all = False
+        self._checked_in: object = None  # the transaction, in which no other process writes here
 
     def refresh(self) -> None:
         """Drop what is in memory if another process has removed any rows."""
+        if self._checked_in is (block := connection.atomic_blocks[-1]):
+            return
+        self._checked_in = block
         stored = self._rows.aggregate(
             count=Count("pk"),
             last=Max("pk", default=0),
@@ -69,12 +74,11 @@ class Interned(Generic[Value]):
             self._load(missing, **{f"{name}__in": set(part) for name, part in parts})
         if new := sorted(missing.difference(self._ids)):
             model, fields = self._rows.model, self._kind._fields
-            last = self._rows.aggregate(last=Max("pk", default=0))["last"]
             blank = model(**self._shared)
             others = {f.attname for f in model._meta.fields if not f.primary_key} - set(fields)
             columns = {name: objects(each) for name, each in transposed(fields, new).items()}
             bulk.insert(model, columns, **{name: getattr(blank, name) for name in others})
-            self._load((), pk__gt=last)
+            self._load((), pk__gt=self._last)
             self._count, self._last = self._count + len(new), max(map(self._ids.__getitem__, new))
 
     def _load(self, missing: Collection[object], **lookups: Any) -> None:

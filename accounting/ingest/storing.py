@@ -12,7 +12,7 @@ from contextlib import closing
 import numpy as np
 from django.utils import timezone
 
-from accounting.domain.columns import Column, Columns, filled, objects, only
+from accounting.domain.columns import Column, Columns, filled, joined, objects, only
 from accounting.domain.corrections import Correction
 from accounting.domain.counts import EXAMPLES, Counts, Progress
 from accounting.domain.entries import (
@@ -40,7 +40,7 @@ from accounting.sql import bulk
 from accounting.sql.locks import site_transaction
 
 NO_JOBS = filled(LoggedJob, job_id=objects([]))
-SECONDS_FOR_A_TRANSACTION = 0.7
+SECONDS_FOR_A_TRANSACTION = 0.4
 
 
 def store_deliveries(feed: Feed, progress: Progress) -> Counts:
@@ -55,6 +55,7 @@ def store_deliveries(feed: Feed, progress: Progress) -> Counts:
                         delivery.records,
                         replace=feed.replace or delivery.replace,
                         repeats=delivery.repeats,
+                        join_later=True,
                     )
                     delivery.checkpoint(counts)
                     if _gave_jobs(source, counts) and not _gave_jobs(source, total):
@@ -62,6 +63,7 @@ def store_deliveries(feed: Feed, progress: Progress) -> Counts:
                     total += counts
                     # A caught database error holds its arrays in a cycle, which no count shows.
                     gc.collect(1)
+                total += store.join()
             progress(delivery.done, delivery.total)
     return total
 
@@ -89,6 +91,7 @@ class Store:
         self._source, self._correction = source, correction
         self._site = site = source.site
         self._joiner = Joiner(site, correction)
+        self._unjoined: list[Columns] = []
         self._identities = Interned(Identity, GridIdentity, site=site, is_from_job=False)
         self._own_identities = Interned(Identity, OwnIdentity, site=site, is_from_job=True)
         self._accounts = Interned(
@@ -101,15 +104,25 @@ class Store:
             missed_time_zone="",
         )
 
-    def add(self, batch: Parsed, *, replace: bool = False, repeats: bool = False) -> Counts:
+    def add(
+        self,
+        batch: Parsed,
+        *,
+        replace: bool = False,
+        repeats: bool = False,
+        join_later: bool = False,
+    ) -> Counts:
         """Store what is new. With `replace`, a record takes the place of the one with its key.
 
         Jobs that have an origin always do. `repeats` says that the records were all read before.
+        With `join_later`, call `join` before the transaction ends.
         """
         batch = without_erased_names(self._site, batch)
         jobs, submissions = outside_frozen_months(self._source, batch, are_late=not repeats)
         offered = len(jobs["job_id"]) + len(submissions["job_id"])
         counts = self._add_ce_records(submissions, replace)
+        if len(jobs["job_id"]) or not join_later:
+            counts += self.join()
         if len(jobs["job_id"]) and has_several_kinds(self._source, jobs):
             counts += self._carry_out(plan_merge(self._source, jobs, jobs), replace)
         else:
@@ -122,6 +135,17 @@ class Store:
             skipped=batch.skipped + frozen,
             rejected=batch.rejected,
             frozen=frozen,
+        )
+
+    def join(self) -> Counts:
+        """Join the CE records that have been added to their jobs. Many at once go faster."""
+        if not self._unjoined:
+            return Counts()
+        records, self._unjoined = joined(self._unjoined), []
+        self._joiner.learn(self._identities)
+        rematched = self._joiner.follow(self._source.cluster, records, are_only_added=True)
+        return Counts(
+            rematched=rematched + join_by_arc_ids(self._source, self._joiner, records["arc_id"])
         )
 
     def merge_stored(self, jobs: Columns) -> int:
@@ -137,6 +161,7 @@ class Store:
     def _carry_out(self, merge: Merge, replace: bool) -> Counts:
         self._remove(merge.outdated)
         converted = self._add_ce_records(merge.ce_records, replace=False).ce_records
+        self.join()
         self._store(merge.winners, replace)
         self._note_replaced(merge.winners)
         counts = self._store(merge.usual, replace)
@@ -206,12 +231,18 @@ class Store:
             "arc_id": records["arc_id"],
             **self._place(count),
         }
-        removed = replace and bulk.delete_each(CeRecord, outdated_ce_records(self._source, columns))
-        added = bulk.insert_new(CeRecord, columns)
-        if not (added or removed):
-            return Counts()
-        joiner = Joiner(self._site, Correction.REPLACED) if removed else self._joiner
-        rematched = joiner.follow(self._source.cluster, columns, are_only_added=not removed)
+        job_ids = columns["job_id"].tolist()  # in whose order the index takes them sooner
+        columns = only(columns, np.array(sorted(range(count), key=job_ids.__getitem__)))
+        if replace and len(outdated := outdated_ce_records(self._source, columns)):
+            return self.join() + self._replace_ce_records(outdated, columns)
+        if added := bulk.insert_new(CeRecord, columns):
+            self._unjoined.append(columns)
+        return Counts(ce_records=added)
+
+    def _replace_ce_records(self, outdated: Column, records: Columns) -> Counts:
+        bulk.delete_each(CeRecord, outdated)
+        added, joiner = bulk.insert_new(CeRecord, records), Joiner(self._site, Correction.REPLACED)
+        rematched = joiner.follow(self._source.cluster, records)
         rematched += join_by_arc_ids(self._source, joiner, records["arc_id"])
         return Counts(ce_records=added, rematched=rematched)
 

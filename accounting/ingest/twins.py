@@ -4,14 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from accounting.domain.columns import Column, Columns, joined, keys_of, objects, only
+from accounting.domain.columns import (
+    NOWHERE,
+    Column,
+    Columns,
+    find,
+    joined,
+    keys_of,
+    last_places,
+    objects,
+    only,
+)
 from accounting.domain.entries import BatchAccount, OwnIdentity
 from accounting.models import Account, CeRecord, Identity, Job, LogSource
 from accounting.sql.lookup import among, columns_where, with_job_ids
 
 KEY = ("job_id", "end_time", "array_index")
 INTERNED = ("account", "identity")
-NOWHERE = -1
 
 
 class Comparison(NamedTuple):
@@ -24,7 +33,9 @@ class Comparison(NamedTuple):
 
 def compare(source: LogSource, jobs: Columns) -> Comparison:
     """Find each job's stored twin, by its origin or else by its key."""
-    jobs = only(jobs, np.array(sorted(_places(jobs, KEY).values()), int))  # the last of each key
+    jobs = only(
+        jobs, np.array(sorted(last_places(jobs, KEY).values()), int)
+    )  # the last of each key
     values = [name for name in jobs if name not in INTERNED]
     stored = stored_namesakes(source, jobs, ["id", "account_id", "identity_id", *values], "origin")
     twins = same_key = find(jobs, stored, KEY)
@@ -64,16 +75,6 @@ def stored_namesakes(source: LogSource, jobs: Columns, names: list[str], digest:
     rows = Job.objects.filter(site=source.site, cluster=source.cluster)
     same_digest = rows.filter(**{f"{digest}__in": among(jobs[digest])})
     return joined([found, columns_where(same_digest, names)])
-
-
-def find(wanted: Columns, rows: Columns, key: tuple[str, ...]) -> Column:
-    """Give the place of the last row that has each wanted one's key, or NOWHERE."""
-    places = _places(rows, key)
-    return np.array([places.get(value, NOWHERE) for value in keys_of(wanted, key)], int)
-
-
-def _places(rows: Columns, key: tuple[str, ...]) -> dict[tuple[object, ...], int]:
-    return {value: place for place, value in enumerate(keys_of(rows, key))}
 
 
 def _differ_in_whose_they_are(source: LogSource, jobs: Columns, before: Columns) -> Column:

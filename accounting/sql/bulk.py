@@ -17,13 +17,14 @@ from django.db.models import Model
 from accounting.domain.columns import Column, Columns, objects
 from accounting.sql import binary_copy
 
-ROWS_PER_INSERT = 50
+# Each statement makes a thread wait its turn in Python, and each new size has to be compiled.
+ROWS_PER_INSERT = (400, 20, 1)
 LONG_WRITING = {
     "postgresql": (["SET synchronous_commit = off"], ["RESET synchronous_commit"]),
     # Job ids in no order change the whole of their index at each commit. With a longer journal,
     # its pages are copied to the database once for many commits.
     "sqlite": (
-        ["PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 30000"],
+        ["PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 16000"],
         ["PRAGMA synchronous = FULL", "PRAGMA wal_autocheckpoint = 1000"],
     ),
 }
@@ -170,18 +171,31 @@ def _copy(target: str, types: dict[str, str], columns: Columns) -> int:
 
 
 def _insert_values(verb: str, model: type[Model], columns: Columns) -> int:
-    target, width, count = _target(model, columns), len(columns), _count(columns)
+    """Most of SQLite's time goes by the parameters, so one stands for all that a column repeats."""
+    count, (_, *others) = _count(columns), columns
+    shared = {name: columns[name][:1].tolist()[0] for name in others if _is_uniform(columns[name])}
+    varying = {name: column for name, column in columns.items() if name not in shared}
+    target, width, once = _target(model, [*shared, *varying]), len(varying), [*shared.values()]
+    row = ",".join([*(f"?{number + 1}" for number in range(len(shared))), *["%s"] * width])
     values: list[Any] = [None] * width * count
-    for index, column in enumerate(columns.values()):
+    for index, column in enumerate(varying.values()):
         values[index::width] = column.tolist()
-    whole, inserted = width * (count - count % ROWS_PER_INSERT), 0
+    first = inserted = 0
     with connection.cursor() as cursor:
-        for first, end, rows in ((0, whole, ROWS_PER_INSERT), (whole, len(values), 1)):
-            places, step = ",".join([f"({','.join(['%s'] * width)})"] * rows), width * rows
-            if batches := [values[start : start + step] for start in range(first, end, step)]:
+        for rows in ROWS_PER_INSERT:
+            step = width * rows
+            starts = range(first, len(values) - step + 1, step)
+            if batches := [once + values[start : start + step] for start in starts]:
+                places = ",".join([f"({row})"] * rows)
                 cursor.executemany(f"{verb} INTO {target} VALUES {places}", batches)
-                inserted += cursor.rowcount
+                first, inserted = starts[-1] + step, inserted + cursor.rowcount
     return inserted
+
+
+def _is_uniform(values: Column) -> bool:
+    if np.ma.is_masked(values) or not len(values):
+        return False
+    return bool(values[0] == values[-1] == values[len(values) // 2] and (values == values[0]).all())
 
 
 def _count(columns: Columns) -> int:

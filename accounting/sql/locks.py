@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from portal.core.locks import exclusive
 from portal.core.models import Site
 
-LONGEST_TURN_SECONDS = 2.0
+LONGEST_TURN_SECONDS = 2.5
 PAUSE_SECONDS = 0.11  # a writer that waits for SQLite tries again every tenth of a second
 
 

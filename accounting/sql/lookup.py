@@ -7,11 +7,13 @@ After a long ingest, a planner's statistics are of a much smaller table. CROSS J
 import json
 from bisect import bisect_right
 from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import DecimalField, Field, ForeignKey, IntegerField, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 from accounting.domain.columns import Column, Columns, joined, objects, only, whole_numbers
@@ -34,7 +36,6 @@ ONE_BY_ONE = {
     """,
 }
 JOIN_TEXTS = {"postgresql": "string_agg", "sqlite": "group_concat"}
-NUMBER_AS_TEXT = {"postgresql": "coalesce({}, 0)::text", "sqlite": "coalesce({}, 0)"}
 JSON_ARRAY = {"postgresql": "json_agg({})::text", "sqlite": "json_group_array({})"}
 NUMBERS_IN_JSON = {
     "postgresql": "SELECT json_array_elements_text(%s)::bigint",
@@ -45,7 +46,6 @@ TEXTS_IN_JSON = {
     "sqlite": "SELECT value FROM json_each(%s)",
 }
 SAMPLE = 30  # rows, which show whether a scan would find the wanted ones or mostly others
-FREE_TEXTS = ("node", "all_nodes", "cluster")
 
 
 def with_job_ids(
@@ -61,12 +61,12 @@ def with_job_ids(
 
     def look_up(wanted: list[str]) -> Columns:
         source = ONE_BY_ONE[connection.vendor].format(table=table)
-        return _select(names, source, [json.dumps(list(dict.fromkeys(wanted))), *place])
+        return _select(model, names, source, [json.dumps(list(dict.fromkeys(wanted))), *place])
 
     def scan(wanted: list[str], most: int) -> Columns:
         with no_sorting():
             source = SCAN_DOWN.format(table=table)
-            return _select(names, source, [wanted[-1], most, wanted[0], *place])
+            return _select(model, names, source, [wanted[-1], most, wanted[0], *place])
 
     if len(ids) < 2 * SAMPLE:
         return look_up(ids)
@@ -82,9 +82,9 @@ def with_job_ids(
 
 
 def columns_where(rows: QuerySet[Any], names: Sequence[str]) -> Columns:
-    """Give these columns of the rows, in no particular order and with 0 for NULL."""
+    """Give these columns of the rows, in no particular order and with 0 for a NULL integer."""
     select, parameters = rows.values_list(*names).query.sql_with_params()
-    return _select(names, f"({select}) AS chosen", parameters)
+    return _select(rows.model, names, f"({select}) AS chosen", parameters)
 
 
 def among(numbers: Column | list[int]) -> RawSQL:
@@ -96,24 +96,39 @@ def among_texts(texts: Sequence[str]) -> RawSQL:
     return RawSQL(TEXTS_IN_JSON[connection.vendor], [json.dumps(texts)])
 
 
-def _select(names: Sequence[str], source: str, parameters: Sequence[Any]) -> Columns:
+def _select(
+    model: type[Model], names: Sequence[str], source: str, parameters: Sequence[Any]
+) -> Columns:
     """Fetch each column as one text, which takes half the time of rows."""
+    fields = [_fields_of(model)[name] for name in names]
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(map(_as_text, names))} FROM {source}", parameters)
+        cursor.execute(f"SELECT {', '.join(map(_as_text, fields))} FROM {source}", parameters)
         texts = cursor.fetchone()
-    return {name: _from_text(name, text or "") for name, text in zip(names, texts, strict=True)}
+    return {f.attname: _from_text(f, text or "") for f, text in zip(fields, texts, strict=True)}
 
 
-def _as_text(name: str) -> str:
-    column, join = connection.ops.quote_name(name), JOIN_TEXTS[connection.vendor]
-    if name == "job_id":  # which never holds a line feed
+@cache
+def _fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
+    return {field.attname: field for field in model._meta.fields}
+
+
+def _as_text(field: Field[Any, Any]) -> str:
+    column, join = connection.ops.quote_name(field.attname), JOIN_TEXTS[connection.vendor]
+    if field.name == "job_id":  # which never holds a line feed
         return f"{join}({column}, '\n')"
-    if name in FREE_TEXTS:
-        return JSON_ARRAY[connection.vendor].format(column)
-    return f"{join}({NUMBER_AS_TEXT[connection.vendor].format(column)}, ' ')"
+    if isinstance(field, IntegerField | ForeignKey):
+        cast = "::text" if connection.vendor == "postgresql" else ""
+        return f"{join}({f'coalesce({column}, 0)' if field.null else column}{cast}, ' ')"
+    is_decimal = isinstance(field, DecimalField)
+    return JSON_ARRAY[connection.vendor].format(f"CAST({column} AS text)" if is_decimal else column)
 
 
-def _from_text(name: str, text: str) -> Column:
-    if name == "job_id":
+def _from_text(field: Field[Any, Any], text: str) -> Column:
+    if field.name == "job_id":
         return objects(text.split("\n") if text else ())
-    return objects(json.loads(text or "[]")) if name in FREE_TEXTS else whole_numbers(text)
+    if isinstance(field, IntegerField | ForeignKey):
+        return whole_numbers(text)
+    values = json.loads(text or "[]")
+    if isinstance(field, DecimalField):
+        return objects(map(cache(lambda digits: digits and Decimal(digits)), values))
+    return objects(values)

@@ -15,9 +15,8 @@ from django.db.models.functions import Cast, Substr
 from accounting.domain.periods import add_months
 from accounting.domain.records import SENDING_KEY
 from accounting.models import DailyUsage, Month
-from accounting.reported.domain.sides import Amounts
 
-AMOUNTS = [Sum(name) for name in Amounts._fields]
+AMOUNTS = [Sum("jobs"), Sum("wall_seconds"), Sum("core_seconds"), Sum("work")]
 ROWS_WORTH_REMEMBERING = 10_000  # fewer are added up in a hundredth of a second
 SECONDS_REMEMBERED = 86_400
 

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
-from accounting.domain.attribution import Attribution
 from accounting.domain.columns import Columns, joined, keys_of
 from accounting.domain.matching import MAX_LAG, MAX_LEAD
 from accounting.domain.periods import start_of
@@ -77,18 +76,22 @@ def summary_records(month: Month) -> list[SummaryRecord]:
 
 
 def summary_columns(
-    month: Month, local_before: int | None = None, attribution: Attribution | None = None
+    month: Month, local_before: int | None = None, assessor: Assessor | None = None
 ) -> Columns:
     """Give the summaries. With `local_before`, leave out local jobs that ended then or later.
 
-    With `attribution`, give them as they would be under its rules and benchmarks.
+    With an `assessor`, give them as they would be under its rules and benchmarks.
     """
-    if attribution and not month.frozen and attribution.digest(*month.span) != month.rules_digest:
-        return _added_up(month, attribution, local_before)
+    if (
+        assessor
+        and not month.frozen
+        and assessor.attribution.digest(*month.span) != month.rules_digest
+    ):
+        return _added_up(month, assessor, local_before)
     if not _has_young_local_jobs(month, local_before):
         return stored_summaries(month.summaries.all())
     grid = stored_summaries(month.summaries.filter(infrastructure=Infrastructure.GRID))
-    return joined([_added_up(month, attribution, local_before, with_grid_jobs=False), grid])
+    return joined([_added_up(month, assessor, local_before, with_grid_jobs=False), grid])
 
 
 def jobs_by_kind(month: Month, local_before: int | None = None) -> list[tuple[Any, ...]]:
@@ -110,12 +113,12 @@ def _has_young_local_jobs(month: Month, local_before: int | None) -> bool:
 
 def _added_up(
     month: Month,
-    attribution: Attribution | None,
+    assessor: Assessor | None,
     local_before: int | None,
     *,
     with_grid_jobs: bool = True,
 ) -> Columns:
-    assessor = Assessor(month.site, attribution)
+    assessor = assessor or Assessor(month.site)
     totals = SummaryTotals(assessor)
     for sheet in sheets_of(month):
         is_old = local_before is None or sheet.jobs["end_time"] < local_before

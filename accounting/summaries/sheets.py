@@ -3,8 +3,9 @@
 A sheet holds nothing that a rule or a benchmark decides, so only a change of its jobs outdates it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,8 +15,9 @@ from accounting.domain.columns import Column, Columns, only
 from accounting.domain.grouping import numbered
 from accounting.domain.packing import packed, unpacked
 from accounting.domain.periods import DAY, day_of
-from accounting.models import Month, jobs_between
+from accounting.models import Month, StoredSheet, jobs_between
 from accounting.sql.lookup import columns_where
+from accounting.sql.reading_ahead import read_ahead
 from portal.core.models import Site
 
 AS_IN_A_JOB = (
@@ -39,6 +41,34 @@ class Sheet(NamedTuple):
         return self._replace(jobs=only(self.jobs, wanted))
 
 
+class NewSheet(NamedTuple):
+    """A sheet that has been read with no lock, and is ready to be stored."""
+
+    sheet: Sheet
+    row: StoredSheet | None  # a day with no jobs has none
+    change_count: int | None  # the month's, from before its jobs were read
+
+    @classmethod
+    def read(cls, month: Month, day: date) -> Self:
+        change_count = (
+            Month.objects.filter(pk=month.pk).values_list("change_count", flat=True).first()
+        )
+        sheet = sheet_from_jobs(month, day)
+        if not sheet.size:
+            return cls(sheet, None, change_count)
+        row = StoredSheet(month_id=month.pk, **sheet._asdict() | {"jobs": packed(sheet.jobs)})
+        return cls(sheet, row, change_count)
+
+    def store(self, month: Month) -> Sheet:
+        """Replace the day's sheet. Hold the site's lock, and give the month as it is now."""
+        is_current = month.change_count == self.change_count
+        new = self if is_current else self.read(month, self.sheet.day)
+        month.sheets.filter(day=new.sheet.day).delete()
+        if new.row:
+            new.row.save()
+        return new.sheet
+
+
 def sheet_from_jobs(month: Month, day: date) -> Sheet:
     rows = jobs_between(month.site, day, day + timedelta(1))
     jobs = columns_where(rows, [*AS_IN_A_JOB, "submit_time", "start_time", "node", "cluster"])
@@ -50,19 +80,17 @@ def sheet_from_jobs(month: Month, day: date) -> Sheet:
     return Sheet(day, only(jobs, by_owner), nodes, clusters)
 
 
-def store_sheet(month: Month, sheet: Sheet) -> None:
-    """Put it in the place of the day's last one. A day with no jobs has none."""
-    month.sheets.filter(day=sheet.day).delete()
-    if not sheet.size:
-        return
-    month.sheets.create(**sheet._asdict() | {"jobs": packed(sheet.jobs)})
+def stored_sheet(month: Month, day: date) -> Sheet | None:
+    for jobs, nodes, clusters in month.sheets.filter(day=day).values_list(
+        "jobs", "nodes", "clusters"
+    ):
+        return Sheet(day, unpacked(jobs), nodes, clusters)
+    return None
 
 
-def stored_sheets(month: Month, days: Iterable[date]) -> Iterator[Sheet]:
-    """Give those that these days have. Each has its own query, so the caller may write between."""
-    for day in days:
-        for jobs, *names in month.sheets.filter(day=day).values_list("jobs", "nodes", "clusters"):
-            yield Sheet(day, unpacked(jobs), *names)
+def stored_sheets(month: Month, days: Sequence[date]) -> Iterator[Sheet]:
+    """Give those that these days have."""
+    return filter(None, read_ahead(partial(stored_sheet, month), days))
 
 
 def stored_days(month: Month) -> list[date]:
@@ -76,7 +104,7 @@ def sheets_of(month: Month) -> Iterator[Sheet]:
     else:
         unread = [] if month.rules_digest else sorted(set(stale_days(month)) - set(stored))
     yield from stored_sheets(month, stored)
-    yield from (sheet_from_jobs(month, day) for day in unread)
+    yield from read_ahead(partial(sheet_from_jobs, month), unread)
 
 
 def stale_sheets(site: Site) -> Iterator[Sheet]:

@@ -7,18 +7,20 @@ the rules and benchmarks that it was summarised with. So this can be killed and 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from itertools import chain
+from functools import partial
 
 import numpy as np
 
+from accounting.domain.columns import Columns
 from accounting.domain.periods import DAY, start_of
 from accounting.models import DailyUsage, Month, attribution_for
 from accounting.sql import bulk
 from accounting.sql.locks import site_transaction, summaries_lock
 from accounting.sql.lookup import among_texts, columns_where
+from accounting.sql.reading_ahead import read_ahead
 from accounting.summaries import sheets
 from accounting.summaries.assessing import Assessor
-from accounting.summaries.sheets import Sheet
+from accounting.summaries.sheets import NewSheet, Sheet
 from accounting.summaries.totals import SummaryTotals
 from accounting.summaries.updates import SummaryUpdate
 from accounting.summaries.usage import UsageTotals
@@ -89,12 +91,15 @@ class _Summarising:
         return sheets.stale_days(month), not is_same
 
     def _add_all(self, days: list[date], others: list[date]) -> None:
-        for sheet in chain(map(self._read_again, days), sheets.stored_sheets(self._month, others)):
-            self._count(sheet)
+        for sheet in self._read_again(days):
+            self._replace_usage(sheet.day, self._count(sheet))
+        # The next day is added up while this one is written.
+        for day, usage in zip(others, read_ahead(self._count_stored, others), strict=True):
+            self._replace_usage(day, usage)
         start, stop = self._month.span
-        usage = self._site.daily_usage.filter(day__gte=start, day__lt=stop)
+        its = self._site.daily_usage.filter(day__gte=start, day__lt=stop)
         with self._step():
-            usage.exclude(day__in=[*days, *others]).delete()
+            its.exclude(day__in=[*days, *others]).delete()
         self._finish(users=None)
 
     def _add_changes(self, days: list[date], others: list[date]) -> None:
@@ -102,8 +107,8 @@ class _Summarising:
         names: set[str] = set()
         for sheet in sheets.stored_sheets(self._month, days):
             names.update(self._users_in(sheet))
-        for sheet in map(self._read_again, days):
-            self._count(sheet)
+        for sheet in self._read_again(days):
+            self._replace_usage(sheet.day, self._count(sheet))
             names.update(self._users_in(sheet))
         users = list(names)
         accounts = self._site.accounts.filter(user__in=among_texts(users))
@@ -120,21 +125,28 @@ class _Summarising:
         numbers = np.unique(self._assessor.credit(sheet.jobs)).tolist()
         return [self._assessor.credits.values[number].global_user_name for number in numbers]
 
-    def _read_again(self, day: date) -> Sheet:
-        with self._step() as month:
-            sheet = sheets.sheet_from_jobs(month, day)
-            sheets.store_sheet(month, sheet)
-            month.stale_days = sorted(set(month.stale_days) - {start_of(day) // DAY})
-        return sheet
+    def _read_again(self, days: list[date]) -> Iterator[Sheet]:
+        for new in read_ahead(partial(NewSheet.read, self._month), days):
+            with self._step() as month:
+                sheet = new.store(month)
+                month.stale_days = sorted(set(month.stale_days) - {start_of(sheet.day) // DAY})
+            yield sheet
 
-    def _count(self, sheet: Sheet) -> None:
-        """Replace the day's usage, and keep its jobs for the summaries."""
+    def _count(self, sheet: Sheet) -> Columns:
+        """Keep a day's jobs for the summaries, and give its usage."""
         sheet = self._assessor.assess(sheet)
         self._summaries.add(sheet)
-        usage = self._usage.of(sheet)
+        return self._usage.of(sheet)
+
+    def _count_stored(self, day: date) -> Columns:
+        if not (sheet := sheets.stored_sheet(self._month, day)):
+            raise _Frozen  # since nothing else removes a sheet
+        return self._count(sheet)
+
+    def _replace_usage(self, day: date, usage: Columns) -> None:
         with self._step():
-            self._site.daily_usage.filter(day=sheet.day).delete()
-            bulk.insert(DailyUsage, usage, site_id=self._site.pk, day=sheet.day)
+            self._site.daily_usage.filter(day=day).delete()
+            bulk.insert(DailyUsage, usage, site_id=self._site.pk, day=day)
 
     def _finish(self, users: list[str] | None) -> None:
         """Replace the summaries of these users, or else of all."""

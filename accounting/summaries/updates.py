@@ -4,31 +4,21 @@ Rows are held as columns here. Model instances would hold the write lock for ten
 """
 
 from collections.abc import Collection
-from decimal import Decimal
-from functools import cache
 
 import numpy as np
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
-from accounting.domain.columns import Columns, keys_of, objects, only, transposed
+from accounting.domain.columns import NOWHERE, Columns, find, only
 from accounting.models import Month, Summary
 from accounting.models.summaries import KEY_COLUMNS, SUMMARY_COLUMNS, VALUE_COLUMNS
 from accounting.sql import bulk
-from accounting.sql.lookup import among_texts
-
-FIGURES = ("id", *VALUE_COLUMNS)
+from accounting.sql.lookup import among_texts, columns_where
 
 
 def stored_summaries(summaries: QuerySet[Summary]) -> Columns:
     """Give their `id` and `SUMMARY_COLUMNS`, oldest first."""
-    names = [name for name in ("id", *SUMMARY_COLUMNS) if name != "benchmark_level"]
-    # As text, each level is made a Decimal once.
-    rows = summaries.order_by("id").values_list(*names, Cast("benchmark_level", TextField()))
-    columns = transposed([*names, "benchmark_level"], list(rows))
-    level_of = cache(lambda text: text and Decimal(text))
-    columns["benchmark_level"] = list(map(level_of, columns["benchmark_level"]))
-    return {name: objects(values) for name, values in columns.items()}
+    columns = columns_where(summaries, ["id", *SUMMARY_COLUMNS])
+    return only(columns, columns["id"].argsort())
 
 
 class SummaryUpdate:
@@ -39,14 +29,13 @@ class SummaryUpdate:
         if users is not None:
             summaries = summaries.filter(global_user_name__in=among_texts(list(users)))
         stored = stored_summaries(summaries)
-        ids = dict(zip(keys_of(stored, KEY_COLUMNS), stored["id"], strict=True))
-        its_ids = np.array([ids.get(key, 0) for key in keys_of(right, KEY_COLUMNS)], int)
-        known = only(right | {"id": its_ids}, its_ids != 0)
-        figures = set(keys_of(stored, FIGURES))
-        is_same = np.array([row in figures for row in keys_of(known, FIGURES)], bool)
+        places = find(right, stored, KEY_COLUMNS)
+        known, before = only(right, places != NOWHERE), only(stored, places[places != NOWHERE])
+        is_same = np.all([known[name] == before[name] for name in VALUE_COLUMNS], axis=0)
         self._month = month
-        self._outdated = np.setdiff1d(stored["id"].astype(int), known["id"][is_same])
-        self._changed, self._new = only(known, ~is_same), only(right, its_ids == 0)
+        self._outdated = np.setdiff1d(stored["id"], before["id"][is_same])
+        self._changed = only(known | {"id": before["id"]}, ~is_same)
+        self._new = only(right, places == NOWHERE)
 
     def __bool__(self) -> bool:
         return bool(len(self._outdated) or len(self._new["number_of_jobs"]))

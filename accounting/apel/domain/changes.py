@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from accounting.apel.domain.rows import AMOUNTS, Row, add_up, key_of, zeroed
+from accounting.apel.domain.rows import AMOUNTS, Row, add_up_by, key_of, zeroed
 
 
 class RowChange(NamedTuple):
@@ -24,9 +24,9 @@ class LedgerUpdate:
 
     def to_send(self, *, again: bool) -> list[Row]:
         """Give the whole month and its new withdrawals; with `again`, the old ones too."""
-        changed = {key_of(change.after) for change in self.changes}
+        withdrawn = {key_of(row) for _, row in self.changes if not row["NumberOfJobs"]}
         return [
-            row for row in self.ledger if again or row["NumberOfJobs"] or key_of(row) in changed
+            row for row in self.ledger if again or row["NumberOfJobs"] or key_of(row) in withdrawn
         ]
 
 
@@ -38,6 +38,8 @@ def update_ledger(ledger: list[Row], rows: list[Row]) -> LedgerUpdate:
 
 def paired(old: list[Row], new: list[Row]) -> list[RowChange]:
     """Pair the rows of each key of either list. One that is gone has zero totals."""
+    if not old:
+        return [RowChange(None, row) for row in new]
     before = {key_of(row): row for row in old}
     after = {key: zeroed(row) for key, row in before.items()} | {key_of(row): row for row in new}
     return [RowChange(before.get(key), row) for key, row in after.items()]
@@ -46,6 +48,4 @@ def paired(old: list[Row], new: list[Row]) -> list[RowChange]:
 def totals(rows: Iterable[Row]) -> list[Row]:
     """Add up by VO and benchmark type. The sums hold no personal data."""
     fields = ("VO", "ServiceLevelType", *AMOUNTS)
-    return add_up(
-        {field: row.get(field) for field in fields} for row in rows if row["NumberOfJobs"]
-    )
+    return add_up_by(fields, [row for row in rows if row["NumberOfJobs"]])

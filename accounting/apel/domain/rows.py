@@ -1,9 +1,10 @@
 """Records as rows under APEL's field names: what exports print and messages carry."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from accounting.domain.message_formats import Kind
@@ -134,7 +135,17 @@ def add_up(rows: Iterable[Row]) -> list[Row]:
     by_key = defaultdict(list)
     for row in rows:
         by_key[key_of(row)].append(row)
-    return sorted(map(_total, by_key.values()), key=repr)
+    return [_total(by_key[key]) for key in sorted(by_key)]
+
+
+def add_up_by(fields: Sequence[str], rows: Iterable[Row]) -> list[Row]:
+    """Add up some of the fields, as `add_up` would. One that a row lacks has no value."""
+    key = [field for field in fields if field not in AMOUNTS]
+    spelt_alike = defaultdict(list)
+    for row in rows:
+        spelt_alike[tuple(map(row.get, key))].append(row)
+    firsts = ({field: alike[0].get(field) for field in fields} for alike in spelt_alike.values())
+    return add_up(map(_with_totals, firsts, spelt_alike.values()))
 
 
 def zeroed(row: Row) -> Row:
@@ -143,14 +154,15 @@ def zeroed(row: Row) -> Row:
 
 
 def _total(rows: list[Row]) -> Row:
-    if len(rows) == 1:
-        return rows[0]
-    spellings = {tuple(map(row.__getitem__, _key_fields(tuple(row)))): row for row in rows}
-    total = dict(min(spellings.values(), key=repr))
-    for field, how in _TOTALLED_BY.items():
-        if total.get(field) is not None:
-            total[field] = how(row[field] for row in rows)
-    return total
+    return rows[0] if len(rows) == 1 else _with_totals(min(rows, key=repr), rows)
+
+
+def _with_totals(row: Row, parts: list[Row]) -> Row:
+    return row | {
+        field: how(map(itemgetter(field), parts))
+        for field, how in _TOTALLED_BY.items()
+        if row.get(field) is not None
+    }
 
 
 @lru_cache

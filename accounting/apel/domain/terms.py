@@ -35,11 +35,6 @@ class Terms:
     # The site's present one, for its power ratings and erased names. Neither is a term.
     present: Attribution = field(compare=False, repr=False)
 
-    @property
-    def attribution(self) -> Attribution:
-        present = self.present
-        return Attribution(self.rules, self.benchmarks, present.power_ratings, present.reveal)
-
     def as_json(self) -> dict[str, Any]:
         """Give what a publication stores, with dates and levels left to the field's encoder."""
         return {

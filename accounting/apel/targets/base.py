@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from accounting.apel.domain.changes import LedgerUpdate, RowChange, totals, update_ledger
 from accounting.apel.domain.figures import Figure, figures_of
 from accounting.apel.domain.messages import Message, pack
-from accounting.apel.domain.rows import Row, add_up, key_of, sync_row
+from accounting.apel.domain.rows import Row, add_up, add_up_by, key_of, sync_row
 from accounting.apel.domain.terms import Terms
 from accounting.apel.domain.wire import wire_row
 from accounting.domain.message_formats import SYNC
@@ -119,7 +119,8 @@ class Target(ABC):
     def _sync(self) -> LedgerUpdate:
         first = self.month.month
         period = wire_row({"Site": self.month.site.name, "Month": first.month, "Year": first.year})
-        counts = add_up(sync_row(row | period) for row in self.rows)
+        by_host = add_up_by(("SubmitHost", "NumberOfJobs"), self.rows)
+        counts = add_up(sync_row(row | period) for row in by_host)
         return update_ledger(self._sent("sync"), counts)
 
     def _sent(self, part: str) -> list[Any]:

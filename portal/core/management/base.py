@@ -1,3 +1,4 @@
+import gc
 import re
 from collections.abc import Generator, Iterable
 from typing import Any
@@ -15,6 +16,10 @@ class PortalCommand(BaseCommand):
     """Ends with a message and no traceback for a refusal, a bad path or a database fault."""
 
     requires_system_checks = []  # they load every view, which takes longer than most commands
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        gc.freeze()  # or the collector would go over all that has been imported, again and again
+        super().run_from_argv(argv)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -20,9 +20,9 @@ from accounting.models import (
     Month,
     StoredSheet,
     Summary,
-    attribution_for,
 )
 from accounting.summaries import summarise as summarising
+from accounting.summaries.assessing import Assessor
 from accounting.summaries.records import job_records, summary_columns, summary_records
 from accounting.summaries.summarise import outdated_months, summarise
 from portal.console.demo.sample_logs import write_logs
@@ -96,7 +96,7 @@ def test_a_month_with_no_sheets_is_read_from_its_jobs_and_gets_them_at_its_next_
     before = summarised_totals()
     StoredSheet.objects.all().delete()  # as after a restore or an upgrade
     site.benchmarks.create(type="HEPscore23", level=10)
-    foreseen = summary_columns(Month.objects.get(), attribution=attribution_for(site))
+    foreseen = summary_columns(Month.objects.get(), assessor=Assessor(site))
     site.benchmarks.all().delete()
 
     changed(site, 1)
