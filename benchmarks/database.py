@@ -1,9 +1,30 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
 
 import django
+import psycopg2
+
+DATABASE = "site_portal_benchmark"
+
+
+@contextmanager
+def empty_database(server_url: str) -> Iterator[str]:
+    """Give the URL of a new database on a PostgreSQL server. With no server, give none."""
+
+    def on_server(statement: str) -> None:
+        if server_url:
+            with closing(psycopg2.connect(server_url)) as server:
+                server.autocommit = True
+                server.cursor().execute(statement)
+
+    on_server(f"CREATE DATABASE {DATABASE}")
+    try:
+        yield server_url and urlsplit(server_url)._replace(path=DATABASE).geturl()
+    finally:
+        on_server(f"DROP DATABASE {DATABASE} WITH (FORCE)")
 
 
 @contextmanager

@@ -18,23 +18,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from random import Random
 from statistics import median
 from typing import NamedTuple
-from urllib.parse import urlsplit
-
-import psycopg2
 
 from accounting.domain.periods import DAY
 from benchmarks.commands import MANAGE, Environment, run_command
+from benchmarks.database import empty_database
 from tests.sample_logs import SAMPLE_LOGS, Totals, draw_usual_jobs, write_logs
 
 SITE = "EXAMPLE-SITE"
 INGEST = ["accounting_ingest", "--site", SITE, "--benchmark", "HEPSPEC"]
-DATABASE = "site_portal_ingest_benchmark"
 DAYS, NEW_JOBS, REPEATS = 60, 1000, 3
 RATIO = "ingest, x the csv pass"
 PAGES = {
@@ -113,25 +110,10 @@ def facts_of(environment: Environment) -> Figures:
 
 @contextmanager
 def empty_portal(server_url: str) -> Iterator[Environment]:
-    def on_server(statement: str) -> None:
-        if server_url:
-            with closing(psycopg2.connect(server_url)) as server:
-                server.autocommit = True
-                server.cursor().execute(statement)
-
-    url = server_url and urlsplit(server_url)._replace(path=DATABASE).geturl()
-    on_server(f"CREATE DATABASE {DATABASE}")
-    try:
-        with tempfile.TemporaryDirectory() as data:
-            environment = os.environ | {
-                "PORTAL_DATA_DIR": data,
-                "DATABASE_URL": url,
-                "REDIS_URL": "",
-            }
-            subprocess.run([*MANAGE, "migrate", "-v0"], env=environment, check=True)
-            yield environment
-    finally:
-        on_server(f"DROP DATABASE {DATABASE} WITH (FORCE)")
+    with empty_database(server_url) as url, tempfile.TemporaryDirectory() as data:
+        environment = os.environ | {"PORTAL_DATA_DIR": data, "DATABASE_URL": url, "REDIS_URL": ""}
+        subprocess.run([*MANAGE, "migrate", "-v0"], env=environment, check=True)
+        yield environment
 
 
 def measure(environment: Environment, logs: Logs) -> Figures:
@@ -223,8 +205,8 @@ def main() -> None:
             tables[server][column] = medians(server_url, logs, options.rounds)
     for server, columns in tables.items():
         print_table(f"{server}, {options.jobs:,} jobs", columns)
-    print("\nGoals: at most 2 x the csv pass on SQLite, 2.5 x on PostgreSQL and 3 x for history;")
-    print("300 MB; 170 bytes an LSF job on SQLite. Job records have no goal for their speed.")
+    print("\nGoals: at most 2 x the csv pass on SQLite and 2.5 x on PostgreSQL;")
+    print("3 x for history and job records; 300 MB; 170 bytes an LSF job on SQLite.")
     print("From a tenth of the jobs, all but the ingest's seconds should grow less than twice.")
 
 

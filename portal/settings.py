@@ -48,7 +48,7 @@ CLOUD_VM_TIMEOUTS = {
 LOG_FOLDERS = env.list("PORTAL_LOG_FOLDERS", default=[])
 # What a backup takes from the data folder: whole APEL messages, waiting uploads and forgotten jobs.
 BACKED_UP_FILES = ["apel/outgoing/*/*[0-9a-f]", "uploads/[0-9]*", "forgotten/*.forgotten.gz"]
-# How many processes `serve` runs for each part.
+# How many processes `serve` runs for each part, at most.
 PROCESSES = {
     part: env(f"PORTAL_{part.upper()}_PROCESSES", parse.process_count, default)
     for part, default in {"web": 2, "publish": 3, "ingest": 2, "poll": 2}.items()
@@ -222,6 +222,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers wait for the broker for a
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file: schedules are in the database
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_AUTOSCALER = "portal.core.background.growing:Grower"
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 

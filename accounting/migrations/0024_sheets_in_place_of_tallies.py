@@ -24,10 +24,21 @@ class Migration(migrations.Migration):
             model_name="dailyusage",
             name="site",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="daily_usage",
                 to="core.site",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="summary",
+            name="month",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="summaries",
+                to="accounting.month",
             ),
         ),
         migrations.CreateModel(

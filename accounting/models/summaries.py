@@ -1,4 +1,7 @@
-"""What the jobs add up to. Both tables outlive the jobs when retention removes those."""
+"""What the jobs add up to. Both tables outlive the jobs when retention removes those.
+
+Like the jobs, they are written in bulk, and PostgreSQL would check a foreign key row by row.
+"""
 
 from django.db import models
 
@@ -28,7 +31,7 @@ class Summary(PortalModel):
 
     owner_path = "month__site"
 
-    month = models.ForeignKey(Month, models.CASCADE, related_name="summaries")
+    month = models.ForeignKey(Month, models.CASCADE, related_name="summaries", db_constraint=False)
     global_user_name = models.TextField(blank=True, help_text="A DN, or a local user name.")
     vo = models.TextField("VO", blank=True)
     vo_group = models.TextField("VO group", blank=True)
@@ -59,7 +62,9 @@ class DailyUsage(PortalModel):
 
     owner_path = "site"
 
-    site = models.ForeignKey(Site, models.PROTECT, related_name="daily_usage", db_index=False)
+    site = models.ForeignKey(
+        Site, models.PROTECT, related_name="daily_usage", db_index=False, db_constraint=False
+    )
     day = models.DateField()
     # A plain id: usage stays when its source is deleted.
     source_id = models.BigIntegerField(null=True, help_text="The log source that gave the jobs.")

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 
-from tests.processes import Portal, free_port, wait_until
+from tests.processes import Portal, free_port, process_tree, wait_until
 from tests.system import examples
 from tests.system.examples import make_due, runs, wait_for_success
 
@@ -65,3 +65,32 @@ def test_a_long_ingest_does_not_delay_the_crr_on_the_embedded_default(tmp_path, 
         examples.edit_cpus(portal, 2)
         wait_until(lambda: examples.published_cpus(portal) == 2)
         assert runs(portal, "accounting.read_logs", "succeeded") < 10
+
+
+HOLD_UP_TWO_RUNS = """
+import time
+from accounting.sql.locks import site_lock
+from accounting.tasks.ingest import read_logs
+with site_lock(Site.objects.get()):
+    for source in LogSource.objects.all():
+        read_logs.request(source)
+    while TaskRun.objects.filter(status="running").count() < 2:
+        time.sleep(0.2)
+"""
+
+
+@pytest.mark.parametrize("is_embedded", [False, True])
+def test_a_worker_gets_another_process_once_its_work_has_to_wait(
+    portal, tmp_path, few_logs, is_embedded
+):
+    with Portal(tmp_path / "embedded").migrated() if is_embedded else portal as portal:
+        examples.set_up_site(portal, few_logs, few_logs)
+        portal.sql("DELETE FROM core_taskrun")
+        server = portal.start("ingest")
+        wait_until(lambda: portal.sql("SELECT count(*) FROM core_heartbeat"))
+        assert len(process_tree(server.pid)) == 3  # serve, the worker and one process
+
+        holder = portal.spawn("shell", "--command", HOLD_UP_TWO_RUNS)
+        portal.servers.append(holder)  # so that it is stopped whatever happens
+        assert holder.wait(timeout=120) == 0
+        wait_for_success(portal, "accounting.read_logs", 2)

@@ -1,6 +1,7 @@
 """What a month's records would add up to at APEL, found without making the records."""
 
 from decimal import Decimal
+from math import fsum
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def total_of(summaries: Columns, policy: Policy) -> Figure:
         work = (2 * wall * numerator + denominator) // (2 * denominator) * cores
     else:
         work = wall * cores * numerator / denominator
-    return Figure("", "", int(sent["number_of_jobs"].sum()), sum(wall * cores), float(sum(work)))
+    return Figure("", "", int(sent["number_of_jobs"].sum()), sum(wall * cores), fsum(work))
 
 
 def _levels(summaries: Columns, policy: Policy) -> Column:

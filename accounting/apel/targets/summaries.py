@@ -1,11 +1,16 @@
 from collections.abc import Iterator
 from functools import cached_property
+from math import isclose
 from typing import Any
 
+from accounting.apel.choices import figures_sent
 from accounting.apel.domain.changes import LedgerUpdate, RowChange, update_ledger
 from accounting.apel.domain.rows import Row
-from accounting.apel.effects import summary_rows
+from accounting.apel.domain.totalling import total_of
+from accounting.apel.effects import Assessors
 from accounting.apel.targets.base import Target
+from accounting.domain.columns import Columns
+from accounting.summaries.records import as_records
 
 
 class SummaryTarget(Target):
@@ -13,7 +18,7 @@ class SummaryTarget(Target):
 
     @cached_property
     def rows(self) -> list[Row]:
-        return summary_rows(self.month, self.terms)
+        return self.policy.summary_rows(as_records(self.month, self._summaries))
 
     @property
     def changes(self) -> list[RowChange]:
@@ -21,7 +26,12 @@ class SummaryTarget(Target):
 
     @property
     def may_have_changed(self) -> bool:
-        return bool(self.changes)
+        total = total_of(self._summaries, self.policy)
+        sent = figures_sent(self.last)
+        is_the_same = total.jobs == sum(each.jobs for each in sent) and isclose(
+            total.work, sum(each.work for each in sent)
+        )
+        return not is_the_same or bool(self.changes)  # the totals are far quicker to compare
 
     @property
     def ledger(self) -> dict[str, Any]:
@@ -29,6 +39,10 @@ class SummaryTarget(Target):
 
     def records(self) -> Iterator[Row]:
         return iter(self._to_send("summaries", self._update))
+
+    @cached_property
+    def _summaries(self) -> Columns:
+        return Assessors().summaries(self.month, self.terms)
 
     @cached_property
     def _update(self) -> LedgerUpdate:

@@ -5,12 +5,15 @@ import re
 import socket
 import time
 import warnings
+from collections.abc import Collection
+from importlib import import_module
 from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import beat_init, worker_ready
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from portal.celery import app
@@ -21,6 +24,11 @@ from portal.core.serving.supervisor import GRACE_SECONDS, StartReport
 THREADS_PER_WEB_PROCESS = 4
 # Redis may have been started at the same moment as the portal.
 BROKER_WAIT_SECONDS = 10
+# These would be imported only once a part is at work. Each worker's process uses cffi.
+LATE_IMPORTS = (
+    *("celery.apps.beat", "celery.apps.worker", "celery.concurrency.prefork"),
+    *("celery.worker.consumer", "cffi.cparser", "cryptography.x509"),
+)
 
 
 def listen(address: str) -> socket.socket:
@@ -49,6 +57,19 @@ def wait_for_broker() -> None:
             which = "Redis at REDIS_URL" if settings.REDIS_URL else "the embedded queue"
             raise Refusal(f"The workers cannot start, as they cannot use {which}. {fault}")
         time.sleep(0.5)
+
+
+def load_what_they_share(names: Collection[str]) -> None:
+    """Import before the parts are forked, or each would hold a copy of its own."""
+    if "web" in names:
+        get_wsgi_application()
+        get_resolver().reverse_dict  # noqa: B018  # which compiles every route
+    if set(names) != {"web"}:
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
+        app.loader.import_default_modules()
+        app.finalize()
+        for module in LATE_IMPORTS:
+            import_module(module)
 
 
 class WebServer(BaseApplication):
@@ -85,12 +106,12 @@ def run_web(listener: socket.socket, report: StartReport) -> None:
 def run_worker(queue: Queue, report: StartReport) -> None:
     report.listen_to("celery")
     worker_ready.connect(lambda **_: report.started(), weak=False)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
     warnings.simplefilter("ignore", SecurityWarning)  # about root, of which `serve` has warned
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue.value],
         concurrency=settings.PROCESSES[queue],
+        autoscale=(settings.PROCESSES[queue], 1),
         quiet=True,
         without_gossip=True,
         without_heartbeat=True,
@@ -100,5 +121,4 @@ def run_worker(queue: Queue, report: StartReport) -> None:
 
 def run_beat(report: StartReport) -> None:
     beat_init.connect(lambda **_: report.started(), weak=False)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
     app.Beat(quiet=True).run()

@@ -130,6 +130,22 @@ class Child:
             raise
 
 
+def run_apart(name: str, work: Callable[[], None]) -> None:
+    """Do it in a child, since it would leave gaps in this memory, which every part would copy."""
+
+    def run(report: StartReport) -> None:
+        work()
+        report.started()
+
+    child = Child(name, run)
+    try:
+        while not child.has_started:
+            time.sleep(0.05)
+            child.keep_alive()
+    finally:
+        child.kill()
+
+
 def supervise(parts: Mapping[str, Part], announce: Callable[[], None]) -> None:
     """Run each part in a process of its own until SIGTERM or SIGINT. Announce once all are up."""
     received: list[int] = []

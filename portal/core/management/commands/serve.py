@@ -1,10 +1,11 @@
+import gc
 import logging
 import os
 from argparse import ArgumentParser
 from functools import partial
 from typing import Any
 
-from django.db import connections
+from django.db import connection, connections
 from gunicorn.systemd import sd_notify
 
 from portal import version
@@ -13,11 +14,12 @@ from portal.core.files import data_folder, write_atomically
 from portal.core.management.base import PortalCommand
 from portal.core.services import setup
 from portal.core.serving import parts
-from portal.core.serving.supervisor import Part, supervise
+from portal.core.serving.supervisor import Part, run_apart, supervise
 
 logger = logging.getLogger(__name__)
 
 PARTS = ["web", *(queue.value for queue in Queue), "beat"]
+GARBAGE_KEPT = 10_000  # objects. Other commands leave far more, as they soon end.
 
 
 class Command(PortalCommand):
@@ -32,6 +34,7 @@ class Command(PortalCommand):
         )
 
     def handle(self, *, bind: str, only: list[str] | None, **_: Any) -> None:
+        gc.set_threshold(GARBAGE_KEPT)
         wanted = only or PARTS
         runners: dict[str, Part] = {
             **{queue.value: partial(parts.run_worker, queue) for queue in Queue},
@@ -45,7 +48,9 @@ class Command(PortalCommand):
         news = f"Version {version.running()} runs {', '.join(wanted)}."
         if set(wanted) != {"web"}:
             parts.wait_for_broker()
-        setup.migrate()
+        connection.ensure_connection()  # so that a database which is down is named as the cause
+        connections.close_all()
+        run_apart("migrate", setup.migrate)
         if listener:
             runners["web"] = partial(parts.run_web, listener)
             if password := setup.create_first_administrator():
@@ -53,6 +58,7 @@ class Command(PortalCommand):
             url = parts.url_of(listener)
             news += f"\nSite Portal is at {url} and its admin at {url}admin/"
         self.stdout.flush()
+        parts.load_what_they_share(wanted)
         connections.close_all()  # a connection cannot be shared with a child
         supervise({name: runners[name] for name in wanted}, partial(self.announce, news))
 
