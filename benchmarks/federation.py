@@ -120,6 +120,7 @@ def measure(sizes: Sequence[int] = SIZES, years: int = YEARS) -> None:
     from crr.services.publishing import publish
     from portal.console.services.findings import refresh_findings
     from portal.core.models import Site, User
+    from portal.core.signals import operator_acted
 
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.create_superuser("benchmark"))
@@ -131,8 +132,9 @@ def measure(sizes: Sequence[int] = SIZES, years: int = YEARS) -> None:
     last_year = timezone.now().year - 1
     work = {
         "publish every CRR": lambda: [publish(site) for site in Site.objects.all()],
-        "check for findings": refresh_findings,
+        "check for findings": lambda: refresh_findings(in_full=True),
         "dashboard": lambda: show("/admin/"),
+        "after an edit": lambda: [operator_acted.send(None), show("/admin/")],
         "federation page": lambda: show("/admin/federations/federation/1/overview/"),
         "a year's report": lambda: show(f"/admin/federations/pledge/report/?year={last_year}"),
         "/metrics": lambda: show("/metrics"),

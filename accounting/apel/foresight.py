@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from accounting.apel.choices import figures_sent
 from accounting.apel.domain.figures import Shift, figures_of
 from accounting.apel.domain.terms import Cause
-from accounting.apel.effects import Assessors, effect, summary_rows
+from accounting.apel.effects import Calculator, effect
 from accounting.apel.standing import Standing
 from accounting.domain.message_formats import Kind
 from accounting.models import Month, Publication
@@ -35,7 +35,7 @@ class SentMonths(Watch):
         self._sites = list(sites)
         self._before = {each.month.pk: each for each in Standing.of_all(_sent_months(self._sites))}
         self._pairs: list[tuple[Standing, Standing]] = []
-        self._assessors = Assessors()
+        self._calculator = Calculator()
 
     @classmethod
     def of_rows(cls, rows: Sequence[Any]) -> Self:
@@ -53,7 +53,7 @@ class SentMonths(Watch):
 
     def consequences(self) -> list[Consequence]:
         return _grouped(
-            (new, _effect_of_edit(old, new, self._assessors)) for old, new in self._pairs
+            (new, _effect_of_edit(old, new, self._calculator)) for old, new in self._pairs
         )
 
     def warnings(self, edit: Callable[[], object]) -> list[str]:
@@ -86,7 +86,7 @@ class SentMonths(Watch):
                         new,
                         _against_sent(new)
                         if is_corrected
-                        else _effect_of_edit(old, new, self._assessors),
+                        else _effect_of_edit(old, new, self._calculator),
                     )
                 )
         return [*map(str, _grouped(effects) + _grouped(doubtful, "may change"))]
@@ -124,17 +124,17 @@ def _is_set_free(old: Standing, new: Standing) -> bool:
     return bool(was_stopped and not new.lasting_obstacle and new.agreed_terms.changes_to(new.terms))
 
 
-def _effect_of_edit(old: Standing, new: Standing, assessors: Assessors) -> str | None:
+def _effect_of_edit(old: Standing, new: Standing, calculator: Calculator) -> str | None:
     """Say how the month would differ from what was agreed. None if the edit is not the cause."""
     if not _may_change(old, new):
         return None
     month, is_set_free = new.month, _is_set_free(old, new)
     if is_set_free and Cause.CORRECTIONS in new.agreed_terms.changes_to(new.terms):
         return None if (words := _against_sent(new)) == AS_SENT else words
-    if (shift := effect(month, new.agreed_terms, new.terms, assessors)) is None:
+    if (shift := effect(month, new.agreed_terms, new.terms, calculator)) is None:
         return None
     is_only_cause = not old.agreed_terms.changes_to(old.terms)
-    if not (is_set_free or is_only_cause or effect(month, old.terms, new.terms, assessors)):
+    if not (is_set_free or is_only_cause or effect(month, old.terms, new.terms, calculator)):
         return None
     causes = new.agreed_terms.changes_to(new.terms)
     if (shift.jobs, shift.work_hours) != (shift.sent_jobs, shift.sent_work_hours):
@@ -145,7 +145,7 @@ def _effect_of_edit(old: Standing, new: Standing, assessors: Assessors) -> str |
 def _against_sent(standing: Standing) -> str:
     if not (_goes_as_job_records(standing) or standing.target.differs):
         return AS_SENT
-    due = figures_of(summary_rows(standing.month, standing.terms))
+    due = figures_of(Calculator().rows(standing.month, standing.terms))
     return str(Shift.between(figures_sent(standing.last), due))
 
 

@@ -24,6 +24,7 @@ from accounting.apel.standing import Standing
 from accounting.domain.periods import day_of, days_between, month_of
 from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
+from accounting.sql.reading_ahead import meanwhile
 from accounting.summaries.quiet_ces import quiet_ces_of_month
 from accounting.summaries.records import stored_jobs, unmatched_ce_records
 from accounting.summaries.recounts import recount
@@ -69,6 +70,13 @@ def note_waiting(months: Collection[Any]) -> None:
 
 class Reconciliation:
     def __init__(self, month: Month) -> None:
+        with meanwhile() as start:
+            unmatched = start(unmatched_ce_records(month).count)  # as slow as all the rest
+            self._count(month)
+            self.discrepancies = self._discrepancies()
+            self.unmatched_ce_records: int = unmatched()
+
+    def _count(self, month: Month) -> None:
         self.standing = standing = Standing.of(month)
         months, today = Month.objects.filter(pk=month.pk), standing.now.date()
         self.month = with_job_counts(months).get()
@@ -79,14 +87,12 @@ class Reconciliation:
         self.days = _day_counts(month, [day for day in days_between(*month.span) if day <= today])
         self.days_with_no_jobs = [d.day for d in self.days if not d.jobs and d.day < today]
         self.quiet_ces = quiet_ces_of_month(month.site_id, month.month, today)
-        self.unmatched_ce_records = unmatched_ce_records(month).count()
         self.held_because = standing.held.reason if standing.held else ""
         self.ticket = ticket(standing)
         self.wait = next(iter(waits_among([standing])), None)
         self.waits_because = " ".join(self.wait.causes) if self.wait else ""
 
-    @property
-    def discrepancies(self) -> list[str]:
+    def _discrepancies(self) -> list[str]:
         """Empty when every stored job is either with APEL or left out by the site's choice."""
         left_out, last = self.standing.wrongly_left_out, self.standing.last
         found = [f"{jobs:,} jobs are held back: {reason}." for reason, jobs in left_out.items()]

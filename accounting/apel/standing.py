@@ -20,7 +20,7 @@ from accounting.apel.domain.figures import lowers_a_ce
 from accounting.apel.domain.messages import Message
 from accounting.apel.domain.policy import Hosts, Omission, Policy, SentWithoutVo
 from accounting.apel.domain.terms import Cause, Terms
-from accounting.apel.effects import Assessors, effect
+from accounting.apel.effects import Calculator, effect
 from accounting.apel.names import name_at_apel
 from accounting.apel.pause import Pause, pauses
 from accounting.apel.sent_jobs import SentJobRecords
@@ -249,7 +249,7 @@ class Standing:
             return []
         causes = self._changed_terms if self.is_closed else []
         if Cause.CORRECTIONS not in causes and not (
-            causes and effect(self.month, self.agreed_terms, self.terms, Assessors())
+            causes and effect(self.month, self.agreed_terms, self.terms, Calculator())
         ):
             causes = []  # late records alone make it differ
         return [*causes, Cause.SHORTFALL] if self._falls_short else causes

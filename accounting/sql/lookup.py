@@ -75,7 +75,7 @@ def with_job_ids(
     if len(sample.difference(lower_half[-2 * SAMPLE :])) > SAMPLE * 2 // 3:
         return look_up(ids)
     scanned = scan(ids, len(ids))
-    # The scan may have stopped among the rows of its last id, or at those of another site.
+    # The scan may have stopped among the rows of its last id.
     reached = min(scanned["job_id"], default=ids[-1])
     rest = look_up(ids[: bisect_right(ids, reached)])
     return joined([only(scanned, scanned["job_id"] > reached), rest])
@@ -131,4 +131,4 @@ def _from_text(field: Field[Any, Any], text: str) -> Column:
     values = json.loads(text or "[]")
     if isinstance(field, DecimalField):
         return objects(map(cache(lambda digits: digits and Decimal(digits)), values))
-    return objects(values)
+    return objects(map({}.setdefault, values, values))  # equal texts become one object

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
 from django.db import connection, connections
 
@@ -12,18 +14,27 @@ Result = TypeVar("Result")
 WORTH_A_CONNECTION = 5  # reads
 
 
-def read_ahead(read: Callable[[Key], Result], keys: Sequence[Key]) -> Iterator[Result]:
-    """Give what `read` gives for each key. Each is read while the caller has the one before."""
-    # Another connection would not see what a transaction has written.
-    if connection.in_atomic_block or len(keys) < WORTH_A_CONNECTION:
-        yield from map(read, keys)
+@contextmanager
+def meanwhile() -> Iterator[Callable[[Callable[[], Any]], Callable[[], Any]]]:
+    """Give a function that starts a read, and gives a function that waits for its result."""
+    if connection.in_atomic_block:  # another connection would not see what it has written
+        yield lambda read: read
         return
     with ThreadPoolExecutor(1) as thread:
         try:
-            upcoming = thread.submit(read, keys[0])
-            for key in keys[1:]:
-                ready, upcoming = upcoming, thread.submit(read, key)
-                yield ready.result()
-            yield upcoming.result()
+            yield lambda read: thread.submit(read).result
         finally:
             thread.submit(connections.close_all)
+
+
+def read_ahead(read: Callable[[Key], Result], keys: Sequence[Key]) -> Iterator[Result]:
+    """Give what `read` gives for each key. Each is read while the caller has the one before."""
+    if len(keys) < WORTH_A_CONNECTION:
+        yield from map(read, keys)
+        return
+    with meanwhile() as start:
+        upcoming = start(partial(read, keys[0]))
+        for key in keys[1:]:
+            ready, upcoming = upcoming, start(partial(read, key))
+            yield ready()
+        yield upcoming()

@@ -1,6 +1,6 @@
 """A month's jobs and summaries as records: what publishing, exports and reconciliation read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import cache
 from itertools import repeat
@@ -76,11 +76,15 @@ def summary_records(month: Month) -> list[SummaryRecord]:
 
 
 def summary_columns(
-    month: Month, local_before: int | None = None, assessor: Assessor | None = None
+    month: Month,
+    local_before: int | None = None,
+    assessor: Assessor | None = None,
+    names: Sequence[str] = SUMMARY_COLUMNS,
 ) -> Columns:
-    """Give the summaries. With `local_before`, leave out local jobs that ended then or later.
+    """Give the summaries, with at least the columns of these `names`.
 
-    With an `assessor`, give them as they would be under its rules and benchmarks.
+    With `local_before`, leave out local jobs that ended then or later. With an `assessor`, give
+    them as they would be under its rules and benchmarks.
     """
     if (
         assessor
@@ -89,7 +93,7 @@ def summary_columns(
     ):
         return _added_up(month, assessor, local_before)
     if not _has_young_local_jobs(month, local_before):
-        return stored_summaries(month.summaries.all())
+        return stored_summaries(month.summaries.all(), names)
     grid = stored_summaries(month.summaries.filter(infrastructure=Infrastructure.GRID))
     return joined([_added_up(month, assessor, local_before, with_grid_jobs=False), grid])
 

@@ -3,7 +3,7 @@
 Rows are held as columns here. Model instances would hold the write lock for ten times as long.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from django.db.models import QuerySet
@@ -15,9 +15,11 @@ from accounting.sql import bulk
 from accounting.sql.lookup import among_texts, columns_where
 
 
-def stored_summaries(summaries: QuerySet[Summary]) -> Columns:
-    """Give their `id` and `SUMMARY_COLUMNS`, oldest first."""
-    columns = columns_where(summaries, ["id", *SUMMARY_COLUMNS])
+def stored_summaries(
+    summaries: QuerySet[Summary], names: Sequence[str] = SUMMARY_COLUMNS
+) -> Columns:
+    """Give their `id` and these columns, oldest first."""
+    columns = columns_where(summaries, ["id", *names])
     return only(columns, columns["id"].argsort())
 
 

@@ -13,9 +13,11 @@ from accounting.domain.grouping import numbered
 from accounting.domain.message_formats import Kind
 from accounting.domain.records import SENDING_KEY, BenchmarkType, ServiceLevel
 
+TOTALLED = (*SENDING_KEY, "benchmark_level", "processors", "wall_duration", "number_of_jobs")
+
 
 def total_of(summaries: Columns, policy: Policy) -> Figure:
-    """Give the sum of the figures of `policy.summary_rows`, from the summaries' stored columns."""
+    """Give the sum of the figures of `policy.summary_rows`, from the `TOTALLED` columns."""
     kinds, of_kind = numbered(list(keys_of(summaries, SENDING_KEY)))
     is_sent = np.array([not policy.omission_of(*kind) for kind in kinds], bool)
     sent = only(summaries, is_sent[of_kind])

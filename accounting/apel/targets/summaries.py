@@ -6,11 +6,8 @@ from typing import Any
 from accounting.apel.choices import figures_sent
 from accounting.apel.domain.changes import LedgerUpdate, RowChange, update_ledger
 from accounting.apel.domain.rows import Row
-from accounting.apel.domain.totalling import total_of
-from accounting.apel.effects import Assessors
+from accounting.apel.effects import Calculator
 from accounting.apel.targets.base import Target
-from accounting.domain.columns import Columns
-from accounting.summaries.records import as_records
 
 
 class SummaryTarget(Target):
@@ -18,7 +15,7 @@ class SummaryTarget(Target):
 
     @cached_property
     def rows(self) -> list[Row]:
-        return self.policy.summary_rows(as_records(self.month, self._summaries))
+        return Calculator().rows(self.month, self.terms)
 
     @property
     def changes(self) -> list[RowChange]:
@@ -26,7 +23,7 @@ class SummaryTarget(Target):
 
     @property
     def may_have_changed(self) -> bool:
-        total = total_of(self._summaries, self.policy)
+        total = Calculator().total(self.month, self.terms)
         sent = figures_sent(self.last)
         is_the_same = total.jobs == sum(each.jobs for each in sent) and isclose(
             total.work, sum(each.work for each in sent)
@@ -39,10 +36,6 @@ class SummaryTarget(Target):
 
     def records(self) -> Iterator[Row]:
         return iter(self._to_send("summaries", self._update))
-
-    @cached_property
-    def _summaries(self) -> Columns:
-        return Assessors().summaries(self.month, self.terms)
 
     @cached_property
     def _update(self) -> LedgerUpdate:

@@ -1,14 +1,18 @@
 """The statements that bypass the ORM give what the ORM would."""
 
+from datetime import date
+from decimal import Decimal
 from random import Random
 
 import numpy as np
 import pytest
 
-from accounting.domain.columns import objects, only
-from accounting.models import CeRecord, Job
-from accounting.sql import binary_copy, bulk
+from accounting.domain.columns import keys_of, objects, only
+from accounting.models import CeRecord, Job, Summary
+from accounting.models.summaries import VALUE_COLUMNS
+from accounting.sql import binary_copy, bulk, lookup
 from accounting.sql.lookup import with_job_ids
+from accounting.summaries.updates import stored_summaries
 from portal.core.models import Site
 
 pytestmark = pytest.mark.postgresql
@@ -50,16 +54,36 @@ def test_every_value_is_stored_as_it_is_and_no_row_twice(site, stored_before, mo
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_look_up_finds_each_id_with_all_of_the_sites_rows_and_no_other(site, seed):
+def test_a_look_up_finds_each_id_with_all_of_the_sites_rows_and_no_other(site, seed, monkeypatch):
     rng, sites = Random(seed), [site, Site.objects.create(name="OTHER")]
     job_ids = [str(number) for number in range(85, 125)] + AWKWARD_IDS
     CeRecord.objects.bulk_create(
         CeRecord(site=rng.choice(sites), job_id=rng.choice(job_ids), timestamp=time, identity_id=1)
         for time in range(seed * 25)
     )
+    monkeypatch.setattr(lookup, "SAMPLE", 3)
     for count in (0, 1, 5, 30, 200):
         wanted = rng.choices(job_ids, k=count)
         found = with_job_ids(CeRecord, ["timestamp"], site, objects(wanted), "")
         expected = CeRecord.objects.filter(site=site, job_id__in=[*wanted, *found["job_id"]])
         rows = zip(found["job_id"], found["timestamp"].tolist(), strict=True)
         assert sorted(rows) == sorted(expected.values_list("job_id", "timestamp"))
+
+
+@pytest.mark.parametrize("count", [1, 19, 20, 421])
+def test_rows_of_every_type_are_inserted_as_they_are(site, count):
+    month = site.months.create(month=date(2025, 10, 1))
+    levels = [None, Decimal("0.000001"), Decimal("12.5"), Decimal("999999999.999999")]
+    columns = {name: np.arange(count) for name in ("node_count", "processors", *VALUE_COLUMNS)}
+    columns |= dict.fromkeys(
+        ("global_user_name", "vo", "vo_group", "vo_role"), objects(["é\t"] * count)
+    )
+    columns |= {"benchmark_level": objects(levels[n % 4] for n in range(count))}
+    shared = {"submit_host": "ce", "infrastructure": "grid", "benchmark_type": ""}
+
+    bulk.insert(Summary, columns, month_id=month.pk, **shared)
+
+    stored = month.summaries.filter(**shared).order_by("id")
+    assert list(stored.values_list(*columns)) == list(keys_of(columns, list(columns)))
+    read_back = stored_summaries(month.summaries.all())
+    assert list(keys_of(read_back, list(columns))) == list(keys_of(columns, list(columns)))
