@@ -90,7 +90,8 @@ class SummaryKey(NamedTuple):
     processors: int
 
 
-class SummaryRecord(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SummaryRecord:
     """The jobs of one month that share a key. Durations are not multiplied by processors."""
 
     key: SummaryKey

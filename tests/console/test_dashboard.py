@@ -56,7 +56,7 @@ def test_the_chart_holds_the_chosen_sites_work_capacity_and_pledges(
 ):
     run_jobs()
     vo = VO.objects.create(name="ATLAS")
-    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, power=800)
+    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, first_month=1, power=800)
     Site.objects.create(name="OTHER").resources.create(name="big", capacity_hs06=9000)
     shown = admin_client.get("/admin/", {"site": site.name}).context["delivery"]
     assert shown.chart.lines == {"capacity in the CRR today": [1000], "pledged": [800]}

@@ -37,10 +37,10 @@ def build(tag):
     SourceLink.objects.create(source=source, resource=resource)
     CloudLink.objects.create(resource=resource, group=group)
     vo, _ = VO.objects.get_or_create(name=SCRIPT)
-    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, power=100)
+    Pledge.objects.create(site=site, vo=vo, year=timezone.now().year, first_month=1, power=100)
     federation = Federation.objects.create(name=tag, description=name, is_public=True)
     federation.sites.add(site)
-    federation.pledges.create(vo=vo, year=timezone.now().year, power=100)
+    federation.pledges.create(vo=vo, year=timezone.now().year, first_month=1, power=100)
     nowhere = "http://127.0.0.1:9"
     federation.collected_sites.create(
         name=f"far-{tag}", crr_url=nowhere, portal_url=nowhere, token=SECRET

@@ -8,6 +8,7 @@ from portal.core.text import counted
 
 class Command(PortalCommand):
     help = "Check a CRR file and store nothing."
+    is_read_only = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="a path, - for standard input, or an http(s) URL")

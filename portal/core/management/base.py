@@ -16,6 +16,7 @@ class PortalCommand(BaseCommand):
     """Ends with a message and no traceback for a refusal, a bad path or a database fault."""
 
     requires_system_checks = []  # they load every view, which takes longer than most commands
+    is_read_only = False
 
     def run_from_argv(self, argv: list[str]) -> None:
         gc.freeze()  # or the collector would go over all that has been imported, again and again
@@ -34,7 +35,8 @@ class PortalCommand(BaseCommand):
         except DatabaseError as error:
             raise CommandError(_explain(error)) from error
         finally:
-            operator_acted.send(None)
+            if not self.is_read_only:
+                operator_acted.send(None)
 
     def stream(self, chunks: Iterable[str]) -> None:
         try:

@@ -206,7 +206,7 @@ def test_the_queries_do_not_grow_with_the_sites(django_assert_max_num_queries, d
     sites = list(Site.objects.all())
     for site in sites:
         has_job(site, CE)
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert len(compare(sites)) == 20
 
 

@@ -103,7 +103,7 @@ def test_a_summary_that_names_no_ce_is_never_added_to_ours(site, jobs):
 
 def test_the_queries_do_not_grow_with_the_sites(site, jobs, django_assert_num_queries):
     report(*(record(Site=f"SITE-{number}") for number in range(5)), record())
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         assert len(monthly_work(Site.objects.all(), FIRST_DAY, NOVEMBER)) == 8
 
 

@@ -1,7 +1,7 @@
 """Wherever a figure has a quick way and a plain one, the two agree."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import date
 from random import Random
 
@@ -59,7 +59,7 @@ def assert_as_the_jobs_give(month):
         usage[day_of(job.end_time), job.submit_host, job.vo, job.queue, job.processors].update(
             jobs=1, cpu=job.cpu_duration, work=float(job.wall_duration * job.processors * level)
         )
-    assert {summary.key[3:]: summary[1:] for summary in summary_records(month)} == {
+    assert {summary.key[3:]: astuple(summary)[1:] for summary in summary_records(month)} == {
         key: (
             *(pick(job.end_time for job in jobs) for pick in (min, max)),
             *(sum(job.wall_duration for job in jobs), sum(job.cpu_duration for job in jobs)),

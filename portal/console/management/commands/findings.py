@@ -30,6 +30,7 @@ def month(text: str) -> Period:
 
 class Command(PortalCommand):
     help = "Print what needs an operator's attention."
+    is_read_only = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--site", help="leave out what concerns other sites")
