@@ -3,9 +3,9 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from portal.core.locks import exclusive
 from portal.core.models import Site
@@ -26,7 +26,8 @@ class _Turns(threading.local):
         if now - self.last_ended >= PAUSE_SECONDS:
             self.began = now
         elif now - self.began >= LONGEST_TURN_SECONDS:
-            with connection.cursor() as cursor:
+            # It is refused while a read is under way, and is then done at a later commit.
+            with suppress(OperationalError), connection.cursor() as cursor:
                 cursor.execute("PRAGMA wal_checkpoint")  # work that is owed, and bars nobody
             time.sleep(max(self.last_ended + PAUSE_SECONDS - time.monotonic(), 0))
             self.began = time.monotonic()

@@ -27,7 +27,8 @@ from accounting.sql.lookup import among
 from accounting.summaries.sheets import Sheet
 from portal.core.models import Site
 
-MANY, LATEST = 500, 15_000
+MANY_FOR_A_DAY = 500
+LOADED_AHEAD = 15_000
 OF_IDENTITIES = ("pk", "is_from_job", *GridIdentity._fields, "token_group")
 
 
@@ -134,6 +135,6 @@ class Assessor:
 def _with_ids(rows: QuerySet[Any], ids: set[int], known: Sized) -> QuerySet[Any]:
     """If a first day has many, the next will have others, so take the latest rows with them."""
     wanted = Q(pk__in=among(list(ids)))
-    if len(known) < MANY <= len(ids):
-        wanted |= Q(pk__in=rows.order_by("-pk").values("pk")[:LATEST])
+    if len(known) < MANY_FOR_A_DAY <= len(ids):
+        wanted |= Q(pk__in=rows.order_by("-pk").values("pk")[:LOADED_AHEAD])
     return rows.filter(wanted).order_by()

@@ -81,11 +81,8 @@ def sheet_from_jobs(month: Month, day: date) -> Sheet:
 
 
 def stored_sheet(month: Month, day: date) -> Sheet | None:
-    for jobs, nodes, clusters in month.sheets.filter(day=day).values_list(
-        "jobs", "nodes", "clusters"
-    ):
-        return Sheet(day, unpacked(jobs), nodes, clusters)
-    return None
+    row = month.sheets.filter(day=day).first()
+    return Sheet(day, unpacked(row.jobs), row.nodes, row.clusters) if row else None
 
 
 def stored_sheets(month: Month, days: Sequence[date]) -> Iterator[Sheet]:

@@ -3,7 +3,13 @@
 import json
 
 # A backup leaves these out.
-NOT_BACKED_UP = ("sessions.", "axes.", "core.Heartbeat")
+NOT_BACKED_UP = (
+    "sessions.",
+    "axes.",
+    "core.Heartbeat",
+    "console.SlowCheck",
+    "accounting.StoredSheet",
+)
 SET_BY_A_RESTORE = "restored_at"
 DUMP = f"""
 import json

@@ -163,6 +163,8 @@ def test_a_releases_data_opens_whole_and_nothing_is_done_again(old, way, postgre
     for row in rows["accounting_summary"]:
         row["global_user_name"] = names.get(row["global_user_name"], row["global_user_name"])
     for table, stored in as_upgraded(old.rows).items():
+        if table == "accounting_tally":  # which held nothing but sums of the jobs
+            continue
         moved = MOVED.get(table, {})
         old_rows = [{moved.get(c, c): v for c, v in row.items()} for row in stored]
         columns = list(filter(None, old_rows[0])) if old_rows else []

@@ -6,6 +6,7 @@ import socket
 import time
 import warnings
 from collections.abc import Collection
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -66,10 +67,11 @@ def load_what_they_share(names: Collection[str]) -> None:
         get_resolver().reverse_dict  # noqa: B018  # which compiles every route
     if set(names) != {"web"}:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # `serve` has run them
-        app.loader.import_default_modules()
-        app.finalize()
-        for module in LATE_IMPORTS:
-            import_module(module)
+        with suppress(ImportError):  # which the part that needs the module reports
+            app.loader.import_default_modules()
+            app.finalize()
+            for module in LATE_IMPORTS:
+                import_module(module)
 
 
 class WebServer(BaseApplication):
