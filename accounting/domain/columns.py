@@ -32,6 +32,10 @@ def whole_numbers(text: str) -> Column:
     return np.fromstring(text, np.int64, sep=" ")
 
 
+def row_count(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
+
+
 def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Columns:
     """Turn rows into columns. Whole numbers become floats, so that none is too large."""
     return {
@@ -42,7 +46,7 @@ def columns_of(kind: type[NamedTuple], rows: Sequence[tuple[Any, ...]]) -> Colum
 
 def filled(kind: type[NamedTuple], **given: Column) -> Columns:
     """Give all of a kind's columns, in order. One that is not given holds its default, or 0."""
-    rows = len(next(iter(given.values())))
+    rows = row_count(given)
     columns = {}
     for name in kind._fields:
         is_number = kind.__annotations__[name] is int

@@ -1,4 +1,4 @@
-"""Columns of whole numbers in few bytes, and back. NumPy's own files take ten times as long.
+"""Columns of whole numbers in few bytes, and back.
 
 A line of JSON gives each column's name, its lowest value and how many bytes the rest needs. Then
 come the first bytes of all a column's values, then their second bytes, and so on, compressed.

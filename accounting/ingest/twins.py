@@ -33,9 +33,7 @@ class Comparison(NamedTuple):
 
 def compare(source: LogSource, jobs: Columns) -> Comparison:
     """Find each job's stored twin, by its origin or else by its key."""
-    jobs = only(
-        jobs, np.array(sorted(last_places(jobs, KEY).values()), int)
-    )  # the last of each key
+    jobs = only(jobs, np.array(sorted(last_places(jobs, KEY).values()), int))
     values = [name for name in jobs if name not in INTERNED]
     stored = stored_namesakes(source, jobs, ["id", "account_id", "identity_id", *values], "origin")
     twins = same_key = find(jobs, stored, KEY)

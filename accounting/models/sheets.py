@@ -7,7 +7,7 @@ from portal.core.models import PortalModel
 class StoredSheet(PortalModel):
     """A copy of one UTC day's jobs as they were last summarised, in columns.
 
-    A month's jobs are read from these fifty times faster than from their rows. They can always be
+    A month's jobs are read from these far faster than from their rows. They can always be
     made again, so a backup leaves them out.
     """
 

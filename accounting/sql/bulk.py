@@ -14,7 +14,7 @@ import numpy as np
 from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import Model
 
-from accounting.domain.columns import Column, Columns, objects
+from accounting.domain.columns import Column, Columns, objects, row_count
 from accounting.sql import binary_copy
 
 # Each statement makes a thread wait its turn in Python, and each new size has to be compiled.
@@ -43,7 +43,7 @@ def insert_new(model: type[Model], columns: Columns) -> int:
 
 def insert(model: type[Model], columns: Columns, **shared: object) -> None:
     """Insert rows that all have the `shared` values too. What is masked or None is NULL."""
-    if not (count := _count(columns)):
+    if not (count := row_count(columns)):
         return
     # SQLite is slow to take a NULL, or any value that Python must adapt.
     columns = {name: each for name, each in columns.items() if np.ma.count_masked(each) < count}
@@ -172,7 +172,7 @@ def _copy(target: str, types: dict[str, str], columns: Columns) -> int:
 
 def _insert_values(verb: str, model: type[Model], columns: Columns) -> int:
     """Most of SQLite's time goes by the parameters, so one stands for all that a column repeats."""
-    count, (_, *others) = _count(columns), columns
+    count, (_, *others) = row_count(columns), columns
     shared = {name: columns[name][:1].tolist()[0] for name in others if _is_uniform(columns[name])}
     varying = {name: column for name, column in columns.items() if name not in shared}
     target, width, once = _target(model, [*shared, *varying]), len(varying), [*shared.values()]
@@ -196,10 +196,6 @@ def _is_uniform(values: Column) -> bool:
     if np.ma.is_masked(values) or not len(values):
         return False
     return bool(values[0] == values[-1] == values[len(values) // 2] and (values == values[0]).all())
-
-
-def _count(columns: Columns) -> int:
-    return len(next(iter(columns.values())))
 
 
 def _types(model: type[Model]) -> dict[str, str]:

@@ -33,11 +33,9 @@ Record = dict[str, Any]
 ARRAY_ELEMENT = re.compile(r"([0-9]+)\[([1-9][0-9]{0,8})\]")
 UNNAMED_SUBMIT_HOST = "grid-batch"
 LEAST_CORES = 0.001  # Kubernetes gives out no smaller share
-SIZE, NODES, TIMES = (
-    ("Processors", "NodeCount", "Gpus"),
-    ("Node", "Nodes"),
-    ("EndTime", "StartTime"),
-)
+SIZE = ("Processors", "NodeCount", "Gpus")
+NODES = ("Node", "Nodes")
+TIMES = ("EndTime", "StartTime")
 OWNER = (
     *("SubmitHost", "GlobalUserName", "FQAN", "VOGroup", "VO", "VORole", "InfrastructureType"),
     *("LocalUserId", "Queue", "ServiceLevelType", "ServiceLevel"),
