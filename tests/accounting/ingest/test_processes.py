@@ -2,10 +2,10 @@
 
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +17,24 @@ from tests.sample_logs import write_logs
 pytestmark = pytest.mark.system
 MANAGE = [sys.executable, Path(__file__).parents[3] / "manage.py"]
 JOBS = 30_000
+# It commits its first delivery, and dies with the second written. A timed kill could come too late.
+INGEST_AND_DIE = """
+import os, signal
+from django.core.management import call_command
+from accounting.ingest import storing
+from accounting.sources.files import stream
+
+add, done = storing.Store.add, []
+
+def add_and_die(*arguments, **options):
+    done.append(add(*arguments, **options))
+    if len(done) == 2:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return done[-1]
+
+storing.SECONDS_FOR_A_TRANSACTION, storing.Store.add, stream.READ_BYTES = 0, add_and_die, 2 << 20
+call_command("accounting_ingest", "--site", "EXAMPLE-SITE", "logs/lsb.acct")
+"""
 
 
 def test_totals_are_exact_after_ingests_that_run_at_once_and_are_killed(tmp_path):
@@ -35,11 +53,15 @@ def test_totals_are_exact_after_ingests_that_run_at_once_and_are_killed(tmp_path
 
     for _ in range(2):
         (before,) = query("SELECT count(*) FROM accounting_job")
-        victim = start(tmp_path / "logs/lsb.acct")
-        while victim.poll() is None and query("SELECT count(*) FROM accounting_job") == (before,):
-            time.sleep(0.01)
-        victim.kill()
-        assert victim.communicate(timeout=60)[0] == b""  # its workers hold the pipe until they end
+        victim = subprocess.run(
+            [*MANAGE, "shell", "-v0", "--command", INGEST_AND_DIE],
+            env=environment,
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,  # which its workers hold until they end
+            timeout=120,
+        )
+        assert (victim.returncode, victim.stdout) == (-signal.SIGKILL, b"")
+        assert query("SELECT count(*) FROM accounting_job") > (before,)
     (stored,) = query("SELECT count(*) FROM accounting_job")
     # The third has a source of its own, as its format differs, and so reads side by side.
     runs = [start(tmp_path / "logs/lsb.acct"), start(tmp_path / "logs/lsb.acct")]
