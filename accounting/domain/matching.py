@@ -51,8 +51,8 @@ def _pairs(job_ids: Column, record_ids: Column) -> Iterator[tuple[Column, Column
     record_codes = np.fromiter(map(codes.setdefault, record_ids, count()), int)
     job_codes = np.fromiter(map(codes.get, job_ids, repeat(-1)), int)
     records = record_codes.argsort(kind="stable")
-    firsts = record_codes.searchsorted(job_codes, "left", records)
-    counts = record_codes.searchsorted(job_codes, "right", records) - firsts
+    sizes = np.bincount(record_codes, minlength=len(records) + 1)  # the last code is for no record
+    firsts, counts = (sizes.cumsum() - sizes)[job_codes], sizes[job_codes]
     step = max(PAIRS_AT_ONCE // counts.max(initial=1), 1)
     for start in range(0, len(job_ids), step):
         some = counts[start : start + step]

@@ -24,7 +24,7 @@ def outside_frozen_months(
     site = source.site
     jobs, records, frozen = batch.jobs, batch.submissions, FrozenMonths(site)
     if are_late:
-        for month in site.months.filter(frozen=True):
+        for month in frozen.with_the_thawing:
             note_late(site, month, JOB, dated_in(month, JOB, jobs))
     if frozen.months:
         jobs, is_old = (
@@ -37,6 +37,8 @@ def outside_frozen_months(
                 note_late(site, month, CE_RECORD, dated_in(month, CE_RECORD, unused))
         # A CE record's job may end in any month that the next four weeks touch.
         records = only(records, ~(is_old & frozen.contain(records["timestamp"] + MAX_LEAD)))
+    if not len(jobs["job_id"]):
+        return jobs, records
     for share in FrozenShare.objects.filter(source=source).select_related("month"):
         is_counted = _is_in(share, jobs, source)
         if are_late:

@@ -36,8 +36,8 @@ class FrozenMonths:
     """A site's months that take no jobs: those that are frozen, and not being thawed."""
 
     def __init__(self, site: Site) -> None:
-        frozen = site.months.filter(frozen=True, thawed_at=None)
-        self.months = set(frozen.values_list("month", flat=True))
+        self.with_the_thawing = list(site.months.filter(frozen=True))
+        self.months = {each.month for each in self.with_the_thawing if not each.is_thawing}
 
     def contain(self, times: Column) -> Column:
         """Tell of each time whether it lies in one of the months."""

@@ -5,7 +5,7 @@ every value is a parameter.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import Any
@@ -18,7 +18,8 @@ from accounting.domain.columns import Column, Columns, objects, row_count
 from accounting.sql import binary_copy
 
 # Each statement makes a thread wait its turn in Python, and each new size has to be compiled.
-ROWS_PER_INSERT = (400, 20, 1)
+ROWS_PER_STATEMENT = (400, 20, 1)
+ROWS = "<rows>"
 LONG_WRITING = {
     "postgresql": (["SET synchronous_commit = off"], ["RESET synchronous_commit"]),
     # Job ids in no order change the whole of their index at each commit. With a longer journal,
@@ -67,23 +68,19 @@ def update_each(model: type[Model], column: str, pks: Column, values: Column) ->
         return
     quote, null = connection.ops.quote_name, 0 if column in _nullable(model) else "NULL"
     table = quote(model._meta.db_table)
-    update = f"UPDATE {table} SET {quote(column)} ="
+    update = f"UPDATE {table} SET {quote(column)} = nullif(column2, {null}) FROM "
+    its_row = " AS given WHERE id = column1"
+    pairs = [each[pks.argsort()] for each in (pks, values)]  # so that each page is visited once
+    if connection.vendor == "sqlite":
+        _execute_for_rows(f"{update}(VALUES {ROWS}){its_row}", pairs)
+        return
+    kind = "text" if isinstance(values[0], str) else "bigint"
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            kind = "text" if isinstance(values[0], str) else "bigint"
-            cursor.execute(
-                f"{update} nullif(new_value, {null}) "
-                f"FROM unnest(%s::bigint[], %s::{kind}[]) AS given (pk, new_value) "
-                "WHERE id = pk AND id BETWEEN %s AND %s",  # or it would hash the whole table
-                [pks.tolist(), values.tolist(), int(pks.min()), int(pks.max())],
-            )
-        else:
-            order = pks.argsort()
-            cursor.execute(
-                f"{update} nullif(given.value, {null}) FROM json_each(%s) AS given "
-                f"WHERE {table}.id = CAST(given.key AS integer)",
-                [json.dumps(dict(zip(pks[order].tolist(), values[order].tolist(), strict=True)))],
-            )
+        cursor.execute(
+            f"{update}(SELECT json_array_elements_text(%s)::bigint AS column1, "
+            f"json_array_elements_text(%s)::{kind} AS column2){its_row}",
+            [json.dumps(each.tolist()) for each in pairs],
+        )
 
 
 def delete_each(model: type[Model], pks: Column) -> int:
@@ -172,24 +169,29 @@ def _copy(target: str, types: dict[str, str], columns: Columns) -> int:
 
 def _insert_values(verb: str, model: type[Model], columns: Columns) -> int:
     """Most of SQLite's time goes by the parameters, so one stands for all that a column repeats."""
-    count, (_, *others) = row_count(columns), columns
+    _, *others = columns
     shared = {name: columns[name][:1].tolist()[0] for name in others if _is_uniform(columns[name])}
     varying = {name: column for name, column in columns.items() if name not in shared}
-    target, width, once = _target(model, [*shared, *varying]), len(varying), [*shared.values()]
+    insert = f"{verb} INTO {_target(model, [*shared, *varying])} VALUES {ROWS}"
+    return _execute_for_rows(insert, [*varying.values()], *shared.values())
+
+
+def _execute_for_rows(statement: str, columns: Sequence[Column], *shared: object) -> int:
+    """Give SQLite these rows in the place of `ROWS`, and count those that it has changed."""
+    width = len(columns)
     row = ",".join([*(f"?{number + 1}" for number in range(len(shared))), *["%s"] * width])
-    values: list[Any] = [None] * width * count
-    for index, column in enumerate(varying.values()):
+    values: list[Any] = [None] * width * len(columns[0])
+    for index, column in enumerate(columns):
         values[index::width] = column.tolist()
-    first = inserted = 0
+    first = changed = 0
     with connection.cursor() as cursor:
-        for rows in ROWS_PER_INSERT:
+        for rows in ROWS_PER_STATEMENT:
             step = width * rows
             starts = range(first, len(values) - step + 1, step)
-            if batches := [once + values[start : start + step] for start in starts]:
-                places = ",".join([f"({row})"] * rows)
-                cursor.executemany(f"{verb} INTO {target} VALUES {places}", batches)
-                first, inserted = starts[-1] + step, inserted + cursor.rowcount
-    return inserted
+            if batches := [[*shared, *values[start : start + step]] for start in starts]:
+                cursor.executemany(statement.replace(ROWS, ",".join([f"({row})"] * rows)), batches)
+                first, changed = starts[-1] + step, changed + cursor.rowcount
+    return changed
 
 
 def _is_uniform(values: Column) -> bool:

@@ -75,7 +75,7 @@ class _Summarising:
         with suppress(_Frozen, Month.DoesNotExist):
             days, is_all_owed = self._begin()
             others = sorted(set(sheets.stored_days(self._month)) - set(days))
-            if is_all_owed:
+            if is_all_owed or not others:
                 self._add_all(days, others)
             else:
                 self._add_changes(days, others)
@@ -91,11 +91,12 @@ class _Summarising:
         return sheets.stale_days(month), not is_same
 
     def _add_all(self, days: list[date], others: list[date]) -> None:
-        for sheet in self._read_again(days):
-            self._replace_usage(sheet.day, self._count(sheet))
+        for new in self._read_again(days):
+            self._replace_day(new)
         # The next day is added up while this one is written.
         for day, usage in zip(others, read_ahead(self._count_stored, others), strict=True):
-            self._replace_usage(day, usage)
+            with self._step():
+                self._replace_usage(day, usage)
         start, stop = self._month.span
         its = self._site.daily_usage.filter(day__gte=start, day__lt=stop)
         with self._step():
@@ -107,9 +108,8 @@ class _Summarising:
         names: set[str] = set()
         for sheet in sheets.stored_sheets(self._month, days):
             names.update(self._users_in(sheet))
-        for sheet in self._read_again(days):
-            self._replace_usage(sheet.day, self._count(sheet))
-            names.update(self._users_in(sheet))
+        for new in self._read_again(days):
+            names.update(self._users_in(self._replace_day(new)))
         users = list(names)
         accounts = self._site.accounts.filter(user__in=among_texts(users))
         identities = self._site.identities.filter(dn__in=among_texts(users))
@@ -125,12 +125,15 @@ class _Summarising:
         numbers = np.unique(self._assessor.credit(sheet.jobs)).tolist()
         return [self._assessor.credits.values[number].global_user_name for number in numbers]
 
-    def _read_again(self, days: list[date]) -> Iterator[Sheet]:
-        for new in read_ahead(partial(NewSheet.read, self._month), days):
-            with self._step() as month:
-                sheet = new.store(month)
-                month.stale_days = sorted(set(month.stale_days) - {start_of(sheet.day) // DAY})
-            yield sheet
+    def _read_again(self, days: list[date]) -> Iterator[NewSheet]:
+        return read_ahead(partial(NewSheet.read, self._month), days)
+
+    def _replace_day(self, new: NewSheet) -> Sheet:
+        with self._step() as month:
+            sheet = new.store(month)
+            self._replace_usage(sheet.day, self._count(sheet))
+            month.stale_days = sorted(set(month.stale_days) - {start_of(sheet.day) // DAY})
+        return sheet
 
     def _count(self, sheet: Sheet) -> Columns:
         """Keep a day's jobs for the summaries, and give its usage."""
@@ -144,9 +147,8 @@ class _Summarising:
         return self._count(sheet)
 
     def _replace_usage(self, day: date, usage: Columns) -> None:
-        with self._step():
-            self._site.daily_usage.filter(day=day).delete()
-            bulk.insert(DailyUsage, usage, site_id=self._site.pk, day=day)
+        self._site.daily_usage.filter(day=day).delete()
+        bulk.insert(DailyUsage, usage, site_id=self._site.pk, day=day)
 
     def _finish(self, users: list[str] | None) -> None:
         """Replace the summaries of these users, or else of all."""

@@ -1,0 +1,26 @@
+"""Half of each new page of jobs stays free on PostgreSQL.
+
+A late CE record changes its job's row. If the new version fits into the same page, no index is
+written, which takes a third of the time. A full page would send it to a new one all the same.
+"""
+
+from django.db import migrations
+
+
+def on_postgresql(statement):
+    def run(apps, schema_editor):
+        if schema_editor.connection.vendor == "postgresql":
+            schema_editor.execute(statement)
+
+    return run
+
+
+class Migration(migrations.Migration):
+    dependencies = [("accounting", "0024_sheets_in_place_of_tallies")]
+
+    operations = [
+        migrations.RunPython(
+            on_postgresql("ALTER TABLE accounting_job SET (fillfactor = 50)"),
+            on_postgresql("ALTER TABLE accounting_job RESET (fillfactor)"),
+        )
+    ]
