@@ -62,9 +62,13 @@ class QuietCe(NamedTuple):
 def host_days(site_ids: Collection[int], first: date, end: date, today: date) -> list[HostDay]:
     """Give the finished days by which those from `first` up to `end` are judged, in order."""
     days = {"day__gte": first - absences.BEFORE, "day__lt": _stop(end, today)}
-    rows = DailyUsage.objects.filter(site__in=site_ids, **days).order_by("site_id", "day")
-    groups = rows.values_list("site_id", "day", "cluster", "submit_host")
-    return list(map(HostDay._make, groups.annotate(Sum("jobs"), Sum("work"), Sum("core_seconds"))))
+    rows = DailyUsage.objects.filter(site__in=site_ids, **days)
+    # SQLite groups soonest by a first column that tells most rows apart.
+    groups = rows.values_list("submit_host", "day", "site_id", "cluster")
+    sums = groups.annotate(Sum("jobs"), Sum("work"), Sum("core_seconds"))
+    return sorted(
+        HostDay(site, day, cluster, host, *its) for host, day, site, cluster, *its in sums
+    )
 
 
 def retired_ces(site_ids: Collection[int], end: date) -> LastMonths:

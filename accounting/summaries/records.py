@@ -152,7 +152,8 @@ def unmatched_ce_records(month: Month) -> QuerySet[CeRecord]:
     start, stop = map(start_of, month.span)
     in_month = Q(site=month.site, timestamp__gte=start, timestamp__lt=stop)
     records = CeRecord.objects.none() if month.frozen else CeRecord.objects.filter(in_month)
-    return records.filter(~has_job()).order_by("timestamp", "id")
+    # Every id lies above "", but SQLite then follows their index and finds the jobs in order.
+    return records.filter(~has_job(), job_id__gt="").order_by("timestamp", "id")
 
 
 def has_job() -> Exists:
