@@ -6,7 +6,6 @@ name, or until `UNSEEN_VM_LIFE` has passed without one doing so.
 
 import secrets
 from functools import partial
-from operator import attrgetter
 
 from django.db import transaction
 from django.utils import timezone
@@ -114,16 +113,13 @@ def _boot(cloud: Cloud, capacity: Capacity, flavor: Flavor, lives: list[VMLife])
     }
     with transaction.atomic():
         lock_clouds([cloud.pk])
-        vms = VM.objects.bulk_create(
-            VM(reported_at=now, **facts, **{key: getattr(life, key) for key in SHARED_WITH_VM})
-            for life in lives
-        )
-        for life, vm in zip(lives, vms, strict=True):
-            life.vm = vm
-        new = [life for life in lives if not life.pk]
-        for life in filter(attrgetter("pk"), lives):  # an operator's, stored when it was asked for
-            life.save_changes()
-        VMLife.objects.bulk_create(new)
+        for life in lives:
+            shared = {key: getattr(life, key) for key in SHARED_WITH_VM}
+            life.vm = VM.objects.create(reported_at=now, **facts, **shared)
+            if life.pk:  # an operator's, stored when it was asked for
+                life.save_changes()
+            else:
+                life.save()
     named = names_in(lives[0].user_data)
     files = files_for(cloud, cloud.group.metadata_files.all(), named)
     calls = [partial(_ask, life, capacity, flavor, files) for life in lives]

@@ -62,7 +62,9 @@ def start_over(file: LogFile, name: str, replace: bool) -> None:
 @transaction.atomic
 def finish(files: list[LogFile]) -> None:
     """Store what is known of files that have been read to their end."""
-    LogFile.objects.bulk_create(file for file in files if file.pk is None)
+    for file in files:
+        if file.pk is None:
+            file.save()
     LogFile.objects.bulk_update(files, ["kind", "path", "bytes_waiting", "stamps"], batch_size=100)
     # One that has been rewound meanwhile has its replacing still to come.
     replaced = [file.pk for file in files if file.replaces]

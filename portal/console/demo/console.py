@@ -80,6 +80,7 @@ def _add_partner(federation: Federation, years: tuple[int, int], months: list[da
         token="dummy-token",
     )
     CollectedSite.objects.bulk_create([partner])  # `save` would have it collected
+    partner = federation.collected_sites.get()
     resource = {
         "site": PARTNER,
         "jobmanager": "slurm",
