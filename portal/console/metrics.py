@@ -122,7 +122,7 @@ class Collector:
         yield gauge("crr_stale", {site: bool(state.problem) for site, state in states.items()})
 
     def capacity(self) -> Iterator[Metric]:
-        rows = self.visible(Resource).select_related("site")
+        rows = visible_to(self.user, Resource.objects.published()).select_related("site")
         resources = {(resource.site.name, resource.name): resource for resource in rows}
         yield gauge("crr_logical_cpus", known(each(resources, "number_logical_cpus")))
         yield gauge("crr_capacity_hs06", known(each(resources, "capacity_hs06")))

@@ -109,6 +109,7 @@ def test_usage_and_pledges_show_and_what_is_not_known_is_absent(site, api, api_a
     )
     site.pledges.create(vo=vo, year=today.year, first_month=today.month, power=1)
     site.resources.create(name="farm", number_logical_cpus=64)
+    site.resources.create(name="draft", number_logical_cpus=8, is_draft=True)
     queues = "rated", "other", "other"
     jobs = (
         record(end, end, FQAN="/Atlas", CpuDuration=1800, Queue=q)
@@ -126,6 +127,7 @@ def test_usage_and_pledges_show_and_what_is_not_known_is_absent(site, api, api_a
     assert metrics["usage_work_hours", "HEPscore23", *last] == 10
     assert metrics["pledge_fulfilment_ratio", "site", site.name, "atlas"] > 0
     assert metrics["crr_logical_cpus", "farm", site.name] == 64
+    assert ("crr_logical_cpus", "draft", site.name) not in metrics
     assert {("usage_energy_kwh", *last), ("crr_capacity_hs06", "farm", site.name)}.isdisjoint(
         metrics
     )
