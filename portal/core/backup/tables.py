@@ -1,6 +1,6 @@
 """Rows of any model as JSON values and back, in batches, without making a model instance."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import islice
 from types import SimpleNamespace
@@ -8,14 +8,20 @@ from typing import Any
 
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
+from django.db.models.functions import Cast, Length
 
 Batch = list[list[Any]]
 
 # Both databases and JSON hold these as Python does, so millions of jobs need no conversion.
 _PLAIN = (models.IntegerField, models.FloatField, models.ForeignKey, models.CharField)
 _COPY_ESCAPES = str.maketrans({"\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"})
-_NARROW_ROWS_PER_BATCH = 5000
-_WIDE_ROWS_PER_BATCH = 50  # a text or JSON column may hold a whole document
+_ROWS_PER_BATCH = 5000
+_CHARACTERS_PER_BATCH = 5_000_000
+_LENGTHS: dict[str, Callable[[str], Length]] = {
+    "TextField": Length,
+    "BinaryField": Length,
+    "JSONField": lambda name: Length(Cast(name, models.TextField())),
+}
 
 
 class Table:
@@ -29,10 +35,7 @@ class Table:
         return f"tables/{self.label}.jsonl"
 
     def batches(self) -> Iterator[Batch]:
-        wide = any(
-            f.get_internal_type() in ("TextField", "JSONField") for f in self.fields.values()
-        )
-        size = _WIDE_ROWS_PER_BATCH if wide else _NARROW_ROWS_PER_BATCH
+        size = self._rows_per_batch()
         rows = self.model._base_manager.order_by("pk").values_list(*self.fields).iterator(size)
         special = self._special(list(self.fields))
         while batch := list(map(list, islice(rows, size))):
@@ -66,9 +69,23 @@ class Table:
                 with connection.wrap_database_errors:
                     cursor.copy_expert(f"COPY {target} FROM STDIN", StringIO(lines))
 
+    def _rows_per_batch(self) -> int:
+        """Go by the longest values, since one may be a whole document."""
+        lengths = {
+            f"longest_{name}": models.Max(_LENGTHS[kind](name), default=0)
+            for name, field in self.fields.items()
+            if (kind := field.get_internal_type()) in _LENGTHS
+        }
+        widest_row = sum(self.model._base_manager.aggregate(**lengths).values())
+        return min(_CHARACTERS_PER_BATCH // (widest_row + 1) + 1, _ROWS_PER_BATCH)
+
     def _special(self, names: Sequence[str]) -> list[tuple[int, "models.Field[Any, Any]"]]:
         fields = enumerate(self.fields[name] for name in names)
-        return [(index, field) for index, field in fields if not isinstance(field, _PLAIN)]
+        return [(index, field) for index, field in fields if not _is_plain(field)]
+
+
+def _is_plain(field: "models.Field[Any, Any]") -> bool:
+    return isinstance(field, _PLAIN) or type(field) is models.TextField  # a subclass may encrypt
 
 
 def _as_copy_text(value: object) -> str:
