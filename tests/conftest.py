@@ -4,7 +4,7 @@ import uuid
 from datetime import timedelta
 
 import pytest
-from django.db.backends.sqlite3.features import DatabaseFeatures as SqliteFeatures
+from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -13,8 +13,9 @@ from portal.core.background.runner import carry_out
 from portal.core.models import Role, Site, TaskRun, Token, User
 
 gc.set_threshold(50_000)  # as `portal.cli` does, for speed
-# As on EL9, whose SQLite 3.34 cannot tell `bulk_create` the new rows' ids.
-SqliteFeatures.can_return_rows_from_bulk_insert = False
+if connection.vendor == "sqlite":
+    # As on EL9, whose version cannot tell `bulk_create` the new rows' ids.
+    type(connection.features).can_return_rows_from_bulk_insert = False
 
 hypothesis_settings.register_profile(
     "seeded",

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from itertools import repeat
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from django.db import connection
@@ -44,6 +44,11 @@ class Interned(Generic[Value]):
             self._ids, self.by_id = {}, {}
         self._count, self._last = stored["count"], stored["last"]
         self._has_all = len(self.by_id) == self._count
+
+    def learn(self, other: Self) -> None:
+        """Take over the values that another has loaded, to give them by their ids."""
+        if len(other.by_id) > len(self.by_id):
+            self.by_id |= other.by_id
 
     def values_of(self, ids: Column) -> Column:
         self.load(ids)

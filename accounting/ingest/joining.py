@@ -26,9 +26,7 @@ class Joiner:
         self._identities = Interned(Identity, GridIdentity, site=site)
 
     def learn(self, identities: Interned[GridIdentity]) -> None:
-        """Take over what another has loaded."""
-        if len(identities.by_id) > len(self._identities.by_id):
-            self._identities.by_id |= identities.by_id
+        self._identities.learn(identities)
 
     def matches(self, cluster: str, jobs: Columns) -> Column:
         """Give the identity id of each job's CE record, or NO_MATCH."""

@@ -1,14 +1,17 @@
 """Half of each new page of jobs stays free on PostgreSQL.
 
 A late CE record changes its job's row. If the new version fits into the same page, no index is
-written, which takes a third of the time. A full page would send it to a new one all the same.
+written, and the change takes a third of the time.
 """
+
+from collections.abc import Callable
+from typing import Any
 
 from django.db import migrations
 
 
-def on_postgresql(statement):
-    def run(apps, schema_editor):
+def on_postgresql(statement: str) -> Callable[[Any, Any], None]:
+    def run(apps: Any, schema_editor: Any) -> None:
         if schema_editor.connection.vendor == "postgresql":
             schema_editor.execute(statement)
 

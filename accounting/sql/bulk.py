@@ -7,12 +7,13 @@ every value is a parameter.
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from django.db import Error, IntegrityError, connection, transaction
-from django.db.models import Model
+from django.db.models import Field, Model
 
 from accounting.domain.columns import Column, Columns, objects, row_count
 from accounting.sql import binary_copy
@@ -53,7 +54,7 @@ def insert(model: type[Model], columns: Columns, **shared: object) -> None:
         columns |= {name: np.full(count, value, object) for name, value in shared.items()}
         _copy(_target(model, columns), _types(model), columns)
         return
-    fields = {field.attname: field for field in model._meta.fields}
+    fields = fields_of(model)
     for name, value in shared.items():
         columns[name] = objects([fields[name].get_db_prep_save(value, connection)]).repeat(count)
     _insert_values("INSERT", model, columns)
@@ -130,6 +131,12 @@ def no_sorting() -> Iterator[None]:
         cursor.execute("SET LOCAL enable_sort TO DEFAULT")
 
 
+@cache
+def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
+    """Give a model's fields by the names of their columns."""
+    return {field.attname: field for field in model._meta.fields}
+
+
 def _nullable(model: type[Model]) -> set[str]:
     return {field.attname for field in model._meta.fields if field.null}
 
@@ -176,7 +183,7 @@ def _insert_values(verb: str, model: type[Model], columns: Columns) -> int:
     return _execute_for_rows(insert, [*varying.values()], *shared.values())
 
 
-def _execute_for_rows(statement: str, columns: Sequence[Column], *shared: object) -> int:
+def _execute_for_rows(statement: str, columns: Sequence[Column], *shared: Any) -> int:
     """Give SQLite these rows in the place of `ROWS`, and count those that it has changed."""
     width = len(columns)
     row = ",".join([*(f"?{number + 1}" for number in range(len(shared))), *["%s"] * width])

@@ -17,7 +17,7 @@ from django.db.models import DecimalField, Field, ForeignKey, IntegerField, Mode
 from django.db.models.expressions import RawSQL
 
 from accounting.domain.columns import Column, Columns, joined, objects, only, whole_numbers
-from accounting.sql.bulk import no_sorting
+from accounting.sql.bulk import fields_of, no_sorting
 from portal.core.models import Site
 
 SCAN_DOWN = """
@@ -100,16 +100,11 @@ def _select(
     model: type[Model], names: Sequence[str], source: str, parameters: Sequence[Any]
 ) -> Columns:
     """Fetch each column as one text, which takes half the time of rows."""
-    fields = [_fields_of(model)[name] for name in names]
+    fields = [fields_of(model)[name] for name in names]
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join(map(_as_text, fields))} FROM {source}", parameters)
         texts = cursor.fetchone()
     return {f.attname: _from_text(f, text or "") for f, text in zip(fields, texts, strict=True)}
-
-
-@cache
-def _fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
-    return {field.attname: field for field in model._meta.fields}
 
 
 def _as_text(field: Field[Any, Any]) -> str:

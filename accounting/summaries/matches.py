@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounting.domain.attribution import HTCONDOR, BenchmarkPeriod, rule_for
 from accounting.domain.columns import keys_of
 from accounting.domain.periods import add_months
-from accounting.models import Account, Benchmark, MappingRule, PowerRating, attribution_for
+from accounting.models import Account, Benchmark, MappingRule, PowerRating
 from accounting.summaries.assessing import Assessor, Verdict
 from accounting.summaries.sheets import Sheet, sheets_of
 from portal.core.models import Site
@@ -53,8 +53,8 @@ def ignored_htcondor_factors(start: date, stop: date) -> Iterator[tuple[Benchmar
 
 
 def _jobs_of_rule(row: MappingRule, start: date, stop: date) -> int:
-    attribution, rule = attribution_for(row.site), row.rule
-    assessor, pairs = Assessor(row.site, attribution), Counter[tuple[int, int]]()
+    assessor, pairs = Assessor(row.site), Counter[tuple[int, int]]()
+    attribution, rule = assessor.attribution, row.rule
     for sheet in _sheets_between(row.site, start, stop):
         assessor.credit(sheet.jobs)
         pairs.update(keys_of(sheet.jobs, ("account_id", "identity_id")))
@@ -75,4 +75,4 @@ def _jobs_by_verdict(site: Site, start: date, stop: date) -> dict[Verdict, int]:
 
 def _sheets_between(site: Site, start: date, stop: date) -> Iterator[Sheet]:
     for month in site.months.filter(frozen=False, month__gte=add_months(start, 0), month__lt=stop):
-        yield from (sheet for sheet in sheets_of(month) if start <= sheet.day < stop)
+        yield from sheets_of(month, start, stop)

@@ -94,12 +94,13 @@ def stored_days(month: Month) -> list[date]:
     return list(month.sheets.order_by("day").values_list("day", flat=True))
 
 
-def sheets_of(month: Month) -> Iterator[Sheet]:
+def sheets_of(month: Month, start: date = date.min, stop: date = date.max) -> Iterator[Sheet]:
     """Give the jobs that the month's summaries count, or will once they have been made."""
     if not (stored := stored_days(month)):
         unread = days_with_jobs(month)
     else:
         unread = [] if month.rules_digest else sorted(set(stale_days(month)) - set(stored))
+    stored, unread = ([day for day in days if start <= day < stop] for days in (stored, unread))
     yield from stored_sheets(month, stored)
     yield from read_ahead(partial(sheet_from_jobs, month), unread)
 

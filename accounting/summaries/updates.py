@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from django.db.models import QuerySet
 
-from accounting.domain.columns import NOWHERE, Columns, find, only
+from accounting.domain.columns import NOWHERE, Columns, find, only, row_count
 from accounting.models import Month, Summary
 from accounting.models.summaries import KEY_COLUMNS, SUMMARY_COLUMNS, VALUE_COLUMNS
 from accounting.sql import bulk
@@ -40,7 +40,7 @@ class SummaryUpdate:
         self._new = only(right, places == NOWHERE)
 
     def __bool__(self) -> bool:
-        return bool(len(self._outdated) or len(self._new["number_of_jobs"]))
+        return bool(len(self._outdated) or row_count(self._new))
 
     def write(self) -> None:
         """Store the difference. A summary that only grows or shrinks keeps its id."""

@@ -112,7 +112,6 @@ def run_worker(queue: Queue, report: StartReport) -> None:
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue.value],
-        concurrency=settings.PROCESSES[queue],
         autoscale=(settings.PROCESSES[queue], 1),
         quiet=True,
         without_gossip=True,

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from django.db import connection
 
 from accounting.domain.columns import keys_of, objects, only
 from accounting.models import CeRecord, Job, Summary
@@ -87,3 +88,33 @@ def test_rows_of_every_type_are_inserted_as_they_are(site, count):
     assert list(stored.values_list(*columns)) == list(keys_of(columns, list(columns)))
     read_back = stored_summaries(month.summaries.all())
     assert list(keys_of(read_back, list(columns))) == list(keys_of(columns, list(columns)))
+
+
+@pytest.mark.parametrize("count", [1, 20, 421])
+def test_each_row_is_given_its_own_value_and_no_other_row_changes(site, count):
+    bulk.insert_new(Job, jobs_with(site, [str(number) for number in range(count + 5)]))
+    expected = {pk: its for pk, *its in Job.objects.values_list("pk", "identity_id", "all_nodes")}
+    pks = np.array(Random(count).sample(sorted(expected), count))
+    numbers = (2**63 - pks.astype(object)).astype(np.int64) * (pks % 3 != 0)
+    texts = objects(AWKWARD_IDS[pk % len(AWKWARD_IDS)] for pk in pks)
+
+    bulk.update_each(Job, "identity_id", pks, numbers)
+    bulk.update_each(Job, "all_nodes", pks, texts)
+
+    for pk, number, text in zip(pks.tolist(), numbers.tolist(), texts, strict=True):
+        expected[pk] = [number or None, text]
+    stored = Job.objects.values_list("pk", "identity_id", "all_nodes")
+    assert {pk: its for pk, *its in stored} == expected
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite changes a row in its place")
+def test_a_late_identity_writes_no_index_entry(site):
+    columns = jobs_with(site, [str(number) for number in range(1000)])
+    bulk.insert_new(Job, {k: v for k, v in columns.items() if k not in ("origin", "arc_id")})
+    pks = np.array(Job.objects.values_list("pk", flat=True))
+
+    bulk.update_each(Job, "identity_id", pks, pks)
+
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_stat_get_xact_tuples_hot_updated('accounting_job'::regclass)")
+        assert cursor.fetchone()[0] > 900
