@@ -40,6 +40,7 @@ GOALS = {
 }
 SHOW_A_MONTH = """
 import json, time, tracemalloc
+from django.core.cache import caches
 from django.db.models import Count
 from django.test import Client
 client = Client(headers={"Host": "localhost"})
@@ -50,10 +51,15 @@ def show():
     began = time.perf_counter()
     assert client.get(f"/admin/accounting/month/{month.pk}/change/").status_code == 200
     return time.perf_counter() - began
-taken = min(show(), show(), show())
+def show_afresh():
+    for cache in caches.all():
+        cache.clear()
+    return show()
+first = min(show_afresh(), show_afresh(), show_afresh())
+again = min(show(), show(), show())
 tracemalloc.start()
-show()
-print(json.dumps([taken, tracemalloc.get_traced_memory()[1] / 1e6, month.size]))
+show_afresh()
+print(json.dumps([first, again, tracemalloc.get_traced_memory()[1] / 1e6, month.size]))
 """
 
 Figures = dict[str, tuple[float, float, float]]  # seconds, MB, and another writer's longest wait
@@ -113,8 +119,9 @@ def one_round(portal: Portal, logs: Path, totals: Totals) -> Figures:
         if stored != sum(total[name] for total in totals.values()):
             sys.exit(f"The summaries' {name} differ from what the logs hold.")
     for state in ("changed", "published"):
-        taken, megabytes, summaries = json.loads(portal.python(SHOW_A_MONTH))
-        figures[f"a month's page, {summaries:,} summaries, {state}"] = taken, megabytes, 0
+        first, again, megabytes, summaries = json.loads(portal.python(SHOW_A_MONTH))
+        figures[f"a month's page, {summaries:,} summaries, {state}"] = first, megabytes, 0
+        figures[f"  viewed again, {state}"] = again, 0, 0
         portal.run("accounting_publish")
     return figures
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import date, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import (
@@ -26,7 +27,7 @@ from accounting.domain.records import JobRecord
 from accounting.models import HeldMonth, Month, OutboxMessage, Publication, Summary
 from accounting.sql.reading_ahead import meanwhile
 from accounting.summaries.quiet_ces import quiet_ces_of_month
-from accounting.summaries.records import stored_jobs, unmatched_ce_records
+from accounting.summaries.records import count_unmatched_ce_records, stored_jobs
 from accounting.summaries.recounts import recount
 from accounting.summaries.summarise import outdated_months
 from portal.core.models import Site
@@ -71,7 +72,7 @@ def note_waiting(months: Collection[Any]) -> None:
 class Reconciliation:
     def __init__(self, month: Month) -> None:
         with meanwhile() as start:
-            unmatched = start(unmatched_ce_records(month).count)  # as slow as all the rest
+            unmatched = start(partial(count_unmatched_ce_records, month))  # as slow as the rest
             self._count(month)
             self.discrepancies = self._discrepancies()
             self.unmatched_ce_records: int = unmatched()

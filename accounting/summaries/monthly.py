@@ -15,10 +15,10 @@ from django.db.models.functions import Cast, Substr
 from accounting.domain.periods import add_months
 from accounting.domain.records import SENDING_KEY
 from accounting.models import DailyUsage, Month
+from accounting.summaries.remembering import SECONDS_REMEMBERED
 
 AMOUNTS = [Sum("jobs"), Sum("wall_seconds"), Sum("core_seconds"), Sum("work")]
 ROWS_WORTH_REMEMBERING = 10_000  # fewer are added up in a hundredth of a second
-SECONDS_REMEMBERED = 86_400
 
 SiteMonth = tuple[int, date]
 Sums = dict[SiteMonth, list[tuple[Any, ...]]]

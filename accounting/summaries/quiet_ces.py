@@ -18,6 +18,7 @@ from accounting.domain.attribution import LOCAL_SUBMIT_HOST, machine_of
 from accounting.domain.periods import add_months, days_between
 from accounting.domain.trends import ONE_DAY
 from accounting.models import DailyUsage, SubmitHostSettings
+from accounting.summaries.remembering import remembered
 
 QUIET_DAYS = 2
 # Where the whole site has no jobs, anything shorter may be a downtime, and is no one CE's fault.
@@ -80,8 +81,12 @@ def retired_ces(site_ids: Collection[int], end: date) -> LastMonths:
 
 def quiet_ces_of_month(site_id: int, month: date, today: date) -> list[QuietCe]:
     end = add_months(month, 1)
-    rows, retired = host_days([site_id], month, end, today), retired_ces([site_id], end)
-    return list(quiet_ces(rows, retired, month, end, today))
+    retired, days = retired_ces([site_id], end), (month - absences.BEFORE, _stop(end, today))
+
+    def find() -> list[QuietCe]:
+        return list(quiet_ces(host_days([site_id], month, end, today), retired, month, end, today))
+
+    return remembered("quiet_ces", site_id, days, find, retired)
 
 
 def quiet_ces(

@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from accounting.domain.columns import Columns, joined, keys_of
 from accounting.domain.matching import MAX_LAG, MAX_LEAD
@@ -33,6 +33,7 @@ from accounting.models import (
 )
 from accounting.models.summaries import SUMMARY_COLUMNS, VALUE_COLUMNS
 from accounting.summaries.assessing import Assessor
+from accounting.summaries.remembering import remembered
 from accounting.summaries.sheets import sheets_of
 from accounting.summaries.totals import SummaryTotals
 from accounting.summaries.updates import stored_summaries
@@ -149,11 +150,21 @@ def stored_jobs(month: Month) -> int:
 
 def unmatched_ce_records(month: Month) -> QuerySet[CeRecord]:
     """Find those that made no job a grid job. Their jobs may still be running."""
-    start, stop = map(start_of, month.span)
-    in_month = Q(site=month.site, timestamp__gte=start, timestamp__lt=stop)
-    records = CeRecord.objects.none() if month.frozen else CeRecord.objects.filter(in_month)
     # Every id lies above "", but SQLite then follows their index and finds the jobs in order.
-    return records.filter(~has_job(), job_id__gt="").order_by("timestamp", "id")
+    return _ce_records(month).filter(~has_job(), job_id__gt="").order_by("timestamp", "id")
+
+
+def count_unmatched_ce_records(month: Month) -> int:
+    first, stop = month.span
+    ends = first - timedelta(seconds=MAX_LAG), stop + timedelta(seconds=MAX_LEAD)
+    which = _ce_records(month).aggregate(Count("pk"), Sum("pk"))  # no id is used twice
+    return remembered("unmatched", month.site_id, ends, unmatched_ce_records(month).count, which)
+
+
+def _ce_records(month: Month) -> QuerySet[CeRecord]:
+    start, stop = map(start_of, month.span)
+    in_month = Q(site=month.site_id, timestamp__gte=start, timestamp__lt=stop)
+    return CeRecord.objects.none() if month.frozen else CeRecord.objects.filter(in_month)
 
 
 def has_job() -> Exists:

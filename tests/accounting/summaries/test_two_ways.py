@@ -15,13 +15,26 @@ from accounting.apel.standing import Standing
 from accounting.domain.message_formats import FORMATS, Kind
 from accounting.domain.periods import DAY, day_of
 from accounting.ingest.runs import read_source
-from accounting.models import DailyUsage, Job, Month, Publication, attribution_for
+from accounting.models import (
+    DailyUsage,
+    Job,
+    Month,
+    Publication,
+    SubmitHostSettings,
+    attribution_for,
+)
 from accounting.summaries import monthly
 from accounting.summaries.monthly import monthly_sums
-from accounting.summaries.records import job_records, summary_records
+from accounting.summaries.quiet_ces import quiet_ces_of_month
+from accounting.summaries.records import (
+    count_unmatched_ce_records,
+    job_records,
+    summary_records,
+    unmatched_ce_records,
+)
 from accounting.summaries.sheets import NewSheet
 from accounting.summaries.summarise import summarise
-from portal.console.demo.sample_logs import write_logs
+from portal.console.demo.sample_logs import ce_line, lsf_line, write_logs
 from tests.accounting.ingest.helpers import OCTOBER, one_job, some_jobs, summarised_totals
 from tests.accounting.publishing.helpers import choose
 
@@ -169,3 +182,52 @@ def test_remembered_sums_follow_every_change(
             usage = DailyUsage.objects.filter(day__lt=stop).values_list("jobs", "work")
             *_, jobs, _, _, work = zip(*found[site.pk, SPAN[0]], strict=True)
             assert [sum(jobs), sum(work)] == pytest.approx([*map(sum, zip(*usage, strict=True))])
+
+
+def test_the_remembered_count_of_unmatched_ce_records_follows_every_change(
+    site, source, logs, django_assert_num_queries
+):
+    november = OCTOBER + 31 * DAY
+    into_november = one_job(id=2, submitted=november - 50, started=november - 9, ended=november + 9)
+    steps = [
+        (lsf_line(one_job(id=1)), 0),
+        (ce_line(into_november), 1),
+        (ce_line(one_job(id=3)), 2),
+        (lsf_line(into_november), 1),
+        (lsf_line(one_job(id=3)), 0),
+    ]
+    for number, (line, unmatched) in enumerate(steps):
+        (logs / f"{number}.log").write_text(line)
+        read_source(source)
+        month = site.months.get(month=SPAN[0])
+
+        assert count_unmatched_ce_records(month) == unmatched_ce_records(month).count() == unmatched
+        with django_assert_num_queries(2):
+            assert count_unmatched_ce_records(month) == unmatched
+
+
+def test_remembered_quiet_ces_follow_the_jobs_the_date_and_a_retirement(site, source, logs):
+    def read(ce, days):
+        jobs = (
+            one_job(id=int(f"{ce}{day:02}{n:02}"), ce=f"ce{ce}", ended=OCTOBER + day * DAY + 5000)
+            for day in days
+            for n in range(30)
+        )
+        (logs / f"{ce}-{days[0]}.log").write_text("".join(ce_line(j) + lsf_line(j) for j in jobs))
+        read_source(source)
+
+    def quiet(day):
+        return [
+            (q.ce, q.last.day) for q in quiet_ces_of_month(site.pk, SPAN[0], date(2025, 10, day))
+        ]
+
+    read(1, range(25))
+    read(2, range(15))
+    assert (quiet(22), quiet(26)) == ([("ce2", 21)], [("ce2", 25)])
+    read(2, range(22, 25))
+    assert quiet(26) == [("ce2", 22)]
+    read(2, range(15, 22))
+    read(1, range(25, 30))
+    assert quiet(31) == [("ce2", 30)]
+    SubmitHostSettings.objects.create(site=site, submit_host="ce2", last_month=SPAN[0])
+    assert quiet(31) == []
