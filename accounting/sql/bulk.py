@@ -71,7 +71,8 @@ def update_each(model: type[Model], column: str, pks: Column, values: Column) ->
     table = quote(model._meta.db_table)
     update = f"UPDATE {table} SET {quote(column)} = nullif(column2, {null}) FROM "
     its_row = " AS given WHERE id = column1"
-    pairs = [each[pks.argsort()] for each in (pks, values)]  # so that each page is visited once
+    order = pks.argsort()  # so that each page is visited once
+    pairs = pks[order], values[order]
     if connection.vendor == "sqlite":
         _execute_for_rows(f"{update}(VALUES {ROWS}){its_row}", pairs)
         return
@@ -138,7 +139,7 @@ def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
 
 
 def _nullable(model: type[Model]) -> set[str]:
-    return {field.attname for field in model._meta.fields if field.null}
+    return {name for name, field in fields_of(model).items() if field.null}
 
 
 def _with_nulls(model: type[Model], columns: Columns) -> Columns:
@@ -208,7 +209,7 @@ def _is_uniform(values: Column) -> bool:
 
 
 def _types(model: type[Model]) -> dict[str, str]:
-    return {field.attname: str(field.db_type(connection)) for field in model._meta.fields}
+    return {name: str(field.db_type(connection)) for name, field in fields_of(model).items()}
 
 
 def _target(model: type[Model], columns: Iterable[str]) -> str:

@@ -62,8 +62,8 @@ class QuietCe(NamedTuple):
 
 def host_days(site_ids: Collection[int], first: date, end: date, today: date) -> list[HostDay]:
     """Give the finished days by which those from `first` up to `end` are judged, in order."""
-    days = {"day__gte": first - absences.BEFORE, "day__lt": _stop(end, today)}
-    rows = DailyUsage.objects.filter(site__in=site_ids, **days)
+    start, stop = _days_to_judge_by(first, end, today)
+    rows = DailyUsage.objects.filter(site__in=site_ids, day__gte=start, day__lt=stop)
     # SQLite groups soonest by a first column that tells most rows apart.
     groups = rows.values_list("submit_host", "day", "site_id", "cluster")
     sums = groups.annotate(Sum("jobs"), Sum("work"), Sum("core_seconds"))
@@ -81,7 +81,7 @@ def retired_ces(site_ids: Collection[int], end: date) -> LastMonths:
 
 def quiet_ces_of_month(site_id: int, month: date, today: date) -> list[QuietCe]:
     end = add_months(month, 1)
-    retired, days = retired_ces([site_id], end), (month - absences.BEFORE, _stop(end, today))
+    retired, days = retired_ces([site_id], end), _days_to_judge_by(month, end, today)
 
     def find() -> list[QuietCe]:
         return list(quiet_ces(host_days([site_id], month, end, today), retired, month, end, today))
@@ -106,6 +106,10 @@ def quiet_ces(
 
 def _is_retirement(absence: Absence, last_month: date) -> bool:
     return not absence.is_over or absence.last + ONE_DAY >= add_months(last_month, 1)
+
+
+def _days_to_judge_by(first: date, end: date, today: date) -> tuple[date, date]:
+    return first - absences.BEFORE, _stop(end, today)
 
 
 def _stop(end: date, today: date) -> date:
